@@ -31,10 +31,10 @@ fn run([graph, k]: [Option<OsString>; 2]) -> Result {
 
     let gpu = Context::open().wait()?;
     let edges = undirected(&gpu.upload(&graph)?)?;
-    println!("{rows} vertices and {} edges, on {}", edges.nnz() / 2, gpu.device().name());
+    println!("{rows} vertices and {} edges, on {}", edges.nnz() / 2, gpu.device_info().name());
     let truss = truss(edges, k)?;
     // Each triangle counts for its three edges, in both directions.
-    let triangles = truss.total().wait()? / 6;
+    let triangles = truss.exact_sum().wait()? / 6;
 
     let truss = truss.download().wait()?;
     let vertices = truss.row_offsets().windows(2).filter(|row| row[0] < row[1]).count();

@@ -30,7 +30,7 @@ fn run([a, p, updates]: [Option<OsString>; 3]) -> Result {
     require_operands(&host_a, &host_p)?;
 
     let gpu = Context::open().wait()?;
-    println!("A has {n} rows and {} entries, on {}", host_a.nnz(), gpu.device().name());
+    println!("A has {n} rows and {} entries, on {}", host_a.nnz(), gpu.device_info().name());
     let (a, p) = (gpu.upload(&host_a)?, gpu.upload(&host_p)?);
     // Each plan comes with its first result, which later refills write into.
     let (right, mut ap) = a.matmul(&p).plan().wait()?;

@@ -33,7 +33,12 @@ fn run([graph, count]: [Option<OsString>; 2]) -> Result {
     let start = Csr::from_triplets(sources.len(), graph.cols(), start)?;
 
     let gpu = Context::open().wait()?;
-    println!("{} vertices and {} edges, on {}", graph.rows(), graph.nnz(), gpu.device().name());
+    println!(
+        "{} vertices and {} edges, on {}",
+        graph.rows(),
+        graph.nnz(),
+        gpu.device_info().name()
+    );
     let (lengths, start) = (gpu.upload(&graph)?, gpu.upload(&start)?);
     let hops = hops(&lengths.cast().wait()?, start.cast().wait()?)?.download().wait()?;
     let distances = distances(&lengths, start)?.download().wait()?;

@@ -33,7 +33,12 @@ fn run([counts, k]: [Option<OsString>; 2]) -> Result {
     }
 
     let gpu = Context::open().wait()?;
-    println!("{} documents of {} terms, on {}", counts.rows(), counts.cols(), gpu.device().name());
+    println!(
+        "{} documents of {} terms, on {}",
+        counts.rows(),
+        counts.cols(),
+        gpu.device_info().name()
+    );
     // A stored zero is an entry, and would count as an occurrence.
     let occurring = gpu.upload(&counts)?.select_values("a > 0", None).wait()?;
     let x = normalised(&tf_idf(&gpu, &occurring)?)?;

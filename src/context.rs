@@ -97,7 +97,7 @@ impl Context {
     }
 
     /// The device, with the capabilities that this context uses.
-    pub fn device(&self) -> &DeviceInfo {
+    pub fn device_info(&self) -> &DeviceInfo {
         &self.device.info
     }
 
@@ -140,6 +140,6 @@ impl Context {
 
 impl std::fmt::Debug for Context {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Context").field(self.device()).finish()
+        f.debug_tuple("Context").field(self.device_info()).finish()
     }
 }

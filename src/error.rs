@@ -4,16 +4,19 @@
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call failed. A context keeps working after every error but [`Error::DeviceLost`].
+///
+/// Match on the variants and their numbers. Messages, and the fields that hold words, are for people
+/// and may be reworded.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The operands' shapes do not fit together.
+    /// The inner sizes of a product's operands differ.
     #[error(
         "cannot multiply a {}×{} matrix by a {}×{} matrix: the inner sizes differ",
         left.0, left.1, right.0, right.1
     )]
     #[non_exhaustive]
-    Shape {
+    InnerSizes {
         /// Rows and columns of the left operand, after any transpose.
         left: (usize, usize),
         /// Rows and columns of the right operand, after any transpose.
@@ -33,7 +36,7 @@ pub enum Error {
     /// A plan was given a matrix that is not stored as the one it was made with.
     #[error("the {what} has another {differs} than the plan was made for")]
     #[non_exhaustive]
-    OtherPattern {
+    WrongPattern {
         /// Its part in the call.
         what: &'static str,
         /// The first thing that was found to differ.
@@ -88,12 +91,17 @@ pub enum Error {
         /// The cap in bytes.
         cap: u64,
     },
-    /// An allocation failed.
-    #[error("out of {place} memory while allocating {bytes} bytes")]
+    /// The device refused an allocation.
+    #[error("out of device memory while allocating {bytes} bytes")]
     #[non_exhaustive]
-    OutOfMemory {
-        /// `"host"` or `"device"`.
-        place: &'static str,
+    OutOfDeviceMemory {
+        /// The size of the allocation.
+        bytes: u64,
+    },
+    /// The host refused an allocation.
+    #[error("out of host memory while allocating {bytes} bytes")]
+    #[non_exhaustive]
+    OutOfHostMemory {
         /// The size of the allocation.
         bytes: u64,
     },
@@ -112,9 +120,9 @@ pub enum Error {
         /// What the self-test saw.
         fault: &'static str,
     },
-    /// The operands belong to different contexts.
-    #[error("the matrices belong to different contexts")]
-    ForeignMatrix,
+    /// The matrices, plans or steps of a call belong to different contexts.
+    #[error("the operands belong to different contexts")]
+    WrongContext,
     /// The device is gone, and its context with it.
     #[error("the device was lost: {0}")]
     DeviceLost(String),
@@ -149,7 +157,7 @@ impl Error {
 
     /// Refuses the shapes of a product's operands if their inner sizes differ.
     pub(crate) fn check_product(left: (usize, usize), right: (usize, usize)) -> Result<()> {
-        if left.1 == right.0 { Ok(()) } else { Err(Error::Shape { left, right }) }
+        if left.1 == right.0 { Ok(()) } else { Err(Error::InnerSizes { left, right }) }
     }
 
     /// Refuses an operand, such as "mask", whose shape is not the one that the others call for.
@@ -183,10 +191,7 @@ impl Error {
 
     /// Whether fewer rows at once might avoid the error.
     pub(crate) fn is_too_large(&self) -> bool {
-        matches!(
-            self,
-            Self::MemoryCap { .. } | Self::Limit { .. } | Self::OutOfMemory { place: "device", .. }
-        )
+        matches!(self, Self::MemoryCap { .. } | Self::Limit { .. } | Self::OutOfDeviceMemory { .. })
     }
 
     /// `size` as a 32-bit index, or the error that names `what` is too large.
@@ -211,8 +216,7 @@ fn point_at(text: &str, position: usize) -> String {
 /// An empty vector with room for `capacity` items, or a typed error where the host has no such room.
 pub(crate) fn try_with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();
-    items.try_reserve_exact(capacity).map_err(|_| Error::OutOfMemory {
-        place: "host",
+    items.try_reserve_exact(capacity).map_err(|_| Error::OutOfHostMemory {
         bytes: (capacity as u64).saturating_mul(size_of::<T>() as u64),
     })?;
     Ok(items)

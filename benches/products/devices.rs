@@ -68,11 +68,12 @@ impl Devices {
         };
         let cuda_name = stream.as_ref().ok().and_then(|stream| stream.context().name().ok());
         let cuda_bandwidth = stream.as_ref().ok().and_then(|s| noted(bandwidth::of_cuda(s)));
-        let wgpu_bandwidth =
-            wgsl.as_ref().or(portable.as_ref()).ok().and_then(|gpu| match gpu.device().name() {
+        let wgpu_bandwidth = wgsl.as_ref().or(portable.as_ref()).ok().and_then(|gpu| {
+            match gpu.device_info().name() {
                 name if Some(name) == cuda_name.as_deref() => cuda_bandwidth,
                 name => noted(bandwidth::of_wgpu(name)),
-            });
+            }
+        });
         Self {
             wgsl,
             cuda,
@@ -93,7 +94,7 @@ impl Devices {
             Contender::Cusparse => (opened(&self.cusparse)?.describe()?, self.cuda_bandwidth),
             _ => {
                 let (gpu, bandwidth) = self.context(contender)?;
-                (format!("{}, {}", gpu.device().name(), gpu.device().driver()), bandwidth)
+                (format!("{}, {}", gpu.device_info().name(), gpu.device_info().driver()), bandwidth)
             }
         };
         Ok(match bandwidth {

@@ -1,7 +1,7 @@
 //! Subdivides an animated mesh with one sparse product a frame, inside the app's own encoder.
 //!
 //! ```sh
-//! cargo run --release --example mesh --features window -- [MESH.obj]
+//! cargo run --release --example mesh -- [MESH.obj]
 //! cargo run --release --example mesh -- [MESH.obj] --png mesh.png
 //! ```
 //!
@@ -13,7 +13,6 @@ mod mesh;
 mod offscreen;
 mod refine;
 mod scene;
-#[cfg(feature = "window")]
 mod window;
 
 use std::path::PathBuf;
@@ -44,13 +43,10 @@ fn run(Arguments { obj, png }: Arguments) -> Result<()> {
         Some(path) => Mesh::read(&path).map_err(|error| format!("{}: {error}", path.display()))?,
         None => Mesh::generated(),
     };
-    if png.is_none() {
-        #[cfg(feature = "window")]
-        return window::run(mesh);
-        #[cfg(not(feature = "window"))]
-        eprintln!("To see the mesh, pass --png FILE or build with --features window.");
+    match png {
+        Some(path) => offscreen::run(mesh, &path),
+        None => window::run(mesh),
     }
-    offscreen::run(mesh, png.as_deref())
 }
 
 fn main() -> ExitCode {

@@ -8,7 +8,7 @@ use crate::mesh::Mesh;
 use crate::scene::{SHARED, Scene};
 use crate::{Result, SIZE};
 
-pub fn run(mesh: Mesh, png: Option<&Path>) -> Result<()> {
+pub fn run(mesh: Mesh, path: &Path) -> Result<()> {
     let adapter = wgpu::Instance::default().request_adapter(&Default::default());
     let mut scene = Scene::new(&pollster::block_on(adapter)?, mesh)?;
     let target = texture(&scene.device, SIZE, wgpu::TextureFormat::Rgba8UnormSrgb, 1);
@@ -17,7 +17,6 @@ pub fn run(mesh: Mesh, png: Option<&Path>) -> Result<()> {
         scene.frame(time, &painter, &target)?;
     }
     scene.check()?;
-    let Some(path) = png else { return Ok(()) };
     save(&scene, &target, path).map_err(|error| format!("{}: {error}", path.display()).into())
 }
 

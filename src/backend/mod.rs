@@ -55,7 +55,7 @@ impl Handle {
     }
 
     pub(crate) fn get<T: Any>(&self) -> Result<&T> {
-        self.0.downcast_ref().ok_or(Error::ForeignMatrix)
+        self.0.downcast_ref().ok_or(Error::WrongContext)
     }
 }
 

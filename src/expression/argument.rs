@@ -3,34 +3,34 @@
 use crate::{Expression, Operator, Result, Scalar};
 
 /// What an operation takes as an [`Expression`]: one that is parsed, its text, or an [`Operator`].
-/// A fault in the text is the operation's error.
-pub trait IntoExpression {
+/// A fault in the text is the operation's error. This trait is sealed.
+pub trait IntoExpression: Parse {}
+
+/// It cannot be named outside the crate, which seals [`IntoExpression`].
+pub trait Parse {
     /// The expression, or the fault in its text.
     fn into_expression(self) -> Result<Expression>;
 }
 
-impl IntoExpression for Expression {
-    fn into_expression(self) -> Result<Expression> {
-        Ok(self)
-    }
+macro_rules! into_expression {
+    ($($type:ty => $convert:expr,)*) => {$(
+        impl IntoExpression for $type {}
+
+        impl Parse for $type {
+            fn into_expression(self) -> Result<Expression> {
+                $convert(self)
+            }
+        }
+    )*};
 }
 
-impl IntoExpression for &Expression {
-    fn into_expression(self) -> Result<Expression> {
-        Ok(self.clone())
-    }
-}
-
-impl IntoExpression for &str {
-    fn into_expression(self) -> Result<Expression> {
-        self.parse()
-    }
-}
-
-impl IntoExpression for Operator {
-    fn into_expression(self) -> Result<Expression> {
-        Ok(self.into())
-    }
+into_expression! {
+    Expression => Ok,
+    &Expression => |parsed: &Expression| Ok(parsed.clone()),
+    &str => str::parse,
+    &String => str::parse,
+    String => |text: String| text.parse(),
+    Operator => |operator: Operator| Ok(operator.into()),
 }
 
 /// The expression, if it has a meaning on `T`.

@@ -16,7 +16,7 @@ impl Context {
     /// The buffer must be of the context's device, with the usages `STORAGE`, `COPY_SRC` and
     /// `COPY_DST`. It may be larger than a binding if the matrix is not. `offset` and `stride` are
     /// multiples of the scalar's size. A buffer can hold any word, so there is no `bool` here:
-    /// take `u32`, and [cast](DenseMatrix::cast) or [copy](DenseMatrix::copy_from) it.
+    /// take `u32`, and [cast](DenseMatrix::cast) or [copy](DenseMatrix::copy_step) it.
     ///
     /// ```
     /// use wgsparse::wgpu::{self, BufferUsages, util::DeviceExt};
@@ -71,7 +71,7 @@ impl Context {
 
 impl<T: Scalar> DenseMatrix<T> {
     /// The matrix's own memory from its first cell on, for the caller's shaders. Rows lie
-    /// [`stride`](DenseMatrix::stride) bytes apart, and a `bool` is a `u32` of 0 or 1.
+    /// [`stride_bytes`](DenseMatrix::stride_bytes) bytes apart, and a `bool` is a `u32` of 0 or 1.
     ///
     /// The library's buffers serve as storage, vertex and index buffers and in copies. The caller
     /// may write the cells, and may keep a clone of the buffer after the matrix is gone: one that
@@ -81,13 +81,13 @@ impl<T: Scalar> DenseMatrix<T> {
         let Window { buffer, bytes } = self.storage.values.hand_out().get()?;
         let start = bytes.start + u64::from(self.storage.first) * T::KIND.bytes();
         // Even an empty matrix gives a slice that can be bound.
-        let length = (self.rows() as u64 * self.stride()).max(T::KIND.bytes());
+        let length = (self.rows() as u64 * self.stride_bytes()).max(T::KIND.bytes());
         Ok(buffer.slice(start..bytes.end.min(start + length)))
     }
 
     /// The bytes from the start of one row to the next in [`DenseMatrix::buffer_slice`]. The library
     /// pads its own rows of three values or more to a multiple of four, and may write the padding.
-    pub fn stride(&self) -> u64 {
+    pub fn stride_bytes(&self) -> u64 {
         u64::from(self.storage.stride) * T::KIND.bytes()
     }
 }

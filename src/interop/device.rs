@@ -21,7 +21,7 @@ impl Context {
     /// };
     /// let (device, queue) = adapter.request_device(&descriptor).await?;
     /// let gpu = Context::from_wgpu(device.clone(), queue.clone()).await?;
-    /// assert_eq!(gpu.device().name(), adapter.get_info().name);
+    /// assert_eq!(gpu.device_info().name(), adapter.get_info().name);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// # }).unwrap();
     /// ```

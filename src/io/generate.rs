@@ -98,7 +98,7 @@ mod tests {
     }
 
     fn square_nnz(a: &Csr<f32>) -> u64 {
-        reference::matmul_panels(a, a, &Semiring::PLUS_TIMES, 0).unwrap().nnz()
+        reference::matmul_panels(a, a, &Semiring::PLUS_TIMES, &Default::default(), 0).unwrap().nnz()
     }
 
     #[test]

@@ -15,24 +15,24 @@ mod generate;
 mod libsvm;
 mod matrix_market;
 mod npz;
+mod output_file;
 mod recognise;
 #[cfg(test)]
 mod tests;
 mod text;
 
 use std::fs::File;
-use std::io::{BufReader, Read, Write};
+use std::io::{BufReader, Read};
 use std::path::Path;
 
-use flate2::Compression;
 use flate2::read::MultiGzDecoder;
-use flate2::write::GzEncoder;
 
 use crate::{Csr, Dense, Error, Result, Scalar};
 pub use any::AnyMatrix;
 pub use generate::generate;
 pub use matrix_market::{DenseWriter, Writer};
-pub use npz::write_npz;
+pub use npz::write_npz_to;
+pub use output_file::OutputFile;
 
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
@@ -51,7 +51,8 @@ const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 ///
 /// A line that breaks the format, or whose value `T` cannot hold, is an [`Error::Parse`]; such a
 /// fault in an `.npz` is an [`Error::InvalidMatrix`]. A matrix that only
-/// [`AnyMatrix::Hypersparse`] holds in proportion to its file is an [`Error::Limit`].
+/// [`AnyMatrix::Hypersparse`] holds in proportion to its file is an [`Error::Limit`]. As in
+/// [`std::fs`], errors do not repeat the path.
 pub fn read<T: Scalar>(path: impl AsRef<Path>) -> Result<Csr<T>> {
     read_any(path)?.into_csr()
 }
@@ -95,33 +96,38 @@ pub fn read_any_from<T: Scalar>(mut source: impl Read) -> Result<AnyMatrix<T>> {
 /// Writes SciPy's format if the name ends in `.npz`, and otherwise Matrix Market, compressed if the
 /// name ends in `.gz`.
 ///
-/// Like [`std::fs::write`], it overwrites the file in place. [`Writer`] and [`write_npz`] write
-/// anywhere else.
+/// A file that is there is replaced only by a whole one, as [`OutputFile`] describes. [`Writer`] and
+/// [`write_npz_to`] write anywhere else.
+///
+/// ```
+/// use wgsparse::io;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("a.npz");
+/// let a = io::generate::<f32>("gen:grid5:8")?;
+/// io::write(&path, &a)?;
+/// assert_eq!(io::read::<f32>(&path)?, a);
+/// # Ok::<(), wgsparse::Error>(())
+/// ```
 pub fn write<T: Scalar>(path: impl AsRef<Path>, matrix: &Csr<T>) -> Result<()> {
-    if has_extension(path.as_ref(), "npz") {
-        return write_npz(File::create(path)?, matrix);
+    let mut file = OutputFile::create(&path)?;
+    match has_extension(path.as_ref(), "npz") {
+        true => write_npz_to(&mut file, matrix)?,
+        false => matrix_market::write(&mut file, matrix)?,
     }
-    write_text(path.as_ref(), |sink| matrix_market::write(sink, matrix))
+    file.commit()
 }
 
 /// Writes a Matrix Market `array` file, compressed if its name ends in `.gz`.
 ///
-/// Like [`std::fs::write`], it overwrites the file in place. [`DenseWriter`] writes anywhere else.
+/// It replaces a file as [`write()`] does. [`DenseWriter`] writes anywhere else.
 pub fn write_dense<T: Scalar>(path: impl AsRef<Path>, matrix: &Dense<T>) -> Result<()> {
     if has_extension(path.as_ref(), "npz") {
         return Err(Error::InvalidArgument("only a sparse matrix can be written as .npz".into()));
     }
-    write_text(path.as_ref(), |sink| matrix_market::write_dense(sink, matrix))
-}
-
-fn write_text(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let mut file = File::create(path)?;
-    if !has_extension(path, "gz") {
-        return write(&mut file);
-    }
-    let mut gzip = GzEncoder::new(file, Compression::default());
-    write(&mut gzip)?;
-    Ok(gzip.try_finish()?)
+    let mut file = OutputFile::create(path)?;
+    matrix_market::write_dense(&mut file, matrix)?;
+    file.commit()
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {

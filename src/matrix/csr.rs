@@ -120,7 +120,7 @@ impl<T: Scalar> Csr<T> {
     }
 
     /// Each entry's row, column and value, row after row.
-    pub(crate) fn triplets(&self) -> impl Iterator<Item = (u32, u32, T)> {
+    pub fn triplets(&self) -> impl Iterator<Item = (u32, u32, T)> {
         (0..self.rows()).flat_map(move |row| {
             self.span(row).map(move |entry| (row as u32, self.columns[entry], self.values[entry]))
         })

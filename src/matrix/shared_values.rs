@@ -15,7 +15,7 @@ impl<T: Scalar> Matrix<T> {
     /// let gpu = Context::open().wait()?;
     /// let a = gpu.upload(&Csr::from_triplets(2, 2, [(0, 1, 1.0f32), (1, 0, 2.0)])?)?;
     /// let fresh = gpu.upload_dense(&Dense::new(2, 1, vec![5.0f32, 6.0])?)?;
-    /// gpu.run([&a.values()?.copy_from(&fresh)?]).wait()?;
+    /// gpu.run([&a.values()?.copy_step(&fresh).wait()?]).wait()?;
     /// assert_eq!(a.download().wait()?.values(), [5.0, 6.0]);
     /// # Ok::<(), wgsparse::Error>(())
     /// ```
@@ -27,7 +27,7 @@ impl<T: Scalar> Matrix<T> {
     /// entry. Nothing is copied, so later writes to the vector change the matrix.
     ///
     /// A vector in a caller's buffer must have no gaps, and start at a multiple of the device's
-    /// `min_storage_buffer_offset_alignment`, as 256 always is. [Copy](DenseMatrix::copy_from) any
+    /// `min_storage_buffer_offset_alignment`, as 256 always is. [Copy](DenseMatrix::copy_step) any
     /// other into [`Matrix::values`]. A bitmap is refused as it is there.
     pub fn with_values<U: Scalar>(&self, values: &DenseMatrix<U>) -> Result<Matrix<U>> {
         self.device.check_same(&values.device)?;

@@ -37,13 +37,12 @@ impl Context {
     /// let row_offsets = gpu.upload_dense(&Dense::new(3, 1, vec![0, 0, 2])?)?;
     /// let columns = gpu.upload_dense(&Dense::new(2, 1, vec![0, 2])?)?;
     /// let values = gpu.upload_dense(&Dense::new(2, 1, vec![4, 5])?)?;
-    /// let a = gpu.assemble(2, 3, &row_offsets, &columns, &values).wait()?;
+    /// let a = gpu.matrix_from_parts(2, 3, &row_offsets, &columns, &values).wait()?;
     /// assert_eq!(a.download().wait()?, Csr::from_triplets(2, 3, [(1, 0, 4), (1, 2, 5)])?);
-    /// assert!(gpu.assemble(2, 2, &row_offsets, &columns, &values).wait().is_err());
+    /// assert!(gpu.matrix_from_parts(2, 2, &row_offsets, &columns, &values).wait().is_err());
     /// # Ok::<(), wgsparse::Error>(())
     /// ```
-    #[doc(alias = "from_parts")]
-    pub fn assemble<'a, T: Scalar>(
+    pub fn matrix_from_parts<'a, T: Scalar>(
         &'a self,
         rows: usize,
         cols: usize,

@@ -4,7 +4,7 @@ use crate::expression::checked;
 use crate::{Csr, IntoExpression, Result, Scalar};
 
 /// A matrix from `(row, column, value)` triplets, whose repeats `op` combines in the order given.
-pub fn build<T: Scalar>(
+pub fn matrix_from_triplets<T: Scalar>(
     rows: usize,
     cols: usize,
     triplets: impl IntoIterator<Item = (u32, u32, T)>,
@@ -17,5 +17,8 @@ pub fn build<T: Scalar>(
 #[test]
 fn repeats_fold_from_the_left() {
     let triplets = [(0, 2, 1), (0, 0, 7), (0, 2, 2), (0, 2, 3)];
-    assert_eq!(build(1, 3, triplets, "10 * a + b").unwrap(), Csr::from_picture("7 . 123"));
+    assert_eq!(
+        matrix_from_triplets(1, 3, triplets, "10 * a + b").unwrap(),
+        Csr::from_picture("7 . 123")
+    );
 }

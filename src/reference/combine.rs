@@ -6,7 +6,7 @@ use crate::{Csr, Error, IntoExpression, Result, Scalar};
 /// An entry wherever either matrix has one, and `op` of the two values where both do.
 pub fn union<T: Scalar>(a: &Csr<T>, b: &Csr<T>, op: impl IntoExpression) -> Result<Csr<T>> {
     check_shapes(a, b)?;
-    super::build(a.rows(), a.cols(), a.triplets().chain(b.triplets()), op)
+    super::matrix_from_triplets(a.rows(), a.cols(), a.triplets().chain(b.triplets()), op)
 }
 
 /// `op` of the two values wherever both matrices have an entry.

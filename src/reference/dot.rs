@@ -91,7 +91,7 @@ mod tests {
     #[test]
     fn operands_must_be_vectors_of_one_length() {
         let unequal = dot_of("plus-times", "1; 1", "1 1 1");
-        assert!(matches!(unequal, Err(Error::Shape { left: (1, 2), right: (3, 1) })));
+        assert!(matches!(unequal, Err(Error::InnerSizes { left: (1, 2), right: (3, 1) })));
         let matrix = dot_of("plus-times", "1 1", "1 1; 1 1").unwrap_err();
         assert!(matrix.to_string().contains("2×2 matrix is not a vector"));
     }

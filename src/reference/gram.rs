@@ -43,7 +43,7 @@ pub fn gram<T: Scalar>(
 fn dots<T: Scalar>(x: &Csr<T>, y: &Csr<T>, semiring: &Semiring) -> Result<Dense<T>> {
     let mut dots = Dense::filled(x.rows(), y.rows(), semiring.identity())?;
     let mut first = 0;
-    for panel in matmul_panels(x, &transpose(y)?, semiring, PANEL_BYTES)? {
+    for panel in matmul_panels(x, &transpose(y)?, semiring, &Default::default(), PANEL_BYTES)? {
         let panel = panel?;
         dots.for_each_row(first..first + panel.rows(), |row, dots| {
             let (columns, values) = panel.entries(row - first);
@@ -113,7 +113,7 @@ mod tests {
     fn unequal_widths_and_kernels_of_integers_are_refused() {
         let (x, y) = (Csr::<i32>::from_picture("1 2"), Csr::from_picture("1 2 3"));
         let unequal = gram(&x, &y, GramKernel::Linear, &Semiring::PLUS_TIMES);
-        assert!(matches!(unequal, Err(Error::Shape { left: (1, 2), right: (3, 1) })));
+        assert!(matches!(unequal, Err(Error::InnerSizes { left: (1, 2), right: (3, 1) })));
         let cosine = gram(&x, &x, GramKernel::Cosine, &Semiring::PLUS_TIMES);
         assert!(matches!(cosine, Err(Error::InvalidArgument(_))));
     }

@@ -47,22 +47,12 @@ pub fn matmul_sieved<T: Scalar>(
     semiring: &Semiring,
     sieve: &Sieve<T>,
 ) -> Result<Csr<T>> {
-    matmul_sieved_panels(a, b, semiring, sieve, u64::MAX)?.fill(0..a.rows())
+    matmul_panels(a, b, semiring, sieve, u64::MAX)?.fill(0..a.rows())
 }
 
-/// The product `a · b` as consecutive row panels of at most `panel_bytes` each, except that a
+/// [`matmul_sieved`] as consecutive row panels of at most `panel_bytes` each, except that a
 /// larger row is a panel by itself. This call counts the entries; each panel is computed on demand.
 pub fn matmul_panels<'a, T: Scalar>(
-    a: &'a Csr<T>,
-    b: &'a Csr<T>,
-    semiring: &Semiring,
-    panel_bytes: u64,
-) -> Result<Panels<'a, T>> {
-    matmul_sieved_panels(a, b, semiring, &Sieve::default(), panel_bytes)
-}
-
-/// [`matmul_sieved`] in row panels, as [`matmul_panels`] cuts them.
-pub fn matmul_sieved_panels<'a, T: Scalar>(
     a: &'a Csr<T>,
     b: &'a Csr<T>,
     semiring: &Semiring,
@@ -84,12 +74,13 @@ pub fn matmul_sieved_panels<'a, T: Scalar>(
 }
 
 /// How many scalar products `a · b` takes.
-pub fn products<T: Scalar>(a: &Csr<T>, b: &Csr<T>) -> Result<u64> {
+pub fn count_products<T: Scalar>(a: &Csr<T>, b: &Csr<T>) -> Result<u64> {
     Error::check_product((a.rows(), a.cols()), (b.rows(), b.cols()))?;
     Ok(a.columns().par_iter().map(|&inner| b.span(inner as usize).len() as u64).sum())
 }
 
 /// The row panels of a product on the host, from [`matmul_panels`].
+#[must_use = "no panel is computed until it is asked for"]
 pub struct Panels<'a, T> {
     a: &'a Csr<T>,
     b: &'a Csr<T>,

@@ -59,6 +59,6 @@ mod tests {
         let a = Csr::<i32>::from_picture("1 2");
         let times = |rows| matmul_dense(&a, &Dense::new(rows, 0, vec![])?, &Semiring::PLUS_TIMES);
         assert_eq!(times(2).unwrap(), Dense::new(1, 0, vec![]).unwrap());
-        assert!(matches!(times(3), Err(Error::Shape { left: (1, 2), right: (3, 0) })));
+        assert!(matches!(times(3), Err(Error::InnerSizes { left: (1, 2), right: (3, 0) })));
     }
 }

@@ -16,15 +16,15 @@ mod sieve;
 mod transpose;
 mod triangles;
 
-pub use build::build;
+pub use build::matrix_from_triplets;
 pub use cast::cast;
 pub use combine::{intersection, union};
 pub use dot::{dot, row_dots};
 pub use entrywise::{map, scale_columns, scale_rows, select, select_values};
 pub use gram::gram;
-pub use matmul::{Panels, matmul, matmul_panels, matmul_sieved, matmul_sieved_panels, products};
+pub use matmul::{Panels, count_products, matmul, matmul_panels, matmul_sieved};
 pub use matmul_dense::matmul_dense;
-pub use reduce::{reduce, reduce_rows, total};
+pub use reduce::{exact_sum, reduce, reduce_rows};
 pub use sieve::Sieve;
 pub use transpose::transpose;
 pub use triangles::triangles;

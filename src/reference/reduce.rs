@@ -3,8 +3,8 @@
 use crate::{Csr, Dense, Monoid, Operator, Result, Scalar, Semiring};
 
 /// The sum of all the values in a monoid, or `None` if there are no entries.
-pub fn reduce<T: Scalar>(a: &Csr<T>, monoid: Monoid) -> Option<T> {
-    sum(a.values(), &Semiring::new(monoid, Operator::First))
+pub fn reduce<T: Scalar>(a: &Csr<T>, monoid: Monoid) -> Result<Option<T>> {
+    Ok(sum(a.values(), &Semiring::new(monoid, Operator::First)))
 }
 
 /// The vector of each row's sum. An empty row gives the monoid's identity.
@@ -17,9 +17,9 @@ pub fn reduce_rows<T: Scalar>(a: &Csr<T>, monoid: Monoid) -> Result<Dense<T>> {
     Ok(sums)
 }
 
-/// The exact sum of the values.
-pub fn total(a: &Csr<u32>) -> u64 {
-    a.values().iter().copied().map(u64::from).sum()
+/// The sum of the values, which does not wrap.
+pub fn exact_sum(a: &Csr<u32>) -> Result<u64> {
+    Ok(a.values().iter().copied().map(u64::from).sum())
 }
 
 fn sum<T: Scalar>(values: &[T], semiring: &Semiring) -> Option<T> {
@@ -29,7 +29,10 @@ fn sum<T: Scalar>(values: &[T], semiring: &Semiring) -> Option<T> {
 #[test]
 fn empty_sums_are_absent_or_the_identity_and_totals_do_not_wrap() {
     let a = Csr::<u32>::from_picture("4294967295 2; . .; . 3");
-    assert_eq!((reduce(&a, Monoid::Plus), total(&a)), (Some(4), (1 << 32) + 4));
+    assert_eq!(
+        (reduce(&a, Monoid::Plus).unwrap(), exact_sum(&a).unwrap()),
+        (Some(4), (1 << 32) + 4)
+    );
     assert_eq!(reduce_rows(&a, Monoid::Min).unwrap().values(), [2, u32::MAX, 3]);
-    assert_eq!(reduce(&Csr::<f32>::from_picture("."), Monoid::Plus), None);
+    assert_eq!(reduce(&Csr::<f32>::from_picture("."), Monoid::Plus).unwrap(), None);
 }

@@ -136,7 +136,7 @@ impl<U: Scalar> Mask for Csr<U> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reference::{matmul_sieved, matmul_sieved_panels};
+    use crate::reference::{matmul_panels, matmul_sieved};
 
     /// Checks what the sieve leaves of the picture `all`, as the product I · all.
     #[track_caller]
@@ -193,7 +193,7 @@ mod tests {
     fn panels_count_the_diagonal_from_the_first_row_of_the_product() {
         let (a, b) = (Csr::<i32>::from_picture("1; 2"), Csr::from_picture("1 10"));
         let sieve = Sieve::default().no_diagonal();
-        let panels = matmul_sieved_panels(&a, &b, &Semiring::PLUS_TIMES, &sieve, 1).unwrap();
+        let panels = matmul_panels(&a, &b, &Semiring::PLUS_TIMES, &sieve, 1).unwrap();
         assert_eq!(panels.nnz(), 2);
         assert!(panels.map(Result::unwrap).eq([". 10", "2 ."].map(Csr::from_picture)));
     }

@@ -93,7 +93,7 @@ impl Device {
 
     /// Refuses what belongs to another context.
     pub(crate) fn check_same(self: &Arc<Self>, other: &Arc<Self>) -> Result<()> {
-        if Arc::ptr_eq(self, other) { Ok(()) } else { Err(Error::ForeignMatrix) }
+        if Arc::ptr_eq(self, other) { Ok(()) } else { Err(Error::WrongContext) }
     }
 
     /// Refuses to write a buffer that is also read, even through another view of it.

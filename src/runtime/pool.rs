@@ -116,7 +116,7 @@ impl Pool {
                 let working_set = 2 * state.peak_lent_bytes;
                 state.trim(working_set);
                 match backend.allocate(bytes) {
-                    Err(Error::OutOfMemory { .. }) if state.idle_bytes > 0 => {
+                    Err(Error::OutOfDeviceMemory { .. }) if state.idle_bytes > 0 => {
                         state.trim(0);
                         backend.allocate(bytes)?
                     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 /// The work, the memory and the kernels of an operation.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
-    pub(crate) products: u64,
+    products: Option<u64>,
     pub(super) scratch_bytes: u64,
     kernels: Vec<KernelReport>,
     buckets: Vec<(&'static str, u64)>,
@@ -15,15 +15,15 @@ pub struct Report {
 #[derive(Clone, Debug)]
 pub struct KernelReport {
     name: String,
-    launches: u32,
+    launches: u64,
     time: Option<Duration>,
 }
 
 impl Report {
     /// How many times the semiring's multiply applies to the operands. Under a mask that depends on
     /// the method, which may skip products that the mask would drop. A Gram matrix does not count
-    /// them, and gives 0.
-    pub fn products(&self) -> u64 {
+    /// them, and gives `None`.
+    pub fn products(&self) -> Option<u64> {
         self.products
     }
 
@@ -39,8 +39,12 @@ impl Report {
 
     /// Where a masked product was done by dots: the name of each bucket in use, and how many of the mask's
     /// entries fell in it. Like those of kernels, the names may change.
-    pub fn buckets(&self) -> &[(&'static str, u64)] {
-        &self.buckets
+    pub fn buckets(&self) -> impl ExactSizeIterator<Item = (&str, u64)> {
+        self.buckets.iter().copied()
+    }
+
+    pub(crate) fn add_products(&mut self, products: u64) {
+        *self.products.get_or_insert(0) += products;
     }
 
     pub(super) fn add_bucket(&mut self, name: &'static str, entries: u64) {
@@ -51,7 +55,7 @@ impl Report {
         }
     }
 
-    pub(super) fn add_launches(&mut self, name: String, launches: u32, time: Option<Duration>) {
+    pub(super) fn add_launches(&mut self, name: String, launches: u64, time: Option<Duration>) {
         match self.kernels.iter_mut().find(|kernel| kernel.name == name) {
             Some(kernel) => {
                 kernel.launches += launches;
@@ -86,7 +90,7 @@ impl KernelReport {
     }
 
     /// How many times it was launched.
-    pub fn launches(&self) -> u32 {
+    pub fn launches(&self) -> u64 {
         self.launches
     }
 

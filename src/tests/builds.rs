@@ -25,7 +25,8 @@ pub fn repeats_fold_in_the_order_given(gpu: &Context) {
         (80, &[], Format::Hypersparse),
         (0, &[], Format::Sparse),
     ] {
-        let expected = reference::build(rows, 50, triplets.iter().copied(), HASH).unwrap();
+        let expected =
+            reference::matrix_from_triplets(rows, 50, triplets.iter().copied(), HASH).unwrap();
         let (r, c, v) = lists(triplets);
         let indices =
             |list: &[u32]| gpu.upload_dense(&Dense::new(list.len(), 1, list.into()).unwrap());
@@ -35,13 +36,13 @@ pub fn repeats_fold_in_the_order_given(gpu: &Context) {
             Triplets::on_host(&r, &c, &v),
             Triplets::on_device(&resident[0], &resident[1], &values),
         ] {
-            let a = gpu.build(rows, 50, triplets, HASH).wait().unwrap();
+            let a = gpu.matrix_from_triplets(rows, 50, triplets, HASH).wait().unwrap();
             assert_eq!((a.format(), a.nnz()), (format, expected.nnz()));
             assert!(a.download().wait().unwrap() == expected);
         }
     }
     assert_vast_build(gpu, vast());
-    if gpu.device().has_f64() {
+    if gpu.device_info().has_f64() {
         assert_vast_build(
             gpu,
             vast().into_iter().map(|(r, c, v)| (r, c, f64::from(v) / 3.0)).collect(),
@@ -51,13 +52,18 @@ pub fn repeats_fold_in_the_order_given(gpu: &Context) {
 
 fn assert_vast_build<T: Scalar>(gpu: &Context, triplets: Vec<(u32, u32, T)>) {
     let (size, (r, c, v)) = (1 << 31, lists(&triplets));
-    let a = gpu.build(size, size, Triplets::on_host(&r, &c, &v), Operator::Plus).wait().unwrap();
+    let a = gpu
+        .matrix_from_triplets(size, size, Triplets::on_host(&r, &c, &v), Operator::Plus)
+        .wait()
+        .unwrap();
     let expected = Hypersparse::from_triplets(size, size, triplets).unwrap();
     assert!(expected.nnz() < v.len() && a.download_hypersparse().wait().unwrap() == expected);
 }
 
 pub fn bad_triplets_are_refused(gpu: &Context) {
-    let refusal = |triplets: Triplets<i32>| gpu.build(2, 3, triplets, HASH).wait().unwrap_err();
+    let refusal = |triplets: Triplets<i32>| {
+        gpu.matrix_from_triplets(2, 3, triplets, HASH).wait().unwrap_err()
+    };
     for (rows, columns, cause) in [
         (&[1, 2, 9], &[0, 2, 0], "row 2, column 2 is outside a 2×3 matrix"),
         (&[0, 1, 2], &[0, u32::MAX, 0], "row 1, column 4294967295 is outside"),
@@ -72,6 +78,6 @@ pub fn bad_triplets_are_refused(gpu: &Context) {
     let foreign = STOCK.upload_dense(&Dense::new(1, 1, vec![0]).unwrap()).unwrap();
     assert!(matches!(
         refusal(Triplets::on_device(&indices, &indices, &foreign)),
-        Error::ForeignMatrix
+        Error::WrongContext
     ));
 }

@@ -101,7 +101,7 @@ fn grids_past_65535_workgroups_reach_the_last_row() {
 pub fn assert_gram_of_ones(gpu: &Context, rows: u32, cols: u32, cap: u64) {
     let x = gpu.upload(&ones(rows, cols)).unwrap();
     let (gram, report) = x.t().matmul(&x).memory(cap).reported().wait().unwrap();
-    assert_eq!(report.products(), u64::from(rows) * u64::from(cols * cols));
+    assert_eq!(report.products().unwrap(), u64::from(rows) * u64::from(cols * cols));
     assert!(gram.download().wait().unwrap() == map(&ones(cols, cols), |_| rows as f32));
 }
 
@@ -116,7 +116,7 @@ fn an_entry_count_past_32_bits_does_not_wrap() {
         [ones(65_537, 1), ones(1, 65_537)].map(|matrix| STOCK.upload(&matrix).unwrap());
     assert!(matches!(column.matmul(&row).wait(), Err(Error::Limit { size: 4_295_098_369, .. })));
     let panels = column.matmul(&row).panels().wait().unwrap();
-    assert_eq!((panels.nnz(), panels.report().products()), (4_295_098_369, 4_295_098_369));
+    assert_eq!((panels.nnz(), panels.report().products().unwrap()), (4_295_098_369, 4_295_098_369));
 }
 
 #[test]
@@ -139,5 +139,5 @@ fn shapes_that_do_not_fit_are_named() {
 #[test]
 fn matrices_from_another_context_are_refused() {
     let [a, b] = [&STOCK, &STOCK_PORTABLE].map(|gpu| gpu.upload(&ones(1, 1)).unwrap());
-    assert!(matches!(a.matmul(&b).wait(), Err(Error::ForeignMatrix)));
+    assert!(matches!(a.matmul(&b).wait(), Err(Error::WrongContext)));
 }

@@ -25,7 +25,7 @@ fn assert_casts<T: Scalar>(gpu: &Context, values: &[T]) {
     assert_cast::<T, i32>(gpu, values);
     assert_cast::<T, u32>(gpu, values);
     assert_cast::<T, bool>(gpu, values);
-    if gpu.device().has_f64() {
+    if gpu.device_info().has_f64() {
         assert_cast::<T, f64>(gpu, values);
     }
 }
@@ -39,7 +39,7 @@ pub fn casts_mean_what_rust_does(gpu: &Context) {
     assert_casts(gpu, &[0, 1, 16777219, 1 << 31, u32::MAX]);
     assert_cast::<bool, f32>(gpu, &[true, false]);
     assert_cast::<f32, bool>(gpu, &[1e-44]);
-    if gpu.device().has_f64() {
+    if gpu.device_info().has_f64() {
         assert_casts(gpu, &floats);
         assert_cast::<f64, bool>(gpu, &[5e-324]);
     } else {

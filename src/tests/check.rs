@@ -118,7 +118,7 @@ pub fn multiply<T: Scalar>(
     let mut panels =
         left.matmul(&right).semiring(semiring.clone()).method(method).panels().wait().unwrap();
     let (product, _) = join(&mut panels);
-    assert_eq!(panels.report().products(), reference::products(a, b).unwrap());
+    assert_eq!(panels.report().products().unwrap(), reference::count_products(a, b).unwrap());
     (product, panels.report())
 }
 

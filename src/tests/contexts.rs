@@ -111,7 +111,7 @@ pub fn lowered(backend: Arc<dyn Backend>) -> Result<Context> {
 fn the_tuned_path_keeps_its_subgroups() {
     let reported =
         pollster::block_on(crate::devices(BackendKind::Wgpu)).unwrap()[0].subgroup_width();
-    assert_eq!(LOWERED.device().subgroup_width(), reported, "the self-test stepped down");
+    assert_eq!(LOWERED.device_info().subgroup_width(), reported, "the self-test stepped down");
     if let Ok(width) = std::env::var("WGSPARSE_SUBGROUP_WIDTH") {
         assert_eq!(reported, Some(width.parse().unwrap()..=width.parse().unwrap()));
     }
@@ -119,7 +119,7 @@ fn the_tuned_path_keeps_its_subgroups() {
 
 #[test]
 fn the_portable_profile_has_only_default_limits() {
-    let device = STOCK_PORTABLE.device();
+    let device = STOCK_PORTABLE.device_info();
     assert_eq!((device.subgroup_width(), device.has_f64()), (None, false));
     assert_eq!((device.max_binding_bytes(), device.workgroup_bytes), (128 << 20, 16 << 10));
 }

@@ -7,7 +7,7 @@ use super::contexts::{LOWERED, LOWERED_PORTABLE};
 use super::formats::{formats_of, vast};
 use crate::{Context, Csr, Error, Hypersparse, Report, Semiring, reference};
 
-fn launches(report: &Report, kernel: &str) -> u32 {
+fn launches(report: &Report, kernel: &str) -> u64 {
     let named = report.kernels().iter().filter(|launched| launched.name().starts_with(kernel));
     named.map(|launched| launched.launches()).sum()
 }
@@ -25,7 +25,7 @@ fn assert_dot<T: Testable>(
     let (left, right) = (gpu.upload(&x).unwrap(), gpu.upload(&y).unwrap());
     let (dot, report) = left.dot(&right).semiring(semiring.clone()).reported().wait().unwrap();
     assert_eq!(dot, reference::dot(&x, &y, semiring).unwrap(), "{left:?}, {right:?}, {semiring}");
-    assert_eq!(report.products(), matches as u64, "{left:?}, {right:?}");
+    assert_eq!(report.products().unwrap(), matches as u64, "{left:?}, {right:?}");
     report
 }
 
@@ -46,7 +46,7 @@ fn assert_row_dots<T: Testable>(
     for (index, pair) in pairs.iter().enumerate() {
         assert_eq!(dots[index], expected[index], "pair {index} of {}: {pair:?}", pairs.len());
     }
-    assert_eq!(report.products(), matches.into_iter().flatten().sum::<f64>() as u64);
+    assert_eq!(report.products().unwrap(), matches.into_iter().flatten().sum::<f64>() as u64);
     report
 }
 
@@ -122,7 +122,7 @@ pub fn row_dots_match_the_reference(gpu: &Context) {
 fn assert_another_semiring_and_scalar(gpu: &Context) {
     let (x, y, pairs) = mixture(gpu);
     let semiring = Semiring::custom("min(a, b)", "inf", "a - 2 * b + 100").unwrap();
-    if gpu.device().has_f64() {
+    if gpu.device_info().has_f64() {
         assert_row_dots::<f64>(gpu, (&x, &y), &pairs, &semiring);
     } else {
         assert_row_dots::<i32>(gpu, (&x, &y), &pairs, &semiring);
@@ -199,23 +199,26 @@ fn rows_of_a_hypersparse_matrix_are_found_by_their_numbers() {
 fn operands_are_cast_straight_to_the_scalar_of_the_result() {
     let x = LOWERED.upload(&Csr::<i32>::from_picture("3 . -2")).unwrap();
     let y = LOWERED.upload(&Csr::<f32>::from_picture("1.5 7 0.5")).unwrap();
-    assert_eq!(x.dot(&y).wait().unwrap(), Some(3));
-    assert_eq!(x.dot(&y).cast::<f32>().wait().unwrap(), Some(3.5));
-    assert_eq!(y.row_dots(&x, &[(0, 0)]).cast::<i32>().wait().unwrap(), [Some(3)]);
+    assert_eq!(x.dot_as::<i32>(&y).wait().unwrap(), Some(3));
+    assert_eq!(x.dot_as::<f32>(&y).wait().unwrap(), Some(3.5));
+    assert_eq!(y.row_dots_as::<i32>(&x, &[(0, 0)]).wait().unwrap(), [Some(3)]);
 }
 
 #[test]
 fn operands_and_pairs_that_do_not_fit_are_refused() {
     let [x, longer, square] =
         [ones(1, 2), ones(3, 1), ones(2, 2)].map(|host| LOWERED.upload(&host).unwrap());
-    assert!(matches!(x.dot(&longer).wait(), Err(Error::Shape { left: (1, 2), right: (3, 1) })));
-    assert!(matches!(x.row_dots(&longer, &[]).wait(), Err(Error::Shape { .. })));
+    assert!(matches!(
+        x.dot(&longer).wait(),
+        Err(Error::InnerSizes { left: (1, 2), right: (3, 1) })
+    ));
+    assert!(matches!(x.row_dots(&longer, &[]).wait(), Err(Error::InnerSizes { .. })));
     assert!(x.dot(&square).wait().unwrap_err().to_string().contains("2×2 matrix is not a vector"));
     let outside = x.row_dots(&square, &[(0, 1), (1, 0)]).wait().unwrap_err();
     assert!(outside.to_string().contains("pair 1 is (1, 0)"), "{outside}");
     let foreign = LOWERED_PORTABLE.upload(&ones(1, 2)).unwrap();
-    assert!(matches!(x.dot(&foreign).wait(), Err(Error::ForeignMatrix)));
-    assert!(matches!(foreign.dot(&foreign).cast::<f64>().wait(), Err(Error::Unsupported(_))));
+    assert!(matches!(x.dot(&foreign).wait(), Err(Error::WrongContext)));
+    assert!(matches!(foreign.dot_as::<f64>(&foreign).wait(), Err(Error::Unsupported(_))));
 }
 
 #[test]

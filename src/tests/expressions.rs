@@ -145,7 +145,7 @@ pub fn expressions_match_the_host(gpu: &Context) {
     assert_expressions(gpu, &[0, 1, -1, 2, -7, 46_341, i32::MIN, i32::MAX]);
     assert_expressions(gpu, &[0, 1, 2, 7, 65_537, 1 << 31, 4_000_000_000, u32::MAX]);
     assert_expressions(gpu, &[false, true]);
-    if gpu.device().has_f64() {
+    if gpu.device_info().has_f64() {
         assert_expressions(gpu, &[0.0f64, 1.0, -1.0, 2.0, -2.0, 3.0]);
     }
 }

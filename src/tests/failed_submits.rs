@@ -34,7 +34,7 @@ impl Backend for Failing {
 
     fn submit(&self, batch: &Batch) -> Result<Pending<'static, Outcome>> {
         match self.countdown.fetch_sub(1, Relaxed) {
-            0 => Err(Error::OutOfMemory { place: "device", bytes: 1 }),
+            0 => Err(Error::OutOfDeviceMemory { bytes: 1 }),
             _ => self.inner.submit(batch),
         }
     }

@@ -16,7 +16,7 @@ fn the_answer_is_right_or_the_driver_is_named() {
         Err(error) => panic!("{error}"),
         Ok(gpu) => {
             assert_ne!(
-                gpu.device().subgroup_width(),
+                gpu.device_info().subgroup_width(),
                 device.subgroup_width(),
                 "the self-test saw no fault"
             );

@@ -68,7 +68,7 @@ pub fn dense_matrices_go_up_and_down(gpu: &Context) {
     let a = gpu.upload(&Csr::<f32>::from_picture("1 . 2; . . .")).unwrap();
     let dense = a.to_dense(-0.5).wait().unwrap().download().wait().unwrap();
     assert_eq!(dense.values(), [1.0, -0.5, 2.0, -0.5, -0.5, -0.5]);
-    if gpu.device().has_f64() {
+    if gpu.device_info().has_f64() {
         let gap = gpu.upload(&Csr::<f64>::from_picture(".")).unwrap();
         let filled =
             |value| gap.to_dense(value).wait().unwrap().download().wait().unwrap().values()[0];

@@ -157,7 +157,7 @@ pub fn gram_kernels_match_the_reference(gpu: &Context) {
 }
 
 fn assert_f64(gpu: &Context) {
-    if gpu.device().has_f64() {
+    if gpu.device_info().has_f64() {
         assert_kernels::<f64>(gpu, GramMethod::PairMergeCached, 700.0);
         let x = Csr::<f64>::from_picture("1 .; . 2");
         let min_plus = (GramKernel::Linear, &Semiring::MIN_PLUS);
@@ -241,9 +241,12 @@ fn operands_can_have_any_format() {
 #[test]
 fn operands_and_options_that_do_not_fit_are_refused() {
     let [x, wider] = [ones(2, 3), ones(4, 5)].map(|host| LOWERED.upload(&host).unwrap());
-    assert!(matches!(x.gram(&wider).wait(), Err(Error::Shape { left: (2, 3), right: (5, 4) })));
+    assert!(matches!(
+        x.gram(&wider).wait(),
+        Err(Error::InnerSizes { left: (2, 3), right: (5, 4) })
+    ));
     let foreign = LOWERED_PORTABLE.upload(&ones(2, 3)).unwrap();
-    assert!(matches!(x.gram(&foreign).wait(), Err(Error::ForeignMatrix)));
+    assert!(matches!(x.gram(&foreign).wait(), Err(Error::WrongContext)));
     let cosine = x.gram(&x).kernel(GramKernel::Cosine).semiring(Semiring::MIN_PLUS);
     assert!(matches!(cosine.wait(), Err(Error::InvalidArgument(_))));
     let vast =

@@ -59,8 +59,8 @@ pub fn assert_masked<T: Testable>(
         );
         report
     });
-    if !report.buckets().is_empty() {
-        assert_eq!(report.buckets().iter().map(|bucket| bucket.1).sum::<u64>(), m.nnz() as u64);
+    if report.buckets().len() > 0 {
+        assert_eq!(report.buckets().map(|bucket| bucket.1).sum::<u64>(), m.nnz() as u64);
         let (a, b) = (map(&a, |_| 1u32), map(&transposed, |_| 1));
         let counts = reference::matmul_sieved(
             &a,
@@ -69,7 +69,7 @@ pub fn assert_masked<T: Testable>(
             &masks(&m, &resident_mask, sense).0,
         );
         assert_eq!(
-            report.products(),
+            report.products().unwrap(),
             counts.unwrap().values().iter().map(|&count| u64::from(count)).sum::<u64>()
         );
     }
@@ -108,7 +108,7 @@ pub fn assert_every_bucket<T: Testable>(gpu: &Context, scale: u32, semiring: &Se
         let formats = [Format::Sparse, Format::Sparse, Format::Hypersparse];
         let report =
             assert_masked::<T>(gpu, operands.each_ref(), formats, (SENSES[0], method), semiring);
-        reached.extend(report.buckets().iter().map(|bucket| bucket.0));
+        reached.extend(report.buckets().map(|bucket| bucket.0.to_owned()));
     }
     assert_eq!(
         Vec::from_iter(reached),
@@ -141,7 +141,7 @@ pub fn masked_products_reach_every_bucket(gpu: &Context) {
             (SENSES[0], Method::Auto),
             &Semiring::PLUS_TIMES,
         );
-        assert_eq!(!report.buckets().is_empty(), by_dots);
+        assert_eq!(report.buckets().len() > 0, by_dots);
     }
 }
 
@@ -157,7 +157,7 @@ pub fn masks_and_operands_take_every_format(gpu: &Context) {
             (SENSES[sense], method),
             &Semiring::PLUS_TIMES,
         );
-        reached.extend(report.buckets().iter().map(|bucket| bucket.0));
+        reached.extend(report.buckets().map(|bucket| bucket.0.to_owned()));
     };
     let sides = |seed, rows| {
         let formats =
@@ -207,7 +207,7 @@ pub fn masks_and_operands_take_every_format(gpu: &Context) {
 pub fn masks_take_any_scalar_and_semiring(gpu: &Context) {
     assert_every_bucket::<u32>(gpu, 1, &Semiring::PLUS_PAIR);
     assert_every_bucket::<i32>(gpu, 1, &"min-first".parse().unwrap());
-    if gpu.device().has_f64() {
+    if gpu.device_info().has_f64() {
         assert_every_bucket::<f64>(gpu, 1, &Semiring::MIN_PLUS);
     }
     let [a, b] = [30, 21].map(|rows| matrix(rows, 8, |_| 0..8));

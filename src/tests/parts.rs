@@ -15,7 +15,7 @@ fn values_of<T: Scalar>(dense: &DenseMatrix<T>) -> Vec<T> {
 
 fn assemble(gpu: &Context, cols: usize, offsets: &[u32], columns: &[u32]) -> Result<Matrix<u32>> {
     let (rows, columns) = (offsets.len() - 1, vector(gpu, columns));
-    gpu.assemble(rows, cols, &vector(gpu, offsets), &columns, &columns).wait()
+    gpu.matrix_from_parts(rows, cols, &vector(gpu, offsets), &columns, &columns).wait()
 }
 
 pub fn parts_go_out_and_in(gpu: &Context) {
@@ -26,12 +26,15 @@ pub fn parts_go_out_and_in(gpu: &Context) {
         for &format in formats_of(&host) {
             let a = gpu.upload(&host).unwrap().to_format(format).wait().unwrap();
             let (mut offsets, columns) = a.pattern().wait().unwrap();
-            let b = gpu.assemble(a.rows(), a.cols(), &offsets, &columns, &values).wait().unwrap();
+            let b = gpu
+                .matrix_from_parts(a.rows(), a.cols(), &offsets, &columns, &values)
+                .wait()
+                .unwrap();
             let longest = (0..host.rows()).map(|row| host.span(row).len()).max().unwrap_or(0);
             assert_eq!(b.stored.as_sparse().unwrap().longest_row as usize, longest);
 
             let garbage = vector(gpu, &vec![u32::MAX; offsets.rows()]);
-            gpu.run([&offsets.copy_from(&garbage).unwrap()]).wait().unwrap();
+            gpu.run([&offsets.copy_step(&garbage).wait().unwrap()]).wait().unwrap();
             assert_eq!([a, b].map(|m| m.download().wait().unwrap()), [host.clone(), host.clone()]);
         }
     }
@@ -65,7 +68,7 @@ pub fn bad_parts_are_refused_by_row(gpu: &Context) {
         assert_eq!(found.ok(), Csr::new(300, 9, offsets, columns.clone(), columns).ok());
     }
     let short = vector(gpu, &[0u32]);
-    let error = gpu.assemble(1, 1, &short, &short, &short).wait().unwrap_err();
+    let error = gpu.matrix_from_parts(1, 1, &short, &short, &short).wait().unwrap_err();
     assert_eq!(error.to_string(), "the vector of row offsets is 1×1, but must be 2×1");
 }
 
@@ -83,7 +86,7 @@ pub fn steps_see_shared_values_change(gpu: &Context) {
         let ones = Dense::new(host.cols(), 1, vec![1.0; host.cols()]).unwrap();
         let (x, mut y) = (vector(gpu, ones.values()), vector(gpu, &vec![9.0; host.rows()]));
         let product = a.matmul_dense(&x).step(&mut y).wait().unwrap();
-        let load = a.values().unwrap().copy_from(&pattern.values().unwrap()).unwrap();
+        let load = a.values().unwrap().copy_step(&pattern.values().unwrap()).wait().unwrap();
         gpu.run([&load, &product]).wait().unwrap();
         let sums = reference::matmul_dense(&host, &ones, &Default::default()).unwrap();
         assert_eq!(values_of(&y), sums.values(), "{format:?}");

@@ -61,7 +61,7 @@ pub fn refills_have_the_bits_of_the_full_product(gpu: &Context) {
     for method in METHODS {
         cases.iter().for_each(|case| assert_same_bits::<f32>(gpu, case, method));
     }
-    if gpu.device().has_f64() {
+    if gpu.device_info().has_f64() {
         assert_same_bits::<f64>(gpu, &cases[core - 1], Method::RowMerge);
     }
 }
@@ -250,7 +250,7 @@ pub fn plans_refuse_other_patterns(gpu: &Context) {
     for (step, part) in
         [(plan.refill(&a, &a, &mut other), "output"), (transpose.refill(&other, &mut c), "operand")]
     {
-        assert!(matches!(step.wait(), Err(Error::OtherPattern { what, .. }) if what == part));
+        assert!(matches!(step.wait(), Err(Error::WrongPattern { what, .. }) if what == part));
     }
     for step in [plan.refill(&a, &c, &mut c.clone()), transpose.refill(&a, &mut a.clone())] {
         assert_eq!(refusal(step.wait()), "the output shares its buffer with an operand");
@@ -268,9 +268,9 @@ fn plans_refuse_matrices_of_another_context() {
     let ([a], [mut foreign]) = (pictured(&LOWERED, ["1"]), pictured(&STOCK, ["1"]));
     let (plan, mut c) = a.matmul(&a).plan().wait().unwrap();
     for step in [plan.refill(&a, &foreign, &mut c), plan.refill(&a, &a, &mut foreign)] {
-        assert!(matches!(step.wait(), Err(Error::ForeignMatrix)));
+        assert!(matches!(step.wait(), Err(Error::WrongContext)));
     }
-    assert!(matches!(a.matmul(&foreign).plan().wait(), Err(Error::ForeignMatrix)));
+    assert!(matches!(a.matmul(&foreign).plan().wait(), Err(Error::WrongContext)));
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub fn assert_cases<T: Testable>(
 #[track_caller]
 fn assert_all_ran(gpu: &Context, method: Method, kind: ScalarKind, ran: &BTreeSet<String>) {
     for variant in shaders::method_variants(
-        gpu.device(),
+        gpu.device_info(),
         &gpu.device.tuning,
         method,
         kind,
@@ -121,7 +121,7 @@ pub fn every_scalar_matches_the_reference(gpu: &Context) {
     assert_core_cases::<i32>(gpu, &Semiring::PLUS_TIMES);
     assert_core_cases::<u32>(gpu, &Semiring::MIN_PLUS);
     assert_core_cases::<bool>(gpu, &Semiring::OR_AND);
-    if gpu.device().has_f64() {
+    if gpu.device_info().has_f64() {
         assert_core_cases::<f64>(gpu, &Semiring::PLUS_TIMES);
     } else {
         assert!(matches!(gpu.upload(&catalogue::identity(2)), Err(Error::Unsupported(_))));
@@ -211,7 +211,7 @@ pub fn results_keep_their_bits(gpu: &Context) {
     for method in METHODS {
         let bits = || map(&multiply(gpu, &a, &b, &Semiring::PLUS_TIMES, method).0, f32::to_bits);
         let first = bits();
-        let runs = if gpu.device().is_software() { 3 } else { 20 };
+        let runs = if gpu.device_info().is_software() { 3 } else { 20 };
         (0..runs).for_each(|_| assert_eq!(bits(), first));
     }
 }

@@ -60,7 +60,10 @@ pub fn assert_pruned<T: Testable>(
         "{options:?}, {semiring}"
     );
     if options.mask.is_none() {
-        assert_eq!(panels.report().products(), reference::products(&x, &transposed).unwrap());
+        assert_eq!(
+            panels.report().products().unwrap(),
+            reference::count_products(&x, &transposed).unwrap()
+        );
     }
     (panels.report(), count)
 }
@@ -113,7 +116,7 @@ pub fn pruning_takes_any_scalar_and_semiring(gpu: &Context) {
     let [x, _] = dense_and_sparse();
     assert_pruned::<i32>(gpu, &x, Options { top_k: Some(6), ..above(-0.5) }, &Semiring::MIN_PLUS);
     assert_pruned::<bool>(gpu, &x, top(6), &Semiring::OR_AND);
-    if gpu.device().has_f64() {
+    if gpu.device_info().has_f64() {
         assert_pruned::<f64>(
             gpu,
             &x,

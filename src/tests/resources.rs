@@ -60,8 +60,10 @@ fn a_profile_times_each_kernel_where_the_device_has_a_clock() {
     assert!(timed.kernels().iter().any(|kernel| kernel.name().starts_with("merge_fill/")));
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
     let adapters = block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    let adapter =
-        adapters.iter().find(|adapter| adapter.get_info().name == STOCK.device().name()).unwrap();
+    let adapter = adapters
+        .iter()
+        .find(|adapter| adapter.get_info().name == STOCK.device_info().name())
+        .unwrap();
     let has_clock = adapter.features().contains(wgpu::Features::TIMESTAMP_QUERY);
     assert!(timed.kernels().iter().all(|kernel| kernel.time().is_some() == has_clock));
 }

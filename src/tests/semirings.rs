@@ -45,7 +45,7 @@ pub fn every_semiring_matches_the_reference(gpu: &Context) {
     assert_semirings(gpu, &[0, 1, -3, i32::MIN, i32::MAX]);
     assert_semirings(gpu, &[0, 1, 4_000_000_000, u32::MAX]);
     assert_semirings(gpu, &[false, true]);
-    if gpu.device().has_f64() {
+    if gpu.device_info().has_f64() {
         assert_semirings(gpu, &[0.0f64, 1.0, -2.5, 7.0]);
     }
 }

@@ -29,11 +29,11 @@ pub fn assert_real_matrices<T: Testable>(runs: &[(&Context, Method)], most_produ
         let b = if fields[5] == "A*A" { a.clone() } else { reference::transpose(&a).unwrap() };
         let expected = Expected::new(&a, &b, &Semiring::PLUS_TIMES);
         for &(gpu, method) in runs {
-            let context = format!("{name}, {}, {method}", gpu.device().backend());
+            let context = format!("{name}, {}, {method}", gpu.device_info().backend());
             let (product, report) = multiply(gpu, &a, &b, &Semiring::PLUS_TIMES, method);
             let longest = (0..product.rows()).map(|row| product.span(row).len()).max().unwrap();
             assert_eq!(
-                [report.products(), product.nnz() as u64, longest as u64],
+                [report.products().unwrap(), product.nnz() as u64, longest as u64],
                 counts,
                 "{context}"
             );

@@ -80,7 +80,7 @@ pub fn dense_products_take_any_scalar_and_semiring(gpu: &Context) {
     assert_spmm::<f32>(gpu, &a, 1, &Semiring::MIN_PLUS, Format::Sparse);
     assert_spmm::<i32>(gpu, &a, 5, &"max-plus".parse().unwrap(), Format::Sparse);
     assert_spmm::<bool>(gpu, &a, 1, &"and-or".parse().unwrap(), Format::Sparse);
-    if gpu.device().has_f64() {
+    if gpu.device_info().has_f64() {
         for a in [&a, &matrix(3, 0, |_| [])] {
             assert_spmm::<f64>(gpu, a, 6, &Semiring::PLUS_TIMES, Format::Sparse);
         }
@@ -107,6 +107,6 @@ pub fn steps_scale_and_accumulate(gpu: &Context) {
         refusal(a.matmul_dense(&x).step(&mut long).wait()),
         "the output is 3×1, but must be 2×1"
     );
-    assert!(matches!(a.matmul_dense(&long).wait(), Err(Error::Shape { .. })));
+    assert!(matches!(a.matmul_dense(&long).wait(), Err(Error::InnerSizes { .. })));
     assert!(matches!(a.matmul_dense(&x).beta(1.0).wait(), Err(Error::InvalidArgument(_))));
 }

@@ -103,7 +103,7 @@ pub fn steps_take_every_scalar(gpu: &Context) {
     let hosts = [&gappy(3), &map(&gappy(4), |value| 0.5 - value)];
     assert_steps::<i32>(gpu, hosts, &[Format::Sparse]);
     assert_steps::<bool>(gpu, hosts, &[Format::Sparse]);
-    if gpu.device().has_f64() {
+    if gpu.device_info().has_f64() {
         assert_steps::<f64>(gpu, hosts, &[Format::Sparse]);
     }
 }
@@ -141,13 +141,20 @@ pub fn hypersparse_operands_cost_only_their_entries(gpu: &Context) {
         assert!(found.nnz() > 0 && found == spread(&expected.unwrap()));
     }
     assert!(matches!(a.reduce_rows(Monoid::Plus).wait(), Err(Error::Limit { .. })));
-    assert_eq!(a.reduce(Monoid::Plus).wait().unwrap(), reference::reduce(host, Monoid::Plus));
+    assert_eq!(
+        a.reduce(Monoid::Plus).wait().unwrap(),
+        reference::reduce(host, Monoid::Plus).unwrap()
+    );
 }
 
 fn assert_sums<T: Scalar>(gpu: &Context, host: &Csr<T>, monoid: Monoid) {
     for &format in formats_of(host) {
         let a = upload(gpu, host, format);
-        assert_eq!(a.reduce(monoid).wait().unwrap(), reference::reduce(host, monoid), "{a:?}");
+        assert_eq!(
+            a.reduce(monoid).wait().unwrap(),
+            reference::reduce(host, monoid).unwrap(),
+            "{a:?}"
+        );
     }
 }
 
@@ -168,8 +175,8 @@ pub fn reductions_match_the_reference(gpu: &Context) {
         assert_sums(gpu, &large, Monoid::And);
         for &format in formats_of(&large) {
             assert_eq!(
-                upload(gpu, &large, format).total().wait().unwrap(),
-                reference::total(&large)
+                upload(gpu, &large, format).exact_sum().wait().unwrap(),
+                reference::exact_sum(&large).unwrap()
             );
         }
     }
@@ -179,7 +186,7 @@ pub fn reductions_match_the_reference(gpu: &Context) {
         sums.download().wait().unwrap(),
         reference::reduce_rows(&wide, Monoid::Plus).unwrap()
     );
-    if gpu.device().has_f64() {
+    if gpu.device_info().has_f64() {
         assert_sums(gpu, &map(&gappy(6), |value| value - 3.0), Monoid::Max);
     }
 }

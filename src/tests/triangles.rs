@@ -28,9 +28,9 @@ pub fn triangles_match_the_reference(gpu: &Context) {
     let graph = gpu.upload_hypersparse(&vast).unwrap();
     let (count, report) = graph.triangles().method(Method::BucketedDot).reported().wait().unwrap();
     assert_eq!(count, expected);
-    assert!(report.products() >= count && !report.buckets().is_empty());
+    assert!(report.products().unwrap() >= count && report.buckets().len() > 0);
 
-    if gpu.device().has_f64() {
+    if gpu.device_info().has_f64() {
         let graph = gpu.upload(&map(&skewed, f64::from)).unwrap();
         assert_eq!(graph.triangles().wait().unwrap(), expected);
     }
@@ -65,7 +65,7 @@ pub fn assert_real_triangles(runs: &[(&Context, Method)], most_entries: u64) -> 
         let host = pattern(&path);
         for &(gpu, method) in runs {
             let count = gpu.upload(&host).unwrap().triangles().method(method).wait().unwrap();
-            let backend = gpu.device().backend();
+            let backend = gpu.device_info().backend();
             assert_eq!(count.to_string(), fields[9], "{}, {backend}, {method}", fields[0]);
         }
         checked += 1;

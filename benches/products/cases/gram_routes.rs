@@ -56,7 +56,7 @@ pub fn by_spgemm<T: Float>(
     effort: Effort,
 ) -> Outcome {
     let (pool, n) = (&cusparse.pool, x.rows());
-    let count = reference::products(x, &reference::transpose(x)?)?.div_ceil(PANEL_PRODUCTS);
+    let count = reference::count_products(x, &reference::transpose(x)?)?.div_ceil(PANEL_PRODUCTS);
     let height = n.div_ceil(count.max(1) as usize).max(1);
     let panel = |first: usize| {
         let rows = Sparse::upload(pool, &x.slice_rows(first..n.min(first + height))?)?;

@@ -41,8 +41,8 @@ impl Measured {
     pub fn with_report(mut self, report: &Report) -> Self {
         self.scratch_bytes = Some(report.scratch_bytes());
         self.notes.push(table::kernels(report));
-        let buckets = report.buckets().iter().map(|(name, entries)| format!("{name} {entries}"));
-        if !report.buckets().is_empty() {
+        let buckets = report.buckets().map(|(name, entries)| format!("{name} {entries}"));
+        if report.buckets().len() > 0 {
             self.notes.push(format!("buckets: {}", buckets.collect::<Vec<_>>().join(", ")));
         }
         self

@@ -60,7 +60,7 @@ impl<T: Float> Resident<T> {
     fn upload(gpu: &Context, a: &Csr<T>, x: &Dense<T>) -> Result<Self> {
         let column_bytes = (a.rows().max(a.cols()) * size_of::<T>()) as u64;
         let mut width = x.cols();
-        while width > 1 && width as u64 * column_bytes > gpu.device().max_binding_bytes() {
+        while width > 1 && width as u64 * column_bytes > gpu.device_info().max_binding_bytes() {
             width = width.div_ceil(2);
         }
         let strip = |first: usize| {

@@ -24,7 +24,7 @@ pub fn run(bench: &mut Bench, source: &Source) -> Result<()> {
             let call = |timed| {
                 let matmul = l.matmul(l.t()).mask(l).semiring(Semiring::PLUS_PAIR).method(method);
                 let (wedges, report) = matmul.time_kernels(timed).reported().wait()?;
-                Ok((wedges.total().wait()?, report))
+                Ok((wedges.exact_sum().wait()?, report))
             };
             Ok(reported(effort, call, check)?.noting(&note))
         },

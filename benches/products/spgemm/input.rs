@@ -25,7 +25,7 @@ impl<T: Float> Input<T> {
             None if a.rows() != a.cols() => Some(reference::transpose(&a)?),
             given => given,
         };
-        let products = reference::products(&a, distinct_b.as_ref().unwrap_or(&a))?;
+        let products = reference::count_products(&a, distinct_b.as_ref().unwrap_or(&a))?;
         Ok(Self { a, distinct_b, products })
     }
 

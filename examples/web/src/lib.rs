@@ -79,8 +79,11 @@ async fn multiply(gpu: &Context, host: &Csr<f32>) -> Result<String, Error> {
     while panels.next_panel().await?.is_some() {}
     let milliseconds = now() - start;
 
-    let products =
-        document::counted(panels.report().products(), "multiplication", "multiplications");
-    let device = if gpu.device().is_software() { "a software adapter" } else { "the GPU" };
+    let products = document::counted(
+        panels.report().products().unwrap_or(0),
+        "multiplication",
+        "multiplications",
+    );
+    let device = if gpu.device_info().is_software() { "a software adapter" } else { "the GPU" };
     Ok(format!("{title} took {milliseconds:.1} ms on {device}, for {products}."))
 }

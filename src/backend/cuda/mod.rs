@@ -125,7 +125,7 @@ impl Backend for Cuda {
         match unsafe { result::malloc_sync(bytes as usize) } {
             Ok(address) => Ok(Buffer::new(Allocation { address, context })),
             Err(DriverError(CUresult::CUDA_ERROR_OUT_OF_MEMORY)) => {
-                Err(Error::OutOfMemory { place: "device", bytes })
+                Err(Error::OutOfDeviceMemory { bytes })
             }
             Err(error) => Err(driver_error(error)),
         }

@@ -48,7 +48,7 @@ impl ErrorTrap {
         let (validation, internal, memory) = (validation.pop(), internal.pop(), memory.pop());
         let mut verdict = Pending::new(async move {
             if memory.await.is_some() {
-                return Err(Error::OutOfMemory { place: "device", bytes });
+                return Err(Error::OutOfDeviceMemory { bytes });
             }
             match validation.await.or(internal.await) {
                 Some(error) => Err(Error::Device(error.to_string())),

@@ -41,7 +41,7 @@ impl Engine {
     }
 
     pub fn backend_name(&self) -> String {
-        self.context().map_or("host".into(), |gpu| gpu.device().backend().to_string())
+        self.context().map_or("host".into(), |gpu| gpu.device_info().backend().to_string())
     }
 
     /// The name of the method that runs here when `chosen` is asked for.
@@ -52,7 +52,7 @@ impl Engine {
     pub fn device_name(&self) -> String {
         match self {
             Self::Host => format!("{}-thread CPU", rayon::current_num_threads()),
-            Self::Device(gpu) => gpu.device().name().into(),
+            Self::Device(gpu) => gpu.device_info().name().into(),
         }
     }
 }
@@ -65,7 +65,11 @@ fn has_hardware_adapter() -> bool {
 /// The type asked for, or else the widest float that all the engines have.
 pub fn choose_scalar(options: &Common, engines: &[&Engine]) -> ScalarKind {
     options.scalar.unwrap_or_else(|| {
-        if engines.iter().filter_map(|engine| engine.context()).all(|gpu| gpu.device().has_f64()) {
+        if engines
+            .iter()
+            .filter_map(|engine| engine.context())
+            .all(|gpu| gpu.device_info().has_f64())
+        {
             return ScalarKind::F64;
         }
         let place = if options.portable { "the portable profile" } else { "the device" };

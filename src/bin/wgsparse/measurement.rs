@@ -27,12 +27,12 @@ pub struct Work {
     pub products: u64,
     pub scratch_bytes: u64,
     pub kernels: Vec<Kernel>,
-    pub buckets: Vec<(&'static str, u64)>,
+    pub buckets: Vec<(String, u64)>,
 }
 
 pub struct Kernel {
     pub name: String,
-    pub launches: u32,
+    pub launches: u64,
     pub time: Option<Duration>,
 }
 
@@ -43,9 +43,9 @@ impl Work {
 
     /// Takes in the report of one more call.
     pub fn add(&mut self, report: &Report) {
-        self.products += report.products();
+        self.products += report.products().unwrap_or(0);
         self.scratch_bytes = self.scratch_bytes.max(report.scratch_bytes());
-        self.buckets.extend(report.buckets());
+        self.buckets.extend(report.buckets().map(|(name, entries)| (name.into(), entries)));
         for kernel in report.kernels() {
             let (name, launches, time) = (kernel.name(), kernel.launches(), kernel.time());
             match self.kernels.iter_mut().find(|known| known.name == name) {
@@ -81,7 +81,7 @@ pub fn median(
 ) -> Result<Measurement> {
     let progress = Progress::new("timing");
     progress.measure(count.get().into());
-    if engine.context().is_some_and(|gpu| !gpu.device().is_software()) {
+    if engine.context().is_some_and(|gpu| !gpu.device_info().is_software()) {
         let started = Instant::now();
         while started.elapsed() < HARDWARE_WARM_UP {
             run()?;

@@ -55,7 +55,7 @@ impl Summary<'_> {
         if with_profile {
             let kernel = |Kernel { name, launches, time }: &Kernel| json!({ "name": name, "launches": launches, "ms": time.map(milliseconds) });
             let bucket =
-                |(name, entries): &(&str, u64)| json!({ "name": name, "entries": entries });
+                |(name, entries): &(String, u64)| json!({ "name": name, "entries": entries });
             object["kernels"] = work.kernels.iter().map(kernel).collect();
             object["buckets"] = work.buckets.iter().map(bucket).collect();
         }
@@ -95,7 +95,7 @@ impl Summary<'_> {
             rows.extend(
                 work.buckets
                     .iter()
-                    .map(|&(name, entries)| [name.into(), HumanCount(entries).to_string()]),
+                    .map(|(name, entries)| [name.clone(), HumanCount(*entries).to_string()]),
             );
             text += &format!("\n\n{}", table(&rows, 1));
         }

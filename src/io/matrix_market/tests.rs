@@ -247,8 +247,10 @@ fn shared_data_matrices_have_the_expected_counts_on_the_host() {
             a.rows() as u64,
             a.cols() as u64,
             a.nnz() as u64,
-            reference::products(&a, &b).unwrap(),
-            reference::matmul_panels(&a, &b, &Semiring::PLUS_TIMES, 0).unwrap().nnz(),
+            reference::count_products(&a, &b).unwrap(),
+            reference::matmul_panels(&a, &b, &Semiring::PLUS_TIMES, &Default::default(), 0)
+                .unwrap()
+                .nnz(),
         ];
         assert_eq!(
             counts,

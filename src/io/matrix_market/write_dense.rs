@@ -10,15 +10,16 @@ use crate::{Dense, Error, Result, Scalar};
 /// Writes a dense matrix as Matrix Market (array, general), some columns at a time, so that it need
 /// never be in memory whole.
 ///
-/// The format lists column after column, so the writer takes row panels of the *transpose*. Values
-/// are written as [`Writer`](super::Writer) writes them. The sink needs no buffering.
+/// The format lists column after column, so the writer takes panels of columns, or row panels of the
+/// transpose. Values are written as [`Writer`](super::Writer) writes them. The sink needs no
+/// buffering.
 ///
 /// ```
 /// use wgsparse::{Dense, io::DenseWriter};
 ///
 /// let mut writer = DenseWriter::new(Vec::new(), 2, 3)?; // [1 3 5; 2 4 6]
-/// writer.write_columns(&Dense::new(2, 2, vec![1, 2, 3, 4])?)?;
-/// writer.write_columns(&Dense::new(1, 2, vec![5, 6])?)?;
+/// writer.write_transposed(&Dense::new(2, 2, vec![1, 2, 3, 4])?)?;
+/// writer.write_transposed(&Dense::new(1, 2, vec![5, 6])?)?;
 /// assert!(writer.finish()?.ends_with(b"2 3\n1\n2\n3\n4\n5\n6\n"));
 /// # Ok::<(), wgsparse::Error>(())
 /// ```
@@ -39,13 +40,13 @@ impl<W: Write, T: Scalar> DenseWriter<W, T> {
     }
 
     /// Writes the next columns, which are the rows of `transposed`.
-    pub fn write_columns(&mut self, transposed: &Dense<T>) -> Result<()> {
+    pub fn write_transposed(&mut self, transposed: &Dense<T>) -> Result<()> {
         let values = transposed.values();
         self.write_values(transposed.cols(), transposed.rows(), |place| values[place])
     }
 
     /// Writes the next columns, which are the columns of `panel`. A whole matrix is one panel.
-    pub fn write_panel(&mut self, panel: &Dense<T>) -> Result<()> {
+    pub fn write_columns(&mut self, panel: &Dense<T>) -> Result<()> {
         let (rows, cols, values) = (panel.rows(), panel.cols(), panel.values());
         self.write_values(rows, cols, |place| values[place % rows * cols + place / rows])
     }
@@ -89,6 +90,6 @@ impl<W: Write, T: Scalar> DenseWriter<W, T> {
 /// Writes a whole matrix.
 pub(in crate::io) fn write_dense<T: Scalar>(sink: &mut dyn Write, matrix: &Dense<T>) -> Result<()> {
     let mut writer = DenseWriter::new(sink, matrix.rows(), matrix.cols())?;
-    writer.write_panel(matrix)?;
+    writer.write_columns(matrix)?;
     writer.finish().map(drop)
 }

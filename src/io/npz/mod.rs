@@ -7,7 +7,7 @@ mod read;
 mod write;
 
 pub(super) use read::read;
-pub use write::write_npz;
+pub use write::write_npz_to;
 
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,7 @@
 
 use super::archive::Archive;
 use super::write::add;
-use crate::io::{self, AnyMatrix, generate, read_from, write_npz};
+use crate::io::{self, AnyMatrix, generate, read_from, write_npz_to};
 use crate::{Csr, Dense, Error, Result, Scalar};
 
 /// An archive with lines such as `data <f8 2x1 = 5 6`, of which the first of each name counts.
@@ -136,7 +136,7 @@ fn written_archives_read_back_in_every_type() {
         let wide = Csr::from_triplets(2, u32::MAX as usize, [(1, u32::MAX - 1, T::LEAST)]);
         for a in [generate::<T>("gen:rmat:8:4"), wide, Csr::from_triplets(0, 0, [])] {
             let (a, mut file) = (a.unwrap(), Vec::new());
-            write_npz(&mut file, &a).unwrap();
+            write_npz_to(&mut file, &a).unwrap();
             assert!(read_from(&file[..]).unwrap() == a);
         }
     }
@@ -158,9 +158,9 @@ fn the_name_chooses_an_archive_for_sparse_matrices_only() {
 #[test]
 fn a_failing_sink_gives_its_own_error() {
     let (a, mut file) = (Csr::<u32>::from_picture("1 ."), Vec::new());
-    write_npz(&mut file, &a).unwrap();
+    write_npz_to(&mut file, &a).unwrap();
     for room in (0..file.len()).step_by(13) {
-        let full = write_npz(&mut file[..room], &a);
+        let full = write_npz_to(&mut file[..room], &a);
         assert!(matches!(full, Err(Error::Io(e)) if e.kind() == std::io::ErrorKind::WriteZero));
     }
 }

@@ -18,11 +18,11 @@ const ALIGNMENT: usize = 64;
 ///
 /// let a = Csr::from_triplets(2, 3, [(0, 2, 0.5f32)])?;
 /// let mut file = Vec::new();
-/// io::write_npz(&mut file, &a)?;
+/// io::write_npz_to(&mut file, &a)?;
 /// assert_eq!(io::read_from(file.as_slice())?, a);
 /// # Ok::<(), wgsparse::Error>(())
 /// ```
-pub fn write_npz<T: Scalar>(sink: impl Write, matrix: &Csr<T>) -> Result<()> {
+pub fn write_npz_to<T: Scalar>(sink: impl Write, matrix: &Csr<T>) -> Result<()> {
     let mut npz = Archive::new(sink);
     let shape = [matrix.rows() as i64, matrix.cols() as i64];
     add(&mut npz, "format", "|S3", &[], [*b"csr"])?;

@@ -37,10 +37,10 @@ fn dense_files_read_back_with_their_infinities() {
 #[test]
 fn panels_and_transposed_panels_add_up_to_the_header() {
     let mut writer = DenseWriter::new(Vec::new(), 2, 5).unwrap();
-    writer.write_panel(&dense(2, 2, &[1, 3, 2, 4])).unwrap();
-    assert!(writer.write_columns(&dense(2, 3, &[0; 6])).is_err());
-    assert!(writer.write_columns(&dense(4, 2, &[0; 8])).is_err());
-    writer.write_columns(&dense(3, 2, &[5, 6, 7, 8, 9, 10])).unwrap();
+    writer.write_columns(&dense(2, 2, &[1, 3, 2, 4])).unwrap();
+    assert!(writer.write_transposed(&dense(2, 3, &[0; 6])).is_err());
+    assert!(writer.write_transposed(&dense(4, 2, &[0; 8])).is_err());
+    writer.write_transposed(&dense(3, 2, &[5, 6, 7, 8, 9, 10])).unwrap();
     let text = "%%MatrixMarket matrix array integer general\n2 5\n1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n";
     assert_eq!(writer.finish().unwrap(), text.as_bytes());
     let short = DenseWriter::<_, f32>::new(Vec::new(), 2, 5).unwrap().finish();

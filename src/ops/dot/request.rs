@@ -14,19 +14,25 @@ use crate::{Error, Matrix, Pending, Report, Result, Scalar, ScalarKind, Semiring
 
 impl<T: Scalar> Matrix<T> {
     /// The dot product of two vectors, each a matrix of one row or one column, or `None` if they
-    /// share no index. `y` is converted to this vector's scalar as [`Matrix::cast`] does.
+    /// share no index.
     ///
     /// ```
     /// use wgsparse::{Context, Csr};
     ///
     /// let gpu = Context::open().wait()?;
     /// let x = gpu.upload(&Csr::from_triplets(1, 9, [(0, 2, 3), (0, 7, 5)])?)?;
+    /// assert_eq!(x.dot(&x).wait()?, Some(34));
     /// let y = gpu.upload(&Csr::from_triplets(1, 9, [(0, 0, 1.0f32), (0, 7, 2.5)])?)?;
-    /// assert_eq!(x.dot(&y).wait()?, Some(10));
-    /// assert_eq!(x.dot(&y).cast::<f32>().wait()?, Some(12.5));
+    /// assert_eq!(x.dot_as::<f32>(&y).wait()?, Some(12.5));
     /// # Ok::<(), wgsparse::Error>(())
     /// ```
-    pub fn dot<'a, U: Scalar>(&'a self, y: &'a Matrix<U>) -> Dot<'a, T> {
+    pub fn dot<'a>(&'a self, y: &'a Self) -> Dot<'a, T> {
+        self.dot_as(y)
+    }
+
+    /// [`Matrix::dot`] in the scalar `R`, to which both operands are converted on the device as
+    /// [`Matrix::cast`] does.
+    pub fn dot_as<'a, R: Scalar>(&'a self, y: &'a Matrix<impl Scalar>) -> Dot<'a, R> {
         Dot { request: Request::new(self, y), scalar: PhantomData }
     }
 
@@ -41,11 +47,16 @@ impl<T: Scalar> Matrix<T> {
     /// assert_eq!(x.row_dots(&x, &[(1, 1), (0, 1)]).wait()?, [Some(16), None]);
     /// # Ok::<(), wgsparse::Error>(())
     /// ```
-    pub fn row_dots<'a, U: Scalar>(
+    pub fn row_dots<'a>(&'a self, y: &'a Self, pairs: &'a [(u32, u32)]) -> RowDots<'a, T> {
+        self.row_dots_as(y, pairs)
+    }
+
+    /// [`Matrix::row_dots`] in the scalar `R`, as [`Matrix::dot_as`] converts.
+    pub fn row_dots_as<'a, R: Scalar>(
         &'a self,
-        y: &'a Matrix<U>,
+        y: &'a Matrix<impl Scalar>,
         pairs: &'a [(u32, u32)],
-    ) -> RowDots<'a, T> {
+    ) -> RowDots<'a, R> {
         RowDots { request: Request::new(self, y), pairs, scalar: PhantomData }
     }
 }
@@ -99,7 +110,7 @@ async fn as_rows(job: &mut Job, a: &Stored, kind: ScalarKind, is_transposed: boo
 
 fn report(mut job: Job, products: u64) -> Report {
     let mut report = job.take_report();
-    report.products = products;
+    report.add_products(products);
     report
 }
 
@@ -146,15 +157,10 @@ impl<'a, T: Scalar> RowDots<'a, T> {
     }
 }
 
-/// What the two builders have in common. `$field` is what one holds besides its request.
+/// What the two builders have in common.
 macro_rules! builder {
-    ($name:ident $(with $field:ident)? -> $output:ty) => {
+    ($name:ident -> $output:ty) => {
         impl<'a, T: Scalar> $name<'a, T> {
-            /// Computes in the scalar `R`, to which both operands are converted on the device.
-            pub fn cast<R: Scalar>(self) -> $name<'a, R> {
-                $name { request: self.request, $($field: self.$field,)? scalar: PhantomData }
-            }
-
             /// The semiring; plus-times unless set.
             pub fn semiring(mut self, semiring: Semiring) -> Self {
                 self.request.semiring = semiring;
@@ -193,4 +199,4 @@ macro_rules! builder {
 }
 
 builder!(Dot -> Option<T>);
-builder!(RowDots with pairs -> Vec<Option<T>>);
+builder!(RowDots -> Vec<Option<T>>);

@@ -8,6 +8,7 @@ use crate::{Matrix, Result, Scalar};
 
 /// A matrix or its transpose, as one side of a product. It comes from `&matrix` or [`Matrix::t`].
 #[derive(Clone, Copy, Debug)]
+#[must_use = "this is an operand for a product, and the matrix is as it was"]
 pub struct Operand<'a, T> {
     pub(super) matrix: &'a Matrix<T>,
     pub(super) is_transposed: bool,

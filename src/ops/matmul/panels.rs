@@ -60,6 +60,7 @@ impl<'a, T: Scalar> Panels<'a, T> {
     pub(super) async fn plan(problem: Problem<'a, T>, report: Report) -> Result<Self> {
         let (rows, (cuts, only, row_numbers, nnz)) = (problem.shape.0, Default::default());
         let mut panels = Self { problem, cuts, only, row_numbers, nnz, report };
+        panels.report.add_products(0);
         if let Some(Numbering { numbers, .. }) = &panels.problem.numbering {
             panels.row_numbers = download(&panels.problem.job, numbers, 0, rows).await?;
         }
@@ -89,7 +90,7 @@ impl<'a, T: Scalar> Panels<'a, T> {
             let (made, products) = self.problem.rows(block.clone(), &mut self.report).await?;
             self.cuts.push_back(block);
             self.nnz += u64::from(made.nnz);
-            self.report.products += products;
+            self.report.add_products(products);
             self.only = is_all.then_some(Only::Made(made));
             return Ok(());
         };
@@ -117,7 +118,7 @@ impl<'a, T: Scalar> Panels<'a, T> {
             }
         }
         self.nnz += counted.entries.total;
-        self.report.products += counted.products;
+        self.report.add_products(counted.products);
         self.report.append(job.take_report());
         if fits && is_all {
             self.only = Some(Only::Counted(Box::new((job, counted))));

@@ -32,7 +32,7 @@ impl<T: Scalar> Plan<T> {
     /// hold when it runs. They are the matrices themselves: the plan remembers any transpose.
     ///
     /// Each of the three must have the format and the pattern that it was planned with, or the error
-    /// is [`Error::OtherPattern`]. A pattern in a buffer of its own is compared on the device, here
+    /// is [`Error::WrongPattern`]. A pattern in a buffer of its own is compared on the device, here
     /// and not when the step runs. `c` cannot keep its values in an operand's buffer.
     pub fn refill(&self, a: &Matrix<T>, b: &Matrix<T>, c: &mut Matrix<T>) -> Pending<'_, Step> {
         self.refill.step(&[a, b], c)

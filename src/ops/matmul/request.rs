@@ -155,7 +155,7 @@ impl<'a, T: Scalar> Matmul<'a, T> {
         Pending::new(async {
             let (problem, mut report) = self.prepare().await?;
             let (stored, products) = problem.rows(0..problem.shape.0, &mut report).await?;
-            report.products = products;
+            report.add_products(products);
             Ok((
                 Matrix::new(&problem.job.device, Rows { stored, numbering: problem.numbering }),
                 report,

@@ -52,7 +52,7 @@ impl<'a, T: Scalar> Matmul<'a, T> {
         self.device.check_same(&self.right.matrix.device)?;
         let (left, right) = (self.left_shape(), self.right.shape());
         if left.1 != right.0 {
-            return Err(Error::Shape { left, right });
+            return Err(Error::InnerSizes { left, right });
         }
         if let Some(mask) = self.mask {
             self.device.check_same(mask.device)?;

@@ -55,7 +55,7 @@ impl Pattern {
         matrix: &Stored,
     ) -> Result<()> {
         let other = Self::of(matrix);
-        let refuse = |differs| Err(Error::OtherPattern { what, differs });
+        let refuse = |differs| Err(Error::WrongPattern { what, differs });
         let pairs = || self.parts.iter().zip(&other.parts);
         if other.shape != self.shape {
             return refuse("shape");

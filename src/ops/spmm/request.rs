@@ -90,7 +90,7 @@ impl<'a, T: Scalar> MatmulDense<'a, T> {
             self.launch(&mut job, &a, &y).await?;
             job.finish().await?;
             let mut report = job.take_report();
-            report.products = self.a.nnz() as u64 * u64::from(y.cols);
+            report.add_products(self.a.nnz() as u64 * u64::from(y.cols));
             Ok((DenseMatrix::new(&self.a.device, y), report))
         })
     }
@@ -116,7 +116,7 @@ impl<'a, T: Scalar> MatmulDense<'a, T> {
     fn check(&self) -> Result<()> {
         self.a.device.check_same(&self.x.device)?;
         if self.a.cols() != self.x.rows() {
-            return Err(Error::Shape { left: self.a.shape(), right: self.x.shape() });
+            return Err(Error::InnerSizes { left: self.a.shape(), right: self.x.shape() });
         }
         if (self.alpha.is_some() || self.beta.is_some()) && !self.semiring.is_plus_times() {
             return Err(Error::InvalidArgument(format!(

@@ -74,20 +74,20 @@ impl Context {
     /// A matrix from triplets in any order, sorted on the device. The repeats of a cell are
     /// combined in the order given: in `op`, `a` is the value so far and `b` the next.
     ///
-    /// The matrix is hypersparse if it has more than 16 rows for each triplet, and else sparse. A
-    /// triplet outside its shape is an [`Error::InvalidMatrix`].
+    /// The matrix is hypersparse if it has far more rows than triplets, and else sparse. A triplet
+    /// outside its shape is an [`Error::InvalidMatrix`].
     ///
     /// ```
     /// use wgsparse::{Context, Csr, Operator, Triplets};
     ///
     /// let gpu = Context::open().wait()?;
     /// let triplets = Triplets::on_host(&[1, 0, 1], &[2, 0, 2], &[5.0f32, 1.0, 0.5]);
-    /// let a = gpu.build(2, 3, triplets, Operator::Plus).wait()?;
+    /// let a = gpu.matrix_from_triplets(2, 3, triplets, Operator::Plus).wait()?;
     /// assert_eq!(a.download().wait()?, Csr::from_triplets(2, 3, [(0, 0, 1.0), (1, 2, 5.5)])?);
     /// # Ok::<(), wgsparse::Error>(())
     /// ```
-    #[doc(alias = "from_triplets", alias = "coo")]
-    pub fn build<'a, T: Scalar>(
+    #[doc(alias = "build", alias = "assemble", alias = "coo")]
+    pub fn matrix_from_triplets<'a, T: Scalar>(
         &'a self,
         rows: usize,
         cols: usize,

@@ -40,6 +40,7 @@ fn variant(from: ScalarKind, to: ScalarKind) -> Variant {
 impl<T: Scalar> Matrix<T> {
     /// The same pattern and format, with each value converted as Rust's `as` does: a float
     /// saturates as an integer, and NaN becomes 0. As a `bool`, a value is whether it is not zero.
+    /// The values are a copy even in the same scalar, unlike a clone's.
     ///
     /// ```
     /// use wgsparse::{Context, Csr};
@@ -73,12 +74,15 @@ impl<T: Scalar> DenseMatrix<T> {
     /// A [`Step`] that overwrites this matrix with one of the same shape in another buffer, cast as
     /// [`Matrix::cast`] does. On [`Matrix::values`], it loads a matrix's values from any offset and
     /// stride.
-    pub fn copy_from<U: Scalar>(&mut self, source: &DenseMatrix<U>) -> Result<Step> {
-        self.device.check_same(&source.device)?;
-        Error::check_shape("source", source.shape(), self.shape())?;
-        let mut job = Job::new(&self.device, None, false);
-        copy_cells(&mut job, &source.storage, &self.storage)?;
-        job.into_step()
+    pub fn copy_step<U: Scalar>(&mut self, source: &DenseMatrix<U>) -> Pending<'static, Step> {
+        let (target, source) = (self.clone(), source.clone());
+        Pending::new(async move {
+            target.device.check_same(&source.device)?;
+            Error::check_shape("source", source.shape(), target.shape())?;
+            let mut job = Job::new(&target.device, None, false);
+            copy_cells(&mut job, &source.storage, &target.storage)?;
+            job.into_step()
+        })
     }
 }
 

@@ -25,7 +25,7 @@ fn variant(kind: ScalarKind, monoid: Monoid) -> Variant {
 
 impl<T: Scalar> Matrix<T> {
     /// The sum of all the values in a monoid, or `None` if there are no entries. Integers wrap,
-    /// which [`Matrix::total`] does not.
+    /// which [`Matrix::exact_sum`] does not.
     ///
     /// ```
     /// use wgsparse::{Context, Csr, Monoid};
@@ -61,8 +61,8 @@ impl<T: Scalar> Matrix<T> {
 }
 
 impl Matrix<u32> {
-    /// The exact sum of the values.
-    pub fn total(&self) -> Pending<'_, u64> {
+    /// The sum of the values, which does not wrap.
+    pub fn exact_sum(&self) -> Pending<'_, u64> {
         Pending::new(async { total(&mut Job::new(&self.device, None, false), &self.stored).await })
     }
 }

@@ -76,7 +76,7 @@ impl<'a, T: Scalar> Triangles<'a, T> {
             let mut report = job.take_report();
             let product = l.matmul(l.t()).mask(&l).semiring(Semiring::PLUS_PAIR);
             let (closed, later) = product.method(method).time_kernels(is_timed).reported().await?;
-            report.products = later.products;
+            report.add_products(later.products().unwrap_or(0));
             report.append(later);
             let count = total(job, &closed.stored).await?;
             report.append(job.take_report());

@@ -5,7 +5,7 @@ use crate::runtime::{Job, Purpose};
 use crate::{DenseMatrix, Error, Result, Scalar};
 
 /// The rows, columns and values of some entries, as three lists of one length, for
-/// [`Context::build`](crate::Context::build).
+/// [`Context::matrix_from_triplets`](crate::Context::matrix_from_triplets).
 #[derive(Clone, Copy, Debug)]
 pub struct Triplets<'a, T>(Lists<'a, T>);
 

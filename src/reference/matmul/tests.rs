@@ -100,8 +100,8 @@ fn zero_dimensions_give_empty_results() {
 #[test]
 fn shapes_that_do_not_fit_are_both_named() {
     let (a, b) = (filled(2, 5, 1.0), filled(3, 5, 1.0));
-    assert!(matches!(times(&a, &b), Err(Error::Shape { left: (2, 5), right: (3, 5) })));
-    assert!(matches!(products(&a, &b), Err(Error::Shape { .. })));
+    assert!(matches!(times(&a, &b), Err(Error::InnerSizes { left: (2, 5), right: (3, 5) })));
+    assert!(matches!(count_products(&a, &b), Err(Error::InnerSizes { .. })));
 }
 
 #[test]
@@ -114,8 +114,11 @@ fn a_gram_matrix_of_ones_counts_the_rows() {
 fn counts_past_32_bits_do_not_wrap() {
     let (a, b) = (filled(65_537, 1, 1.0), filled(1, 65_537, 1.0));
     assert!(matches!(times(&a, &b), Err(Error::Limit { size: 4_295_098_369, .. })));
-    assert_eq!(products(&a, &b).unwrap(), 4_295_098_369);
-    assert_eq!(matmul_panels(&a, &b, &Semiring::PLUS_TIMES, 1).unwrap().nnz(), 4_295_098_369);
+    assert_eq!(count_products(&a, &b).unwrap(), 4_295_098_369);
+    assert_eq!(
+        matmul_panels(&a, &b, &Semiring::PLUS_TIMES, &Default::default(), 1).unwrap().nnz(),
+        4_295_098_369
+    );
 }
 
 #[test]
@@ -151,7 +154,7 @@ fn panels_cover_the_product_in_order_and_keep_to_their_size() {
     let a = generate::<f64>("gen:rmat:8:4").unwrap();
     let whole = times(&a, &a).unwrap();
     let mut row = 0;
-    for panel in matmul_panels(&a, &a, &Semiring::PLUS_TIMES, 1000).unwrap() {
+    for panel in matmul_panels(&a, &a, &Semiring::PLUS_TIMES, &Default::default(), 1000).unwrap() {
         let panel = panel.unwrap();
         assert!(panel.rows() == 1 || 4 * (panel.rows() + 1) + 12 * panel.nnz() <= 1000);
         assert_eq!(panel, whole.slice_rows(row..row + panel.rows()).unwrap());

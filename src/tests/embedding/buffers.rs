@@ -71,10 +71,16 @@ fn every_operation_honours_offset_and_stride() {
     assert_eq!(x.to_matrix().wait().unwrap().download().wait().unwrap().values(), host.values());
 
     let (columns, values) = (scattered(&[0u32, 1, 1]), scattered(&[1.0f32, 2.0, 3.0]));
-    let a = gpu.assemble(2, 2, &scattered(&[0, 2, 3]), &columns, &values).wait().unwrap();
+    let a = gpu.matrix_from_parts(2, 2, &scattered(&[0, 2, 3]), &columns, &values).wait().unwrap();
     let build = |rows: &[u32]| {
         let rows = scattered(rows);
-        gpu.build(2, 2, Triplets::on_device(&rows, &columns, &values), Operator::Plus).wait()
+        gpu.matrix_from_triplets(
+            2,
+            2,
+            Triplets::on_device(&rows, &columns, &values),
+            Operator::Plus,
+        )
+        .wait()
     };
     assert!(build(&[0, 0, 9]).unwrap_err().to_string().contains("row 9, column 1"));
     let factors = scattered(&[10.0, 100.0]);
@@ -109,7 +115,7 @@ fn a_matrix_takes_its_values_from_a_buffer() {
         assert!(matches!(a.with_values(&view), Err(Error::InvalidArgument(_))));
     }
     let mask = a.with_values(&SHARED.dense(1, &[false; 3])).unwrap();
-    let load = mask.values().unwrap().copy_from(&scattered(&[2u32, 0, u32::MAX])).unwrap();
+    let load = mask.values().unwrap().copy_step(&scattered(&[2u32, 0, u32::MAX])).wait().unwrap();
     queue.submit([SHARED.record([&load]).finish()]);
     assert_eq!(SHARED.read::<u32>(mask.values().unwrap().buffer_slice().unwrap()), [1, 0, 1]);
 }
@@ -119,11 +125,11 @@ fn a_result_is_handed_out_with_its_stride() {
     let y = SHARED.dense(3, counting(2, 3).values());
     let slice = y.buffer_slice().unwrap();
     assert!(slice.buffer().usage().contains(BufferUsages::STORAGE | BufferUsages::VERTEX));
-    assert_eq!((y.stride(), slice.offset(), slice.size()), (16, 0, 32));
+    assert_eq!((y.stride_bytes(), slice.offset(), slice.size()), (16, 0, 32));
     assert_eq!(SHARED.read::<f32>(slice)[4..7], [3.0, 4.0, 5.0]);
     let view = scattered(&[1u32, 2]);
     let slice = view.buffer_slice().unwrap();
-    assert_eq!((view.stride(), slice.offset(), slice.size()), (12, 4 * 67, 16));
+    assert_eq!((view.stride_bytes(), slice.offset(), slice.size()), (12, 4 * 67, 16));
 }
 
 #[test]
@@ -139,7 +145,7 @@ fn input_and_output_cannot_share_a_buffer_however_they_were_made() {
     ] {
         let [from, mut to] = [&x, &y].map(|values| a.with_values(values).unwrap());
         let refill = plan.refill(&a, &from, &mut to).wait();
-        for step in [a.matmul_dense(&x).step(&mut y).wait(), y.copy_from(&x), refill] {
+        for step in [a.matmul_dense(&x).step(&mut y).wait(), y.copy_step(&x).wait(), refill] {
             assert!(step.unwrap_err().to_string().contains("shares its buffer"));
         }
     }
@@ -164,7 +170,8 @@ fn nothing_runs_after_a_submit_that_binds_a_destroyed_buffer() {
     let [mut middle, mut y] = [1.0f32, 2.0].map(|value| SHARED.dense(1, &[value; 2]));
     let mut pause = crate::runtime::Job::new(&gpu.device, None, false);
     pause.end_submit();
-    let steps = [middle.copy_from(&x), pause.into_step(), y.copy_from(&middle)].map(Result::unwrap);
+    let steps = [middle.copy_step(&x).wait(), pause.into_step(), y.copy_step(&middle).wait()]
+        .map(Result::unwrap);
     buffer.destroy();
     assert!(matches!(gpu.run(&steps).wait(), Err(Error::Device(_))));
     assert_eq!(y.download().wait().unwrap().values(), [2.0; 2]);
@@ -202,7 +209,7 @@ fn a_view_must_fit_its_buffer_and_a_binding() {
     let error = gpu.wrap_buffer::<f32>(1, 1, &create(4, BufferUsages::COPY_DST), 0, 4).unwrap_err();
     assert_eq!(error.to_string(), "the buffer lacks the usage COPY_SRC | STORAGE");
 
-    let limit = gpu.device().max_binding_bytes();
+    let limit = gpu.device_info().max_binding_bytes();
     let large = create(limit + 1024, NEEDED_USAGE);
     assert!(matches!(gpu.wrap_buffer::<f32>(2, 1, &large, 0, limit), Err(Error::Limit { .. })));
     queue.write_buffer(&large, limit + 1020, bytemuck::bytes_of(&6.0f32));

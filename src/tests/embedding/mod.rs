@@ -64,7 +64,7 @@ impl App {
 #[test]
 fn the_recommended_request_gives_all_that_the_adapter_has_to_give() {
     let adapter = &crate::devices(crate::BackendKind::Wgpu).wait().unwrap()[0];
-    assert_eq!(format!("{:?}", STOCK.device()), format!("{adapter:?}"));
+    assert_eq!(format!("{:?}", STOCK.device_info()), format!("{adapter:?}"));
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn the_hosts_error_handler_hears_its_own_errors_and_none_of_ours() {
 /// For a context that is not on wgpu.
 pub fn assert_refuses_wgpu(gpu: &Context) {
     let mut x = gpu.upload_dense(&Dense::new(1, 1, vec![1.0f32]).unwrap()).unwrap();
-    let step = x.copy_from(&x.cast::<f32>().wait().unwrap()).unwrap();
+    let step = x.copy_step(&x.cast::<f32>().wait().unwrap()).wait().unwrap();
     assert!(matches!(step.record(&mut SHARED.record([])), Err(Error::Unsupported(_))));
     assert!(matches!(x.buffer_slice(), Err(Error::Unsupported(_))));
     let wrapped = gpu.wrap_buffer::<f32>(1, 1, &SHARED.buffer(&[0]), 0, 4);

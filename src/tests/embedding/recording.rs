@@ -54,7 +54,7 @@ fn a_frame_has_no_submit_read_back_queue_write_or_allocation() {
         let sums = app.buffer(&[0.0f32; 3]);
         let mut y = app.gpu.wrap_buffer(3, 1, &sums, 0, 4).unwrap();
         let mut copy = app.dense(1, &[0.0f32; 3]);
-        let steps = [add_row_sums(&app, 1.0, &mut y), copy.copy_from(&y).unwrap()];
+        let steps = [add_row_sums(&app, 1.0, &mut y), copy.copy_step(&y).wait().unwrap()];
         let (refills, products) = refills(&app);
         for _ in 0..3 {
             let first = submits(&app);

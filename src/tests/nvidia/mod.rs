@@ -13,8 +13,8 @@ use crate::{Context, Method, Semiring, io};
 
 /// The stock contexts, once it is certain that they are on one card.
 fn both() -> [&'static Context; 2] {
-    assert_eq!(STOCK.device().name(), STOCK_CUDA.device().name());
-    assert_eq!(STOCK.device().subgroup_width(), Some(32..=32));
+    assert_eq!(STOCK.device_info().name(), STOCK_CUDA.device_info().name());
+    assert_eq!(STOCK.device_info().subgroup_width(), Some(32..=32));
     [&STOCK, &STOCK_CUDA]
 }
 

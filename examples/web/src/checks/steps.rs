@@ -11,8 +11,10 @@ pub async fn builds(gpu: &Context) -> Outcome {
         || (0..3000u32).map(|place| (place * 7 % 31, place * place % 43, (place % 5) as f32));
     let (rows, columns, values): (Vec<_>, Vec<_>, Vec<_>) = triplets().collect();
     // The order of repeats matters to this operator.
-    let found = gpu.build(31, 43, Triplets::on_host(&rows, &columns, &values), "b - a").await?;
-    same("build", &found, &reference::build(31, 43, triplets(), "b - a")?).await
+    let found = gpu
+        .matrix_from_triplets(31, 43, Triplets::on_host(&rows, &columns, &values), "b - a")
+        .await?;
+    same("build", &found, &reference::matrix_from_triplets(31, 43, triplets(), "b - a")?).await
 }
 
 pub async fn entrywise_steps(gpu: &Context) -> Outcome {
@@ -55,7 +57,7 @@ pub async fn reductions(gpu: &Context) -> Outcome {
     let (a, resident) = sparse(gpu, 40, 1000, SKEWED)?;
     let wanted = reference::reduce_rows(&a, Monoid::Max)?;
     same_dense("reduce_rows", &resident.reduce_rows(Monoid::Max).await?, &wanted).await?;
-    ensure("reduce", resident.reduce(Monoid::Plus).await? == reference::reduce(&a, Monoid::Plus))?;
+    ensure("reduce", resident.reduce(Monoid::Plus).await? == reference::reduce(&a, Monoid::Plus)?)?;
     let large = reference::map(&reference::cast::<_, u32>(&a)?, "a + b", 4_000_000_000)?;
-    ensure("total", gpu.upload(&large)?.total().await? == reference::total(&large))
+    ensure("total", gpu.upload(&large)?.exact_sum().await? == reference::exact_sum(&large)?)
 }

@@ -43,7 +43,8 @@ impl<'a> Tolerance<'a> {
         }
         let (Some(first), Some(last)) = (places.first(), places.last()) else { return Ok(vec![]) };
         let a = self.a.slice_rows(first.0 as usize..last.0 as usize + 1)?;
-        let panels = reference::matmul_panels(&a, &self.b, semiring, HOST_PANEL_BYTES)?;
+        let panels =
+            reference::matmul_panels(&a, &self.b, semiring, &Default::default(), HOST_PANEL_BYTES)?;
         let mut cursor = Cursor::new(panels.map(|panel| Ok(panel?)));
         let value = |(row, column): &(u32, u32)| {
             let row = cursor.row((row - first.0) as usize)?;

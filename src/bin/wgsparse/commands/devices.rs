@@ -29,7 +29,7 @@ pub fn run(args: &Devices) -> Result<()> {
 fn object((number, device): &(usize, DeviceInfo)) -> Value {
     json!({
         "backend": device.backend().to_string(),
-        "device": number,
+        "number": number,
         "name": device.name(),
         "driver": device.driver(),
         "software": device.is_software(),

@@ -1,6 +1,6 @@
 //! Writes a matrix from its panels, in the format that the output's name asks for.
 
-use wgsparse::io::{AnyMatrix, DenseWriter, Writer, write_npz};
+use wgsparse::io::{AnyMatrix, DenseWriter, Writer, write_npz_to};
 use wgsparse::{Csr, Scalar};
 
 use super::Output;
@@ -27,7 +27,7 @@ impl Output {
                 let expanded = AnyMatrix::Hypersparse(numbering.expand(&whole, 0, shape)?);
                 whole = expanded.into_csr().map_err(failure)?;
             }
-            return self.write_with(|sink| write_npz(sink, &whole).map_err(failure));
+            return self.write_with(|sink| write_npz_to(sink, &whole).map_err(failure));
         }
         self.write_with(|sink| {
             let mut writer =
@@ -65,8 +65,8 @@ impl Output {
                 DenseWriter::new(progress.count_lines(sink), rows, cols).map_err(failure)?;
             for panel in panels {
                 match panel? {
-                    Columns { cells, is_transposed: true } => writer.write_columns(&cells),
-                    Columns { cells, is_transposed: false } => writer.write_panel(&cells),
+                    Columns { cells, is_transposed: true } => writer.write_transposed(&cells),
+                    Columns { cells, is_transposed: false } => writer.write_columns(&cells),
                 }
                 .map_err(failure)?;
             }

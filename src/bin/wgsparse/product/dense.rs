@@ -88,7 +88,7 @@ fn panel_width<T>(engine: &Engine, memory: Option<u64>, rows: usize, b_entries: 
     let width = match engine.context() {
         None => columns_in(memory.unwrap_or(HOST_PANEL_BYTES), rows),
         // The other half of a cap is for scratch.
-        Some(gpu) => columns_in(gpu.device().max_binding_bytes(), rows.max(b_entries))
+        Some(gpu) => columns_in(gpu.device_info().max_binding_bytes(), rows.max(b_entries))
             .min(columns_in(memory.unwrap_or(u64::MAX) / 2, rows)),
     };
     (width - width % PADDING).max(1)

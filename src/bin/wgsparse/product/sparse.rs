@@ -84,11 +84,10 @@ impl<'a, T: Scalar> Product<'a, T> {
         match &self.operands {
             Resident::Host { a, b } => {
                 let (sieve, bytes) = (self.sieve(), self.memory.unwrap_or(HOST_PANEL_BYTES));
-                let (mut panels, time) = timed(|| {
-                    Ok(reference::matmul_sieved_panels(a, b, problem.semiring, &sieve, bytes)?)
-                })?;
+                let (mut panels, time) =
+                    timed(|| Ok(reference::matmul_panels(a, b, problem.semiring, &sieve, bytes)?))?;
                 let (size, work) =
-                    ((rows, cols, panels.nnz()), Work::on_host(reference::products(a, b)?));
+                    ((rows, cols, panels.nnz()), Work::on_host(reference::count_products(a, b)?));
                 Ok(Stream::new(size, time, work, move |_| {
                     Ok(panels.next().transpose()?.map(Panel::from))
                 }))

@@ -1,0 +1,31 @@
+//! Leaves no temporary file behind when the process is interrupted.
+
+use std::path::Path;
+
+use wgsparse::io::OutputFile;
+
+/// [`OutputFile::create`], whose temporary file SIGINT and SIGTERM remove.
+#[cfg(unix)]
+pub fn create(path: &Path) -> wgsparse::Result<OutputFile> {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+
+    // Opening a named pipe waits for a reader, and must not hold the signals back meanwhile.
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return OutputFile::create(path);
+    }
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    let file = OutputFile::create(path)?;
+    let temporary = file.temporary_path().map(Path::to_owned);
+    std::thread::spawn(move || {
+        if let Some(signal) = signals.forever().next() {
+            let _ = temporary.map(std::fs::remove_file);
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    });
+    Ok(file)
+}
+
+#[cfg(not(unix))]
+pub fn create(path: &Path) -> wgsparse::Result<OutputFile> {
+    OutputFile::create(path)
+}
