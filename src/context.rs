@@ -103,13 +103,13 @@ impl Context {
 
     /// Copies a matrix to the device. One that does not fit a binding is an [`Error::Limit`].
     pub fn upload<T: Scalar>(&self, matrix: &Csr<T>) -> Result<Matrix<T>> {
-        let job = Job::new(&self.device, None, false);
+        let job = Job::new(&self.device);
         Ok(Matrix::new(&self.device, Storage::upload(&job, matrix, 0..matrix.rows() as u32)?))
     }
 
     /// Copies a matrix to the device, in [`Format::Hypersparse`](crate::Format::Hypersparse).
     pub fn upload_hypersparse<T: Scalar>(&self, matrix: &Hypersparse<T>) -> Result<Matrix<T>> {
-        let (job, stored) = (Job::new(&self.device, None, false), matrix.stored_rows());
+        let (job, stored) = (Job::new(&self.device), matrix.stored_rows());
         let stored = Storage::upload(&job, stored, 0..stored.rows() as u32)?;
         let numbering = Numbering::upload(&job, matrix.rows() as u32, matrix.row_numbers())?;
         Ok(Matrix::new(&self.device, Rows { stored, numbering: Some(numbering) }))
@@ -117,7 +117,7 @@ impl Context {
 
     /// Copies a dense matrix or vector to the device.
     pub fn upload_dense<T: Scalar>(&self, matrix: &Dense<T>) -> Result<DenseMatrix<T>> {
-        let job = Job::new(&self.device, None, false);
+        let job = Job::new(&self.device);
         Ok(DenseMatrix::new(&self.device, DenseStorage::upload(&job, matrix)?))
     }
 

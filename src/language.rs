@@ -12,7 +12,7 @@ pub(crate) enum Language {
 
 impl Language {
     /// The type that holds a scalar. The CUDA prelude defines WGSL's names.
-    pub(crate) fn type_name(kind: ScalarKind) -> String {
+    fn type_name(kind: ScalarKind) -> String {
         if kind == ScalarKind::Bool { ScalarKind::U32 } else { kind }.to_string()
     }
 

@@ -23,6 +23,7 @@ mod interop;
 pub mod io;
 mod language;
 mod matrix;
+mod names;
 mod ops;
 mod pending;
 mod primitives;

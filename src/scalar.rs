@@ -5,6 +5,7 @@ use std::fmt::{self, Debug, Display};
 use std::str::FromStr;
 
 use crate::Error;
+use crate::names::by_name;
 
 /// A [`Scalar`] as a run-time value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,22 +63,6 @@ impl FromStr for ScalarKind {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         by_name("type", &Self::ALL, name)
-    }
-}
-
-/// The one of `choices` that prints as `name`, or an error that lists them.
-pub(crate) fn by_name<T: Copy + Display>(
-    what: &str,
-    choices: &[T],
-    name: &str,
-) -> Result<T, Error> {
-    let names: Vec<String> = choices.iter().map(T::to_string).collect();
-    match names.iter().position(|known| known == name) {
-        Some(index) => Ok(choices[index]),
-        None => Err(Error::InvalidArgument(format!(
-            "unknown {what} {name:?}: choose from {}",
-            names.join(", ")
-        ))),
     }
 }
 

@@ -8,7 +8,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::scalar::by_name;
+use crate::names::by_name;
 use crate::{Error, Result, Scalar, ScalarKind};
 use custom::Custom;
 pub use named::{Monoid, Operator};

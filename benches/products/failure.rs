@@ -32,7 +32,7 @@ impl<E: Into<Box<dyn Error>>> From<E> for Failure {
     fn from(error: E) -> Self {
         let error = error.into();
         match error.downcast_ref() {
-            // A download refuses arrays that are no matrix, such as those with unsorted columns.
+            // A result's arrays are no matrix: their columns are unsorted, say.
             Some(wgsparse::Error::InvalidMatrix(_)) => Self::Wrong(error.to_string()),
             _ => Self::Failed(error.to_string()),
         }

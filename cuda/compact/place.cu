@@ -1,7 +1,7 @@
 // Reads the bits in `kept`, whose counts for each word have been scanned into `offsets`.
 
 DEVICE bool is_kept(const Arguments& args, u32 entry) {
-    return ((args.kept[entry / 32u] >> (entry % 32u)) & 1u) != 0u;
+    return has_bit(args.kept[entry / 32u], entry);
 }
 
 // How many bits are set before the entry's.

@@ -10,7 +10,7 @@ DEVICE void run(const Arguments& args, u32 workgroup) {
     Value sum = IDENTITY;
     for (u32 entry = x.start + lane % cell_lanes(args); entry < x.end; entry += cell_lanes(args)) {
         const auto place = a_column(args, entry) * args.vector_stride + vector;
-        if (((args.bitmap[place / 32u] >> (place % 32u)) & 1u) != 0u) {
+        if (has_bit(args.bitmap[place / 32u], place)) {
             sum = add(sum, multiply(args.a_values[entry], args.vector_values[place]));
         }
     }

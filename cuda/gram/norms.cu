@@ -2,7 +2,6 @@
 // shaders/gram/norms.wgsl explains the method.
 
 constexpr u32 TEAMS = LANES / TEAM;
-constexpr u32 LONG_ROW = 4u * LANES;
 
 DEVICE Value squares_from(const Arguments& args, Range entries, u32 first, u32 stride) {
     auto sum = Value(0);

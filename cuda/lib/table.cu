@@ -1,9 +1,6 @@
 // TABLE words on chip that hold a set of keys, either as a bitmap or as a hash table.
 // Insertion uses integer atomics, so the set does not depend on the order of the lanes.
 
-// A table that may be too small gives up after this many probes.
-constexpr u32 PATIENCE = 32u;
-
 __shared__ u32 table[TABLE];
 
 // A slot among 2^bits. Fibonacci hashing takes the high bits, so even powers of two spread.

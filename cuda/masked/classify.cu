@@ -23,7 +23,7 @@ DEVICE u32 bucket_of(const Arguments& args, u32 a, u32 b, u32 mask_length) {
 }
 
 DEVICE bool is_allowed(const Arguments& args, u32 entry) {
-    return args.has_allowed == 0u || ((args.allowed[entry / 32u] >> (entry % 32u)) & 1u) != 0u;
+    return args.has_allowed == 0u || has_bit(args.allowed[entry / 32u], entry);
 }
 
 DEVICE void run(const Arguments& args, u32 workgroup) {

@@ -19,10 +19,8 @@ DEVICE Dot share_of(const Arguments& args, Range a, Range b, u32 member, u32 wid
 #if GATHER
 // The pattern of a bitmap operand is its bitmap.
 DEVICE bool are_present(const Arguments& args, u32 a_entry, u32 b_entry) {
-    const auto in_a =
-        args.a_has_bitmap == 0u || ((args.a_pattern[a_entry / 32u] >> (a_entry % 32u)) & 1u) != 0u;
-    return in_a && (args.b_has_bitmap == 0u ||
-                    ((args.b_pattern[b_entry / 32u] >> (b_entry % 32u)) & 1u) != 0u);
+    const auto in_a = args.a_has_bitmap == 0u || has_bit(args.a_pattern[a_entry / 32u], a_entry);
+    return in_a && (args.b_has_bitmap == 0u || has_bit(args.b_pattern[b_entry / 32u], b_entry));
 }
 
 // The lanes stride over the sparse row, and gather from the dense one; or over both dense rows.

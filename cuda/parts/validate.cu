@@ -14,27 +14,13 @@ DEVICE void check_offset(const Arguments& args, u32 index) {
     }
 }
 
-// The last row that starts no later than the entry.
-DEVICE u32 bisect_rows(const Arguments& args, u32 entry) {
-    auto gap = Range{0u, args.rows};
-    while (length_of(gap) > 1u) {
-        const auto middle = gap.start + length_of(gap) / 2u;
-        if (args.a_pattern[middle] <= entry) {
-            gap.start = middle;
-        } else {
-            gap.end = middle;
-        }
-    }
-    return gap.start;
-}
-
 // Only the first entry of a row may have a column that does not rise.
 DEVICE void check_column(const Arguments& args, u32 entry) {
     const auto column = args.a_pattern[args.a_columns + entry];
     if (column >= args.cols) {
-        atomicMax(&args.findings[BAD_COLUMN], NONE - bisect_rows(args, entry));
+        atomicMax(&args.findings[BAD_COLUMN], NONE - row_within(args, entry, Range{0u, args.rows}));
     } else if (entry != 0u && column <= args.a_pattern[args.a_columns + entry - 1u]) {
-        const auto row = bisect_rows(args, entry);
+        const auto row = row_within(args, entry, Range{0u, args.rows});
         if (args.a_pattern[row] != entry) {
             atomicMax(&args.findings[BAD_ORDER], NONE - row);
         }

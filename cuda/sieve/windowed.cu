@@ -9,8 +9,7 @@ DEVICE void mark_candidates(const Arguments& args, u32 row, u32 band, Candidate 
         auto stays =
             (cut.index == NONE || is_ahead(args, sum, cut.value)) && value_stays(args, sum);
         if (stays) {
-            const auto is_entry =
-                !(sum == IDENTITY) || ((cancelled[slot / 32u] >> (slot % 32u)) & 1u) != 0u;
+            const auto is_entry = !(sum == IDENTITY) || has_bit(cancelled[slot / 32u], slot);
             stays = is_entry && place_stays(args, row, row, band * BAND + slot);
         }
         if (stays) {
@@ -39,7 +38,9 @@ DEVICE void move_candidates(const Arguments& args, u32 band, Range places) {
 }
 
 // Closes up the best `top_k` candidates, in their order, and returns the last of them.
-DEVICE Candidate keep_best(const Arguments& args, Range candidates) {
+//
+// They are counted, so that the pattern stays valid even if a driver's comparisons let a NaN in.
+DEVICE Candidate keep_best(const Arguments& args, Range candidates, u32& count) {
     barrier();
     const auto cut = find_cut(args, candidates);
     auto end = candidates.start;
@@ -57,6 +58,7 @@ DEVICE Candidate keep_best(const Arguments& args, Range candidates) {
         end += scan.total;
     }
     barrier();
+    count = min(end - candidates.start, args.top_k);
     return cut;
 }
 
@@ -80,8 +82,7 @@ DEVICE void run(const Arguments& args, u32 workgroup) {
             count += marked;
         }
         if (count > args.top_k && (count >= args.crowd || band + 1u == args.bands)) {
-            cut = keep_best(args, Range{start, start + count});
-            count = args.top_k;
+            cut = keep_best(args, Range{start, start + count}, count);
         }
     }
     if (lane == 0u) {

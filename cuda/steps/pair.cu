@@ -5,7 +5,7 @@ DEVICE void run(const Arguments& args, u32 workgroup) {
     const auto entry = workgroup * LANES + lane;
     if (entry < args.entries) {
         auto value = args.a_values[entry];
-        if (((args.kept[entry / 32u] >> (entry % 32u)) & 1u) != 0u) {
+        if (has_bit(args.kept[entry / 32u], entry)) {
             value = formula(value, args.b_values[args.ranks[entry]]);
         }
         args.c_values[entry] = value;

@@ -6,8 +6,7 @@ DEVICE void run(const Arguments& args, u32 workgroup) {
     if (cell < args.rows * args.cols) {
         const auto origin = cell % args.rows * args.cols + cell / args.rows;
         args.c_values[cell] = args.a_values[origin];
-        is_entry =
-            args.has_bitmap != 0u && ((args.bitmap[origin / 32u] >> (origin % 32u)) & 1u) != 0u;
+        is_entry = args.has_bitmap != 0u && has_bit(args.bitmap[origin / 32u], origin);
     }
     keep_in_step(args, cell, is_entry);
 }

@@ -10,7 +10,7 @@ fn run(workgroup: u32) {
     var sum = IDENTITY;
     for (var entry = x.start + lane % cell_lanes(); entry < x.end; entry += cell_lanes()) {
         let place = a_column(entry) * params.vector_stride + vector;
-        if ((bitmap[place / 32u] >> (place % 32u)) & 1u) != 0u {
+        if has_bit(bitmap[place / 32u], place) {
             sum = add(sum, multiply(a_values[entry], vector_values[place]));
         }
     }

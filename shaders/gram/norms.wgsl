@@ -4,7 +4,6 @@
 // those in turn.
 
 const TEAMS = LANES / TEAM;
-const LONG_ROW = 4u * LANES;
 
 fn squares_from(entries: Range, first: u32, stride: u32) -> Value {
     var sum = Value(0);

@@ -19,6 +19,11 @@ fn divide_up(value: u32, divisor: u32) -> u32 {
     return value / divisor + u32(value % divisor != 0u);
 }
 
+// Whether bit `index` of a bitmap is set, given the word that holds it.
+fn has_bit(word: u32, index: u32) -> bool {
+    return ((word >> (index % 32u)) & 1u) != 0u;
+}
+
 // The least n with 2^n ≥ value.
 fn log2_up(value: u32) -> u32 {
     return 32u - countLeadingZeros(max(value, 1u) - 1u);

@@ -27,7 +27,7 @@ fn bucket_of(a: u32, b: u32, mask_length: u32) -> u32 {
 }
 
 fn is_allowed(entry: u32) -> bool {
-    return params.has_allowed == 0u || ((allowed[entry / 32u] >> (entry % 32u)) & 1u) != 0u;
+    return params.has_allowed == 0u || has_bit(allowed[entry / 32u], entry);
 }
 
 fn run(workgroup: u32) {

@@ -19,8 +19,8 @@ fn share_of(a: Range, b: Range, member: u32, width: u32) -> Dot {
 #if GATHER
 // The pattern of a bitmap operand is its bitmap.
 fn are_present(a_entry: u32, b_entry: u32) -> bool {
-    let in_a = params.a_has_bitmap == 0u || ((a_pattern[a_entry / 32u] >> (a_entry % 32u)) & 1u) != 0u;
-    return in_a && (params.b_has_bitmap == 0u || ((b_pattern[b_entry / 32u] >> (b_entry % 32u)) & 1u) != 0u);
+    let in_a = params.a_has_bitmap == 0u || has_bit(a_pattern[a_entry / 32u], a_entry);
+    return in_a && (params.b_has_bitmap == 0u || has_bit(b_pattern[b_entry / 32u], b_entry));
 }
 
 // The lanes stride over the sparse row, and gather from the dense one; or over both dense rows.

@@ -1,12 +1,5 @@
 // Cuts a heavy row into equal ranges of columns, so that several workgroups share it.
 
-// Each piece searches every row of B that the row uses, which pays only if it finds this many
-// products there on average.
-const PRODUCTS_A_SEARCH = 4u;
-
-// A piece of a dense row may have this many times the usual products.
-const DENSE_PIECES = 4u;
-
 struct Cut {
     pieces: u32,
     width: u32,

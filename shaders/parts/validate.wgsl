@@ -14,27 +14,13 @@ fn check_offset(index: u32) {
     }
 }
 
-// The last row that starts no later than the entry.
-fn bisect_rows(entry: u32) -> u32 {
-    var gap = Range(0u, params.rows);
-    while length_of(gap) > 1u {
-        let middle = gap.start + length_of(gap) / 2u;
-        if a_pattern[middle] <= entry {
-            gap.start = middle;
-        } else {
-            gap.end = middle;
-        }
-    }
-    return gap.start;
-}
-
 // Only the first entry of a row may have a column that does not rise.
 fn check_column(entry: u32) {
     let column = a_pattern[params.a_columns + entry];
     if column >= params.cols {
-        atomicMax(&findings[BAD_COLUMN], NONE - bisect_rows(entry));
+        atomicMax(&findings[BAD_COLUMN], NONE - row_within(entry, Range(0u, params.rows)));
     } else if entry != 0u && column <= a_pattern[params.a_columns + entry - 1u] {
-        let row = bisect_rows(entry);
+        let row = row_within(entry, Range(0u, params.rows));
         if a_pattern[row] != entry {
             atomicMax(&findings[BAD_ORDER], NONE - row);
         }

@@ -11,7 +11,7 @@ fn mark_candidates(row: u32, band: u32, cut: Candidate) {
         let sum = sums[slot];
         var stays = (cut.index == NONE || is_ahead(sum, cut.value)) && value_stays(sum);
         if stays {
-            let is_entry = !(sum == IDENTITY) || ((atomicLoad(&cancelled[slot / 32u]) >> (slot % 32u)) & 1u) != 0u;
+            let is_entry = !(sum == IDENTITY) || has_bit(atomicLoad(&cancelled[slot / 32u]), slot);
             stays = is_entry && place_stays(row, row, band * BAND + slot);
         }
         if stays {
@@ -40,7 +40,9 @@ fn move_candidates(band: u32, places: Range) {
 }
 
 // Closes up the best `top_k` candidates, in their order, and returns the last of them.
-fn keep_best(candidates: Range) -> Candidate {
+//
+// They are counted, so that the pattern stays valid even if a driver's comparisons let a NaN in.
+fn keep_best(candidates: Range, count: ptr<function, u32>) -> Candidate {
     storageBarrier();
     let cut = find_cut(candidates);
     var end = candidates.start;
@@ -57,6 +59,7 @@ fn keep_best(candidates: Range) -> Candidate {
         end += scan.total;
     }
     storageBarrier();
+    *count = min(as_uniform(end - candidates.start), params.top_k);
     return cut;
 }
 
@@ -79,8 +82,7 @@ fn run(workgroup: u32) {
             count += marked;
         }
         if count > params.top_k && (count >= params.crowd || band + 1u == params.bands) {
-            cut = keep_best(Range(start, start + count));
-            count = params.top_k;
+            cut = keep_best(Range(start, start + count), &count);
         }
     }
     if lane == 0u {

@@ -5,7 +5,7 @@ fn run(workgroup: u32) {
     let entry = workgroup * LANES + lane;
     if entry < params.entries {
         var value = a_values[entry];
-        if ((kept[entry / 32u] >> (entry % 32u)) & 1u) != 0u {
+        if has_bit(kept[entry / 32u], entry) {
             value = formula(value, b_values[ranks[entry]]);
         }
         c_values[entry] = value;

@@ -6,7 +6,7 @@ fn run(workgroup: u32) {
     if cell < params.rows * params.cols {
         let origin = cell % params.rows * params.cols + cell / params.rows;
         c_values[cell] = a_values[origin];
-        is_entry = params.has_bitmap != 0u && ((bitmap[origin / 32u] >> (origin % 32u)) & 1u) != 0u;
+        is_entry = params.has_bitmap != 0u && has_bit(bitmap[origin / 32u], origin);
     }
     keep_in_step(cell, is_entry);
 }

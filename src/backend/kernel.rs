@@ -64,6 +64,8 @@ impl Binding {
     }
 }
 
+pub(crate) type Constants = &'static [&'static [(&'static str, u32)]];
+
 /// A kernel. Its last source defines `run(workgroup)`, which each of `LANES` lanes calls.
 ///
 /// The lists of lists let kernels share the declarations that go with a shared source.
@@ -74,7 +76,7 @@ pub(crate) struct Kernel {
     pub parameters: &'static [&'static [&'static str]],
     pub bindings: &'static [&'static [Binding]],
     /// Words that are the same for every variant. Those that are not 0 also satisfy `#if`.
-    pub constants: &'static [&'static [(&'static str, u32)]],
+    pub constants: Constants,
     pub sources: &'static [Source],
 }
 

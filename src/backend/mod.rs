@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use info::{BackendKind, DeviceInfo};
-pub(crate) use kernel::{Access, Binding, Item, Kernel, Source, Variant, source};
+pub(crate) use kernel::{Access, Binding, Constants, Item, Kernel, Source, Variant, source};
 
 use crate::{Error, Pending, Result};
 
@@ -38,6 +38,9 @@ pub(crate) trait Backend: Any + Send + Sync {
         Ok(None)
     }
 
+    /// Frees the buffers that it keeps for its own reuse.
+    fn trim(&self) {}
+
     /// Starts the batch at once, and returns the wait for its end.
     fn submit(&self, batch: &Batch) -> Result<Pending<'static, Outcome>>;
 }
@@ -52,6 +55,12 @@ pub(crate) type Pipeline = Handle;
 impl Handle {
     fn new(object: impl Any + Send + Sync) -> Self {
         Self(Arc::new(object))
+    }
+
+    /// What tells whether the object is still alive.
+    #[cfg(test)]
+    pub(crate) fn watch(&self) -> std::sync::Weak<dyn Any + Send + Sync> {
+        Arc::downgrade(&self.0)
     }
 
     pub(crate) fn get<T: Any>(&self) -> Result<&T> {

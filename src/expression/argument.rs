@@ -1,13 +1,14 @@
 //! An expression as the argument of an operation.
 
-use crate::{Expression, Operator, Result, Scalar};
+use crate::{Expression, Result, Scalar};
 
-/// What an operation takes as an [`Expression`]: one that is parsed, its text, or an [`Operator`].
+/// What an operation takes as an [`Expression`]: one that is parsed, its text, or an
+/// [`Operator`](crate::Operator).
 /// A fault in the text is the operation's error. This trait is sealed.
+#[expect(private_bounds, reason = "the supertrait seals this one and hides its method")]
 pub trait IntoExpression: Parse {}
 
-/// It cannot be named outside the crate, which seals [`IntoExpression`].
-pub trait Parse {
+pub(crate) trait Parse {
     /// The expression, or the fault in its text.
     fn into_expression(self) -> Result<Expression>;
 }
@@ -30,7 +31,6 @@ into_expression! {
     &str => str::parse,
     &String => str::parse,
     String => |text: String| text.parse(),
-    Operator => |operator: Operator| Ok(operator.into()),
 }
 
 /// The expression, if it has a meaning on `T`.

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use crate::{Error, Result, ScalarKind};
 pub use argument::IntoExpression;
-pub(crate) use argument::{checked, checked_with};
+pub(crate) use argument::{Parse, checked, checked_with};
 pub(crate) use number::Literal;
 use number::Number;
 

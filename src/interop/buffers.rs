@@ -2,7 +2,7 @@
 
 use wgpu::BufferUsages;
 
-use super::on_wgpu;
+use super::shared;
 use crate::backend::wgpu::{NEEDED_USAGE, Window};
 use crate::matrix::dense_storage::{DenseStorage, PACK};
 use crate::runtime::{Job, Lease, Purpose};
@@ -13,7 +13,8 @@ impl Context {
     /// `offset + r · stride`. It can be an operand or a step's output, and no byte outside its
     /// cells is ever written.
     ///
-    /// The buffer must be of the context's device, with the usages `STORAGE`, `COPY_SRC` and
+    /// The context must be [from the caller's device](Context::from_wgpu), or this is
+    /// [`Error::Unsupported`]. The buffer must be of that device, with the usages `STORAGE`, `COPY_SRC` and
     /// `COPY_DST`. It may be larger than a binding if the matrix is not. `offset` and `stride` are
     /// multiples of the scalar's size. A buffer can hold any word, so there is no `bool` here:
     /// take `u32`, and [cast](DenseMatrix::cast) or [copy](DenseMatrix::copy_step) it.
@@ -43,7 +44,7 @@ impl Context {
         stride: u64,
     ) -> Result<DenseMatrix<T>> {
         let (device, kind) = (&self.device, T::KIND);
-        let backend = on_wgpu(device, "a matrix in a wgpu buffer")?;
+        let backend = shared(device, "a matrix in a wgpu buffer")?;
         device.check_scalar(kind)?;
         let rows = Error::check_index("the number of rows", rows as u64)?;
         let cols = Error::check_index("the number of columns", cols as u64)?;
@@ -52,7 +53,7 @@ impl Context {
         layout.check()?;
         if rows == 0 || cols == 0 {
             // A binding cannot be empty, and there is no cell to share.
-            let job = Job::new(device, None, false);
+            let job = Job::new(device);
             let storage = DenseStorage::allocate(&job, kind, (rows, cols), Purpose::Operand)?;
             return Ok(DenseMatrix::new(device, storage));
         }
@@ -75,9 +76,9 @@ impl<T: Scalar> DenseMatrix<T> {
     ///
     /// The library's buffers serve as storage, vertex and index buffers and in copies. The caller
     /// may write the cells, and may keep a clone of the buffer after the matrix is gone: one that
-    /// was handed out is never reused. On CUDA this is [`Error::Unsupported`].
+    /// was handed out is never reused. Without [`Context::from_wgpu`] this is [`Error::Unsupported`].
     pub fn buffer_slice(&self) -> Result<wgpu::BufferSlice<'_>> {
-        on_wgpu(&self.device, "handing out a buffer")?;
+        shared(&self.device, "handing out a buffer")?;
         let Window { buffer, bytes } = self.storage.values.hand_out().get()?;
         let start = bytes.start + u64::from(self.storage.first) * T::KIND.bytes();
         // Even an empty matrix gives a slice that can be bound.
@@ -86,7 +87,7 @@ impl<T: Scalar> DenseMatrix<T> {
     }
 
     /// The bytes from the start of one row to the next in [`DenseMatrix::buffer_slice`]. The library
-    /// pads its own rows of three values or more to a multiple of four, and may write the padding.
+    /// may pad its own rows, and write the padding.
     pub fn stride_bytes(&self) -> u64 {
         u64::from(self.storage.stride) * T::KIND.bytes()
     }

@@ -9,6 +9,9 @@ impl Context {
     /// A context on the caller's device, with whatever features and limits it was opened with, so
     /// long as its compute limits reach WebGPU's defaults. Its error handlers stay as they are.
     ///
+    /// As in any call to wgpu, the queue, and later the buffers and encoders, must be this device's.
+    /// wgpu itself does not detect those of another [`wgpu::Instance`].
+    ///
     /// ```
     /// use wgsparse::{Context, wgpu};
     ///
@@ -26,7 +29,7 @@ impl Context {
     /// # }).unwrap();
     /// ```
     pub fn from_wgpu(device: wgpu::Device, queue: wgpu::Queue) -> Pending<'static, Self> {
-        Pending::new(async { Self::on_backend(Arc::new(Wgpu::new(device, queue, false)?)).await })
+        Pending::new(async { Self::on_backend(Arc::new(Wgpu::shared(device, queue)?)).await })
     }
 
     /// The adapter's features that the library can use, for the caller to add to its own with `|`.

@@ -10,9 +10,13 @@ use crate::backend::wgpu::Wgpu;
 use crate::runtime::Device;
 use crate::{Error, Result};
 
-/// The device's back end, or the error that says that `what` needs wgpu.
-fn on_wgpu<'a>(device: &'a Device, what: &str) -> Result<&'a Wgpu> {
-    (device.backend() as &dyn Any).downcast_ref().ok_or_else(|| {
-        Error::Unsupported(format!("{what} needs a context on wgpu, not {}", device.info.backend))
+/// The device's back end, or the error that says that `what` needs a caller's device.
+///
+/// A context that opened its own has a `wgpu::Instance` of its own. wgpu would take a caller's buffer or
+/// encoder for whichever of ours has the same number.
+fn shared<'a>(device: &'a Device, what: &str) -> Result<&'a Wgpu> {
+    let backend = (&**device.backend() as &dyn Any).downcast_ref::<Wgpu>();
+    backend.filter(|backend| backend.is_shared).ok_or_else(|| {
+        Error::Unsupported(format!("{what} needs a context from Context::from_wgpu"))
     })
 }

@@ -1,6 +1,6 @@
 //! Steps in a host app's command encoder.
 
-use super::on_wgpu;
+use super::shared;
 use crate::{Result, Step};
 
 impl Step {
@@ -9,9 +9,10 @@ impl Step {
     ///
     /// A step can be recorded any number of times, also before one submit. It and its matrices may
     /// be dropped at any time: the memory of a step that was recorded is never reused, and wgpu
-    /// frees it after its last use. On CUDA this is [`Error::Unsupported`](crate::Error).
+    /// frees it after its last use. Without [`Context::from_wgpu`](crate::Context::from_wgpu) this is
+    /// [`Error::Unsupported`](crate::Error::Unsupported).
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        let backend = on_wgpu(self.device(), "recording into an encoder")?;
+        let backend = shared(self.device(), "recording into an encoder")?;
         backend.record(encoder, self.hand_out(), None)
     }
 }

@@ -1,9 +1,11 @@
 //! The buffer of a dense matrix on the device, and how kernels are given it.
 
-use super::storage::download;
+use std::sync::Arc;
+
+use super::roles::DenseRole;
 use crate::backend::{Source, Variant, source};
 use crate::error::try_with_capacity;
-use crate::runtime::{Arguments, Job, Lease, Purpose};
+use crate::runtime::{Arguments, Device, Job, Lease, Purpose, download};
 use crate::{Dense, Result, Scalar, ScalarKind};
 
 /// The values that a kernel can load or store at once.
@@ -13,24 +15,6 @@ pub(crate) const PACKS: Source = source!("lib/pack");
 /// A variant around [`PACKS`], whose packs are whole or else of one value.
 pub(crate) fn packing(variant: Variant, is_packed: bool) -> Variant {
     variant.constant("PACKED", is_packed.into()).constant("PACK", if is_packed { PACK } else { 1 })
-}
-
-/// The names under which kernels know a dense matrix: cell (r, c) is `values[first + r · stride + c]`.
-pub(crate) struct DenseRole {
-    pub values: &'static str,
-    pub first: &'static str,
-    pub stride: &'static str,
-}
-
-pub(crate) const X: DenseRole =
-    DenseRole { values: "x_values", first: "x_first", stride: "x_stride" };
-pub(crate) const Y: DenseRole =
-    DenseRole { values: "y_values", first: "y_first", stride: "y_stride" };
-
-impl DenseRole {
-    pub(crate) const fn parameters(&self) -> [&'static str; 2] {
-        [self.first, self.stride]
-    }
 }
 
 /// A dense matrix on the device, of any scalar.
@@ -98,10 +82,10 @@ impl DenseStorage {
         Ok(storage)
     }
 
-    pub(crate) async fn download<T: Scalar>(&self, job: &Job) -> Result<Dense<T>> {
+    pub(crate) async fn download<T: Scalar>(&self, device: &Arc<Device>) -> Result<Dense<T>> {
         let (rows, cols, stride) = (self.rows as usize, self.cols as usize, self.stride as usize);
         let span = if rows == 0 { 0 } else { (self.rows - 1) * self.stride + self.cols };
-        let mut values = download(job, &self.values, self.first, span).await?;
+        let mut values = download(device, &self.values, self.first, span).await?;
         if stride != cols {
             (1..rows)
                 .for_each(|row| values.copy_within(row * stride..row * stride + cols, row * cols));

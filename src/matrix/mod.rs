@@ -6,6 +6,7 @@ pub(crate) mod dense_storage;
 mod hypersparse;
 mod resident;
 mod resident_dense;
+pub(crate) mod roles;
 mod shared_values;
 pub(crate) mod storage;
 pub(crate) mod stored;

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::dense_storage::DenseStorage;
-use crate::runtime::{Device, Job};
+use crate::runtime::Device;
 use crate::{Dense, Pending, Scalar};
 
 /// A dense matrix on a device, from [`Context::upload_dense`](crate::Context::upload_dense) or from
@@ -39,7 +39,7 @@ impl<T: Scalar> DenseMatrix<T> {
 
     /// Copies the matrix to the host.
     pub fn download(&self) -> Pending<'_, Dense<T>> {
-        Pending::new(async { self.storage.download(&Job::new(&self.device, None, false)).await })
+        Pending::new(self.storage.download(&self.device))
     }
 }
 

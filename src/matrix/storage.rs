@@ -1,54 +1,13 @@
-//! The buffers of a matrix on the device, and how kernels are given them.
-//!
-//! Row offsets and columns share one buffer, the pattern, so that three matrices take six of
-//! WebGPU's eight bindings.
+//! The buffers of a sparse matrix on the device.
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
-use crate::backend::{Binding, Item, Source, source};
-use crate::error::try_with_capacity;
+use super::roles::{A, Role};
 use crate::primitives::scan::Extent;
-use crate::runtime::{Arguments, Device, Job, Lease, Purpose};
+use crate::runtime::{Arguments, Device, Job, Lease, Purpose, download};
 use crate::{Csr, Error, Result, Scalar, ScalarKind};
-
-/// Downloads go in pieces of this size: one is copied out while the next is on its way.
-const DOWNLOAD_BYTES: u64 = 16 << 20;
-
-/// The names under which kernels know a matrix.
-pub(crate) struct Role {
-    pub pattern: &'static str,
-    /// The parameter that says where the columns start in the pattern.
-    pub columns: &'static str,
-    pub values: &'static str,
-}
-
-pub(crate) const A: Role = Role { pattern: "a_pattern", columns: "a_columns", values: "a_values" };
-pub(crate) const B: Role = Role { pattern: "b_pattern", columns: "b_columns", values: "b_values" };
-pub(crate) const C: Role = Role { pattern: "c_pattern", columns: "c_columns", values: "c_values" };
-pub(crate) const M: Role = Role { pattern: "m_pattern", columns: "m_columns", values: "m_values" };
-
-pub(crate) const LEFT: Source = source!("lib/left");
-pub(crate) const LEFT_PARAMETERS: &[&str] = &[A.columns, "a_first_row", "max_length"];
-pub(crate) const RIGHT: Source = source!("lib/right");
-/// Dots of rows of A and B. It goes after `INTEGERS`, `WORKGROUP` and `TEAM`.
-pub(crate) const INTERSECT: Source = source!("lib/intersect");
-
-/// Finds an entry's row in A or, under the constant `MASK_ROWS`, in the mask.
-pub(crate) const ROW_SEARCH: Source = source!("lib/row_search");
-/// Finds the number of an entry's row in a sparse or hypersparse A. It goes after `ROW_SEARCH`.
-pub(crate) const ROW_NUMBER: Source = source!("lib/row_number");
-pub(crate) const SEARCH_PARAMETERS: &[&str] = &["rows", "entries"];
-
-impl Role {
-    pub(crate) const fn read(&self) -> [Binding; 2] {
-        [Binding::read(self.pattern, Item::Word), Binding::read(self.values, Item::Value)]
-    }
-
-    pub(crate) const fn write(&self) -> [Binding; 2] {
-        [Binding::write(self.pattern, Item::Word), Binding::write(self.values, Item::Value)]
-    }
-}
 
 /// A valid matrix on the device, of any scalar.
 #[derive(Clone)]
@@ -134,10 +93,10 @@ impl Storage {
         Ok(storage)
     }
 
-    pub(crate) async fn download<T: Scalar>(&self, job: &Job) -> Result<Csr<T>> {
-        let row_offsets = download(job, &self.pattern, 0, self.rows + 1).await?;
-        let columns = download(job, &self.pattern, self.first_column(), self.nnz).await?;
-        let values = download(job, &self.values, 0, self.nnz).await?;
+    pub(crate) async fn download<T: Scalar>(&self, device: &Arc<Device>) -> Result<Csr<T>> {
+        let row_offsets = download(device, &self.pattern, 0, self.rows + 1).await?;
+        let columns = download(device, &self.pattern, self.first_column(), self.nnz).await?;
+        let values = download(device, &self.values, 0, self.nnz).await?;
         Ok(Csr::from_valid_parts(self.cols as usize, row_offsets, columns, values))
     }
 
@@ -146,7 +105,7 @@ impl Storage {
         first_column_word(self.rows) as u32
     }
 
-    /// This matrix as A, with [`SEARCH_PARAMETERS`]: what a kernel with a lane an entry takes.
+    /// This matrix as A, with `SEARCH_PARAMETERS`: what a kernel with a lane an entry takes.
     pub(crate) fn arguments(&self) -> Arguments {
         self.bind(&A, Arguments::default()).word("rows", self.rows).word("entries", self.nnz)
     }
@@ -157,7 +116,11 @@ impl Storage {
 
     /// Whether a word for each column would be far more than the matrix itself takes.
     pub(crate) fn is_very_wide(&self) -> bool {
-        u64::from(self.cols) > 8 * (u64::from(self.nnz) + u64::from(self.rows)) + (1 << 12)
+        self.is_dwarfed_by(self.cols.into())
+    }
+
+    pub(crate) fn is_dwarfed_by(&self, words: u64) -> bool {
+        words > 8 * (u64::from(self.nnz) + u64::from(self.rows)) + (1 << 12)
     }
 
     pub(crate) fn mean_length(&self) -> f64 {
@@ -168,29 +131,4 @@ impl Storage {
         (arguments.buffer(role.pattern, &self.pattern).buffer(role.values, &self.values))
             .word(role.columns, self.first_column())
     }
-}
-
-/// `count` items of a buffer, from `first` on.
-pub(crate) async fn download<T: Scalar>(
-    job: &Job,
-    buffer: &Lease,
-    first: u32,
-    count: u32,
-) -> Result<Vec<T>> {
-    let mut items = try_with_capacity(count as usize)?;
-    let start = u64::from(first) * T::KIND.bytes();
-    let end = start + u64::from(count) * T::KIND.bytes();
-    let mut starts = (start..end).step_by(DOWNLOAD_BYTES as usize);
-    let mut start_next = || {
-        starts
-            .next()
-            .map(|start| job.start_read(buffer, start..end.min(start + DOWNLOAD_BYTES)))
-            .transpose()
-    };
-    let mut next = start_next()?;
-    while let Some(piece) = next {
-        next = start_next()?;
-        piece.await?.reads.iter().for_each(|bytes| T::extend_from_device(&mut items, bytes));
-    }
-    Ok(items)
 }

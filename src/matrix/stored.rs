@@ -1,14 +1,11 @@
 //! The formats that a matrix can have on the device.
 
 use super::dense_storage::DenseStorage;
+use super::roles::ROW_NUMBERS;
 use super::storage::Storage;
 use crate::primitives::kept;
-use crate::runtime::{Arguments, Job, Lease, Purpose};
+use crate::runtime::{Arguments, Device, Job, Lease, Purpose};
 use crate::{Result, ScalarKind};
-
-/// The optional buffers of the formats, each with the parameter that says whether it is there.
-pub(crate) const ROW_NUMBERS: (&str, &str) = ("row_numbers", "has_row_numbers");
-pub(crate) const BITMAP: (&str, &str) = ("bitmap", "has_bitmap");
 
 /// How a [`Matrix`](crate::Matrix) holds its entries. The format changes the cost of an operation,
 /// and never its meaning.
@@ -168,6 +165,19 @@ impl Numbering {
 }
 
 impl Cells {
+    /// The bytes of the values, if a matrix of this shape fits the device.
+    pub(crate) fn check(
+        device: &Device,
+        kind: ScalarKind,
+        (rows, cols): (u32, u32),
+    ) -> Result<u64> {
+        let cells = u64::from(rows) * u64::from(cols);
+        let bytes = cells.saturating_mul(kind.bytes());
+        device.check_binding("the size in bytes of a bitmap or full matrix", bytes)?;
+        // Its conversions go through a sparse matrix of every cell.
+        Storage::sizes(device, kind, rows, cells).map(|_| bytes)
+    }
+
     /// Room for the values and, if asked, a bitmap with no bit set.
     pub(crate) fn allocate(
         job: &mut Job,
@@ -177,11 +187,7 @@ impl Cells {
         has_bitmap: bool,
         purpose: Purpose,
     ) -> Result<Self> {
-        let bytes = (u64::from(rows) * u64::from(cols)).saturating_mul(kind.bytes());
-        job.device.check_binding("the size in bytes of a bitmap or full matrix", bytes)?;
-        // Its conversions go through a sparse matrix of every cell.
-        Storage::sizes(&job.device, kind, rows, u64::from(rows) * u64::from(cols))?;
-        let values = job.allocate(bytes, purpose)?;
+        let values = job.allocate(Self::check(&job.device, kind, (rows, cols))?, purpose)?;
         let bitmap = has_bitmap.then(|| kept::none(job, rows * cols, purpose)).transpose()?;
         Ok(Self { rows, cols, nnz, kind, values, bitmap })
     }

@@ -3,7 +3,8 @@
 //! Bands are made by counting, from B or from its transpose alike, with no sort and no read-back.
 
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
-use crate::matrix::storage::{A, B, C, ROW_SEARCH, SEARCH_PARAMETERS, Storage};
+use crate::matrix::roles::{A, B, C, ROW_SEARCH, SEARCH_PARAMETERS};
+use crate::matrix::storage::Storage;
 use crate::primitives::scan::Scan;
 use crate::primitives::totals::{self, TALLY, Totals};
 use crate::primitives::walk::walking;

@@ -2,9 +2,10 @@
 
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
-use crate::matrix::storage::{A, C, Storage};
+use crate::matrix::roles::{A, C};
+use crate::matrix::storage::Storage;
 use crate::primitives::scan::Scan;
-use crate::primitives::{LANES, WORKGROUP, kept};
+use crate::primitives::{INTEGERS, LANES, WORKGROUP, kept};
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 
 const KEPT: Binding = Binding::read("kept", Item::Word);
@@ -31,7 +32,7 @@ static MOVE: Kernel = Kernel {
         &[Binding::write("longest", Item::AtomicWord)],
     ],
     constants: &[],
-    sources: &[WORKGROUP, PLACE, source!("compact/move")],
+    sources: &[INTEGERS, WORKGROUP, PLACE, source!("compact/move")],
 };
 
 /// Starts the scan of the bits that are set in each word.

@@ -3,11 +3,12 @@
 //! Indices are copied in both directions, so no pattern that a kernel trusts is ever in memory that
 //! a caller can write.
 
+use super::cast::copy_cells;
 use super::convert;
-use super::steps::cast::copy_cells;
 use crate::backend::{Binding, Item, Kernel, Variant, source};
 use crate::matrix::dense_storage::DenseStorage;
-use crate::matrix::storage::{A, SEARCH_PARAMETERS, Storage};
+use crate::matrix::roles::{A, ROW_SEARCH, SEARCH_PARAMETERS};
+use crate::matrix::storage::Storage;
 use crate::primitives::scan::Extent;
 use crate::primitives::{INTEGERS, LANES};
 use crate::runtime::{Job, Purpose};
@@ -22,7 +23,7 @@ static VALIDATE: Kernel = Kernel {
     parameters: &[SEARCH_PARAMETERS, &[A.columns, "cols"]],
     bindings: &[&[A.read()[0], Binding::write("findings", Item::AtomicWord)]],
     constants: &[&FINDINGS],
-    sources: &[INTEGERS, source!("parts/validate")],
+    sources: &[INTEGERS, ROW_SEARCH, source!("parts/validate")],
 };
 
 impl Context {
@@ -60,7 +61,7 @@ impl Context {
             Error::check_shape("vector of columns", columns.shape(), (nnz, 1))?;
             Error::check_shape("vector of values", values.shape(), (nnz, 1))?;
 
-            let job = &mut Job::new(&self.device, None, false);
+            let job = &mut Job::new(&self.device);
             let (shape, entries) =
                 ((rows as u32, cols as u32), Extent { total: nnz as u64, greatest: 0 });
             let a = Storage::allocate(job, T::KIND, shape, entries, Purpose::Result)?;
@@ -81,7 +82,7 @@ impl<T: Scalar> Matrix<T> {
     #[doc(alias = "row_offsets", alias = "columns")]
     pub fn pattern(&self) -> Pending<'_, (DenseMatrix<u32>, DenseMatrix<u32>)> {
         Pending::new(async {
-            let job = &mut Job::new(&self.device, None, false);
+            let job = &mut Job::new(&self.device);
             let [row_offsets, columns] = index_vectors(&convert::sparse(job, &self.stored).await?);
             let mut copy = |vector: DenseStorage| -> Result<_> {
                 let copy = vector.like(job, Purpose::Result)?;

@@ -17,7 +17,7 @@ pub(crate) async fn slice_rows(job: &mut Job, a: &Storage, rows: Range<u32>) -> 
     }
     let tickets = [rows.start, rows.end].map(|row| job.read(&a.pattern, row..row + 1));
     job.finish().await?;
-    let [start, end] = tickets.map(|ticket| job.redeem(ticket)[0]);
+    let [start, end] = tickets.map(|ticket| job.redeem::<u32>(ticket)[0]);
     let entries = Extent { total: (end - start).into(), ..a.extent() };
     let c = Storage::allocate(job, a.kind, (count, a.cols), entries, Purpose::Scratch)?;
     copy(job, (&a.pattern, rows.start), (&c.pattern, 0), count + 1, start.wrapping_neg())?;

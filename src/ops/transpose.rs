@@ -1,32 +1,23 @@
 //! The transpose: a stable sort of the entries by column.
 
-use super::convert::rows_of_keys;
+use super::convert::{rows_of_keys, sparse_of_keys};
 use crate::backend::{Binding, Item, Kernel, Variant, source};
-use crate::matrix::storage::{A, C, ROW_NUMBER, ROW_SEARCH, SEARCH_PARAMETERS, Storage};
-use crate::matrix::stored::{BITMAP, Cells, ROW_NUMBERS, Rows, Stored};
+use crate::matrix::roles::{
+    A, BITMAP, C, NUMBERS, ROW_NUMBER, ROW_NUMBERS, ROW_SEARCH, SEARCH_PARAMETERS,
+};
+use crate::matrix::storage::Storage;
+use crate::matrix::stored::{Cells, Rows, Stored};
 use crate::primitives::kept::{self, KEPT};
-use crate::primitives::scan::{Extent, Scan};
+use crate::primitives::scan::Extent;
 use crate::primitives::sort::{Sorted, sort};
 use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
 use crate::runtime::{Arguments, Job, Lease, Purpose};
-use crate::{Matrix, Pending, Result, Scalar, ScalarKind};
-
-static COUNT: Kernel = Kernel {
-    name: "transpose_count",
-    parameters: &[&["cols", "entries"]],
-    bindings: &[&[Binding::read("keys", Item::Word), Binding::write("counts", Item::Word)]],
-    constants: &[],
-    sources: &[INTEGERS, source!("transpose/count")],
-};
+use crate::{Matrix, Pending, Result, Scalar};
 
 static GATHER: Kernel = Kernel {
     name: "transpose_gather",
     parameters: &[SEARCH_PARAMETERS, &[C.columns, ROW_NUMBERS.1]],
-    bindings: &[
-        &A.read(),
-        &C.write(),
-        &[Binding::read("origins", Item::Word), Binding::read(ROW_NUMBERS.0, Item::Word)],
-    ],
+    bindings: &[&A.read(), &C.write(), &[Binding::read("origins", Item::Word), NUMBERS]],
     constants: &[],
     sources: &[INTEGERS, ROW_SEARCH, ROW_NUMBER, source!("transpose/gather")],
 };
@@ -36,7 +27,7 @@ static CELLS: Kernel = Kernel {
     parameters: &[&["rows", "cols", "has_bitmap"]],
     bindings: &[&[A.read()[1], C.write()[1], Binding::read("bitmap", Item::Word)], kept::BINDINGS],
     constants: &[],
-    sources: &[WORKGROUP, TEAM, KEPT, source!("transpose/cells")],
+    sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, source!("transpose/cells")],
 };
 
 impl<T: Scalar> Matrix<T> {
@@ -44,7 +35,7 @@ impl<T: Scalar> Matrix<T> {
     /// single product.
     pub fn transpose(&self) -> Pending<'_, Matrix<T>> {
         Pending::new(async {
-            let mut job = Job::new(&self.device, None, false);
+            let mut job = Job::new(&self.device);
             let transposed = transpose_stored(&mut job, &self.stored, Purpose::Result).await?;
             Ok(Matrix::new(&self.device, transposed))
         })
@@ -66,33 +57,11 @@ pub(crate) async fn transpose_stored(
     })
 }
 
-pub(crate) async fn transpose(job: &mut Job, a: &Storage, purpose: Purpose) -> Result<Storage> {
+async fn transpose(job: &mut Job, a: &Storage, purpose: Purpose) -> Result<Storage> {
     Storage::sizes(&job.device, a.kind, a.cols, a.nnz.into())?;
     let sorted = sort(job, &a.pattern, a.first_column(), a.nnz, a.cols)?;
     let c = sparse_of_keys(job, &sorted.keys, a.kind, (a.cols, a.rows), a.nnz, purpose).await?;
     gather(job, a, None, &sorted, &c).await?;
-    Ok(c)
-}
-
-/// A sparse matrix whose `entries` lie in the rows that the sorted `keys` name. The caller must fill
-/// its columns and values.
-pub(crate) async fn sparse_of_keys(
-    job: &mut Job,
-    keys: &Lease,
-    kind: ScalarKind,
-    (rows, cols): (u32, u32),
-    entries: u32,
-    purpose: Purpose,
-) -> Result<Storage> {
-    let counts = job.scratch_words(rows)?;
-    let arguments = (Arguments::default().buffer("counts", &counts).buffer("keys", keys))
-        .word("cols", rows)
-        .word("entries", entries);
-    job.launch_lanes(&Variant::new(&COUNT, LANES), rows, &arguments)?;
-    let scan = Scan::reduce(job, &counts, rows)?;
-    let extent = scan.extent(job).await?;
-    let c = Storage::allocate(job, kind, (rows, cols), extent, purpose)?;
-    scan.write(job, &c.pattern)?;
     Ok(c)
 }
 
@@ -141,10 +110,6 @@ async fn transpose_cells(job: &mut Job, a: &Cells, purpose: Purpose) -> Result<C
 }
 
 #[cfg(test)]
-pub(crate) fn variants(kind: ScalarKind) -> Vec<Variant> {
-    vec![
-        Variant::new(&COUNT, LANES),
-        Variant::new(&CELLS, LANES).scalar(kind),
-        Variant::new(&GATHER, LANES).scalar(kind),
-    ]
+pub(crate) fn variants(kind: crate::ScalarKind) -> Vec<Variant> {
+    vec![Variant::new(&CELLS, LANES).scalar(kind), Variant::new(&GATHER, LANES).scalar(kind)]
 }

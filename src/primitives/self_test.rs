@@ -44,7 +44,7 @@ impl Fault {
 
 /// Returns what the driver got wrong, if anything.
 pub(crate) async fn find_fault(device: &Arc<Device>) -> Result<Option<Fault>> {
-    let mut job = Job::new(device, None, false);
+    let mut job = Job::new(device);
     let looped =
         (0..TURNS).fold(1u32, |state, turn| state.wrapping_mul(MULTIPLIER).wrapping_add(turn));
     for variant in variants() {

@@ -6,7 +6,7 @@ use crate::backend::{Binding, Item, Source, source};
 use crate::runtime::{Job, Lease, Ticket};
 
 /// The bins of a partition; no more than a workgroup's lanes.
-pub(crate) const BINS: u32 = 32;
+const BINS: u32 = 32;
 
 pub(crate) const TALLY: Source = source!("lib/tally");
 pub(crate) const PARTITION: Source = source!("lib/partition");

@@ -23,7 +23,7 @@ impl Arguments {
     }
 
     /// A buffer that may be missing, with a word that says whether it is there. A kernel must have
-    /// something bound, so `stand_in` is; it has to be one that the launch does not write.
+    /// something bound, so `stand_in` is; the launch has to be able to use it as it would the missing one.
     pub(crate) fn optional(
         self,
         (name, flag): (&'static str, &'static str),

@@ -7,8 +7,8 @@ use parking_lot::Mutex;
 
 use super::pool::{Lease, Pool};
 use super::tuning::Tuning;
-use crate::backend::{Backend, DeviceInfo, Pipeline, Variant};
-use crate::{Error, Result, ScalarKind};
+use crate::backend::{Backend, Batch, DeviceInfo, Outcome, Pipeline, Variant};
+use crate::{Error, Pending, Result, ScalarKind};
 
 /// The widest team. It is also the least workgroup.
 const MAX_TEAM: u32 = 32;
@@ -22,7 +22,7 @@ pub(crate) struct Device {
     pub info: DeviceInfo,
     pub tuning: Tuning,
     pub(super) pool: Arc<Pool>,
-    pipelines: Mutex<HashMap<Variant, Pipeline>>,
+    pipelines: Arc<Mutex<HashMap<Variant, Pipeline>>>,
     tables: Mutex<HashMap<Vec<u32>, Lease>>,
 }
 
@@ -32,8 +32,17 @@ impl Device {
         Arc::new(Self { backend, info, tuning, pool, pipelines, tables })
     }
 
-    pub(crate) fn backend(&self) -> &dyn Backend {
-        &*self.backend
+    /// One with the same kernels and a pool of its own, on a wrapper of this one's back end.
+    #[cfg(test)]
+    pub(crate) fn on(&self, backend: Arc<dyn Backend>) -> Arc<Self> {
+        let (info, tuning, pipelines) =
+            (self.info.clone(), self.tuning.clone(), self.pipelines.clone());
+        let (pool, tables) = Default::default();
+        Arc::new(Self { backend, info, tuning, pool, pipelines, tables })
+    }
+
+    pub(crate) fn backend(&self) -> &Arc<dyn Backend> {
+        &self.backend
     }
 
     /// The widest team that shuffles can serve.
@@ -74,6 +83,21 @@ impl Device {
         self.write(&table, 0, bytemuck::cast_slice(&words))?;
         tables.insert(words, table.clone());
         Ok(table)
+    }
+
+    /// Starts the batch, and returns the wait for its end.
+    pub(super) fn submit(self: &Arc<Self>, batch: &Batch) -> Result<Pending<'static, Outcome>> {
+        let outcome = self.backend.submit(batch).inspect_err(|_| self.forget_buffers())?;
+        let device = self.clone();
+        Ok(Pending::new(async move { outcome.await.inspect_err(|_| device.forget_buffers()) }))
+    }
+
+    /// A submit may fail for want of the memory that idle buffers hold. And a browser tells only then
+    /// that it refused an allocation, so any buffer so far may be invalid.
+    pub(crate) fn forget_buffers(&self) {
+        self.pool.forget();
+        self.tables.lock().clear();
+        self.backend.trim();
     }
 
     /// Copies from the host, ahead of every command that has not been submitted.
@@ -126,6 +150,7 @@ impl Device {
 
     pub(crate) fn trim(&self) {
         self.pool.trim();
+        self.backend.trim();
     }
 
     pub(crate) fn peak_bytes(&self) -> u64 {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::budget::{Budget, Purpose};
 use super::tape::Tape;
 use super::{Arguments, Device, Lease, Report, Step};
-use crate::backend::{Access, Batch, Command, Launch, Outcome, Variant};
-use crate::{Error, Pending, Result};
+use crate::backend::{Access, Batch, Command, Launch, Variant};
+use crate::{Error, Result, Scalar};
 
 /// The most workgroups that a folded grid holds on every device.
 const MAX_WORKGROUPS: u32 = 1 << 25;
@@ -25,14 +25,19 @@ pub(crate) struct Job {
     answers: Vec<Vec<u8>>,
     report: Report,
     /// Why a submit failed. Its commands are lost, so no later ones may run on what they were to write.
-    failure: Option<String>,
+    failure: Option<Error>,
 }
 
 /// The claim to a read-back, good once the job has been through [`Job::finish`].
 pub(crate) struct Ticket(usize);
 
 impl Job {
-    pub(crate) fn new(device: &Arc<Device>, cap: Option<u64>, is_timed: bool) -> Self {
+    /// A job with no cap, whose kernels are not timed.
+    pub(crate) fn new(device: &Arc<Device>) -> Self {
+        Self::with(device, None, false)
+    }
+
+    pub(crate) fn with(device: &Arc<Device>, cap: Option<u64>, is_timed: bool) -> Self {
         let (batch, held, launched, answers, report, failure) = Default::default();
         let (device, budget) = (device.clone(), Budget::new(cap));
         Self {
@@ -51,7 +56,8 @@ impl Job {
 
     /// A job for later work, whose cap also covers what this one holds now.
     pub(crate) fn branch(&self) -> Self {
-        Self { budget: self.budget.branch(), ..Self::new(&self.device, None, self.is_timed) }
+        let (budget, failure) = (self.budget.branch(), self.failure.as_ref().map(again));
+        Self { budget, failure, ..Self::with(&self.device, None, self.is_timed) }
     }
 
     /// A [`Job::branch`] that also takes over the commands so far, which saves a submit.
@@ -60,7 +66,6 @@ impl Job {
         std::mem::swap(&mut later.batch.commands, &mut self.batch.commands);
         std::mem::swap(&mut later.held, &mut self.held);
         std::mem::swap(&mut later.launched, &mut self.launched);
-        later.failure.clone_from(&self.failure);
         later
     }
 
@@ -81,6 +86,11 @@ impl Job {
     /// The bytes left under the cap, if there is one.
     pub(crate) fn room(&self) -> Option<u64> {
         self.budget.room()
+    }
+
+    /// The bytes that one more buffer can have.
+    pub(crate) fn binding_room(&self) -> u64 {
+        self.room().unwrap_or(u64::MAX).min(self.device.info.max_binding_bytes)
     }
 
     pub(crate) fn cap(&self) -> Option<u64> {
@@ -188,8 +198,10 @@ impl Job {
         Ticket(self.answers.len() + self.batch.reads.len() - 1)
     }
 
-    pub(crate) fn redeem(&mut self, ticket: Ticket) -> Vec<u32> {
-        bytemuck::pod_collect_to_vec(&std::mem::take(&mut self.answers[ticket.0]))
+    pub(crate) fn redeem<T: Scalar>(&mut self, ticket: Ticket) -> Vec<T> {
+        let mut items = Vec::new();
+        T::extend_from_device(&mut items, &std::mem::take(&mut self.answers[ticket.0]));
+        items
     }
 
     /// Finishes the commands so far, and reads the first `words` of a buffer.
@@ -199,33 +211,27 @@ impl Job {
         Ok(self.redeem(ticket))
     }
 
-    /// Starts a read-back of its own. The caller holds the lease until it is done.
-    pub(crate) fn start_read(
-        &self,
-        buffer: &Lease,
-        bytes: Range<u64>,
-    ) -> Result<Pending<'static, Outcome>> {
-        self.device
-            .backend
-            .submit(&Batch { reads: vec![(buffer.buffer().clone(), bytes)], ..Batch::default() })
-    }
-
-    pub(crate) fn has_commands(&self) -> bool {
-        !self.batch.commands.is_empty()
+    /// [`Job::finish`], unless there is nothing to send or to tell.
+    pub(crate) async fn flush(&mut self) -> Result<()> {
+        if self.batch.commands.is_empty() && self.failure.is_none() {
+            Ok(())
+        } else {
+            self.finish().await
+        }
     }
 
     /// Sends the commands so far, and waits for them.
     pub(crate) async fn finish(&mut self) -> Result<()> {
         if let Some(failure) = &self.failure {
-            return Err(Error::Device(failure.clone()));
+            return Err(again(failure));
         }
         let batch = Batch { is_timed: self.is_timed, ..std::mem::take(&mut self.batch) };
         let (_held, launched) =
             (std::mem::take(&mut self.held), std::mem::take(&mut self.launched));
         let first_answer = self.answers.len();
         self.answers.resize(first_answer + batch.reads.len(), Vec::new());
-        let outcome = async { self.device.backend.submit(&batch)?.await }.await;
-        let outcome = outcome.inspect_err(|error| self.failure = Some(error.to_string()))?;
+        let outcome = async { self.device.submit(&batch)?.await }.await;
+        let outcome = outcome.inspect_err(|error| self.failure = Some(again(error)))?;
         self.answers.splice(first_answer.., outcome.reads);
         for (index, (kernel, lanes)) in launched.into_iter().enumerate() {
             self.report.add_launches(
@@ -255,5 +261,15 @@ impl Job {
     pub(crate) fn take_report(&mut self) -> Report {
         self.report.scratch_bytes = self.peak_scratch();
         std::mem::take(&mut self.report)
+    }
+}
+
+/// A copy of the error of a submit.
+fn again(error: &Error) -> Error {
+    match error {
+        &Error::OutOfDeviceMemory { bytes } => Error::OutOfDeviceMemory { bytes },
+        Error::DeviceLost(cause) => Error::DeviceLost(cause.clone()),
+        Error::Device(cause) => Error::Device(cause.clone()),
+        other => Error::Device(other.to_string()),
     }
 }

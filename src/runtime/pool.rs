@@ -25,6 +25,8 @@ struct State {
     lent_bytes: u64,
     peak_lent_bytes: u64,
     peak_bytes: u64,
+    /// Only buffers that were lent in this one come back.
+    generation: u64,
 }
 
 impl State {
@@ -50,14 +52,19 @@ pub(crate) struct Lease(Arc<Loan>);
 struct Loan {
     buffer: Buffer,
     bytes: u64,
-    /// None for a caller's buffer.
-    pool: Option<Arc<Pool>>,
+    /// With its generation at the time; none for a caller's buffer.
+    pool: Option<(Arc<Pool>, u64)>,
     is_handed_out: AtomicBool,
     _charge: Option<Charge>,
 }
 
 impl Lease {
-    fn new(buffer: Buffer, bytes: u64, pool: Option<Arc<Pool>>, charge: Option<Charge>) -> Self {
+    fn new(
+        buffer: Buffer,
+        bytes: u64,
+        pool: Option<(Arc<Pool>, u64)>,
+        charge: Option<Charge>,
+    ) -> Self {
         Self(Arc::new(Loan { buffer, bytes, pool, is_handed_out: false.into(), _charge: charge }))
     }
 
@@ -87,10 +94,10 @@ impl Lease {
 
 impl Drop for Loan {
     fn drop(&mut self) {
-        let Some(pool) = &self.pool else { return };
+        let Some((pool, generation)) = &self.pool else { return };
         let mut state = pool.0.lock();
         state.lent_bytes -= self.bytes;
-        if !*self.is_handed_out.get_mut() {
+        if !*self.is_handed_out.get_mut() && *generation == state.generation {
             state.idle_bytes += self.bytes;
             state.idle.push_back((self.bytes, self.buffer.clone()));
         }
@@ -127,13 +134,20 @@ impl Pool {
         state.lent_bytes += bytes;
         state.peak_lent_bytes = state.peak_lent_bytes.max(state.lent_bytes);
         state.peak_bytes = state.peak_bytes.max(state.lent_bytes + state.idle_bytes);
-        Ok(Lease::new(buffer, bytes, Some(self.clone()), charge))
+        Ok(Lease::new(buffer, bytes, Some((self.clone(), state.generation)), charge))
     }
 
     pub(super) fn trim(&self) {
         let mut state = self.0.lock();
         state.trim(0);
         state.peak_lent_bytes = state.lent_bytes;
+    }
+
+    /// Frees the idle buffers now, and those that are lent when they are dropped.
+    pub(super) fn forget(&self) {
+        let mut state = self.0.lock();
+        state.trim(0);
+        state.generation += 1;
     }
 
     pub(super) fn peak_bytes(&self) -> u64 {

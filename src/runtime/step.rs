@@ -54,7 +54,7 @@ impl Step {
                 device.check_same(&step.device)?;
                 batch.commands.extend_from_slice(&step.commands);
             }
-            device.backend.submit(&batch)?.await.map(drop)
+            device.submit(&batch)?.await.map(drop)
         })
     }
 }

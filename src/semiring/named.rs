@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use crate::{Expression, Scalar, ScalarKind};
+use crate::expression::Parse;
+use crate::{Expression, IntoExpression, Result, Scalar, ScalarKind};
 
 /// How the products that fall on one entry are combined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -96,6 +97,14 @@ impl Operator {
             Self::And => truth(a != T::ZERO && b != T::ZERO),
             Self::Or => truth(a != T::ZERO || b != T::ZERO),
         }
+    }
+}
+
+impl IntoExpression for Operator {}
+
+impl Parse for Operator {
+    fn into_expression(self) -> Result<Expression> {
+        Ok(self.into())
     }
 }
 

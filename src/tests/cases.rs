@@ -3,7 +3,7 @@
 use super::catalogue::{matrix, random};
 use super::check::{METHODS, map, multiply};
 use super::contexts::{STOCK, STOCK_PORTABLE};
-use crate::{Context, Csr, Error, Method, Semiring};
+use crate::{Context, Csr, Error, Method, Operator, Semiring, Triplets};
 
 pub fn worked_cases_give_their_answers(gpu: &Context) {
     let cases = [
@@ -90,11 +90,15 @@ pub fn assert_diagonal_product(gpu: &Context, size: u32, method: Method) {
     assert!(product == diagonal(size, 6.0), "{size} rows, {method}");
 }
 
+pub fn assert_large_grids(gpu: &Context, method: Method) {
+    for size in [65_535, 65_537, 4_194_241] {
+        assert_diagonal_product(gpu, size, method);
+    }
+}
+
 #[test]
 fn grids_past_65535_workgroups_reach_the_last_row() {
-    for size in [65_535, 65_537, 4_194_241] {
-        assert_diagonal_product(&STOCK, size, Method::Auto);
-    }
+    assert_large_grids(&STOCK, Method::Auto);
 }
 
 /// XᵀX for a matrix of ones, under a cap.
@@ -105,18 +109,19 @@ pub fn assert_gram_of_ones(gpu: &Context, rows: u32, cols: u32, cap: u64) {
     assert!(gram.download().wait().unwrap() == map(&ones(cols, cols), |_| rows as f32));
 }
 
-#[test]
-fn scratch_does_not_grow_with_the_products() {
-    assert_gram_of_ones(&STOCK, 256, 64, 1 << 20);
+pub fn scratch_does_not_grow_with_the_products(gpu: &Context) {
+    assert_gram_of_ones(gpu, 256, 64, 1 << 20);
 }
 
 #[test]
-fn an_entry_count_past_32_bits_does_not_wrap() {
-    let [column, row] =
-        [ones(65_537, 1), ones(1, 65_537)].map(|matrix| STOCK.upload(&matrix).unwrap());
-    assert!(matches!(column.matmul(&row).wait(), Err(Error::Limit { size: 4_295_098_369, .. })));
-    let panels = column.matmul(&row).panels().wait().unwrap();
-    assert_eq!((panels.nnz(), panels.report().products().unwrap()), (4_295_098_369, 4_295_098_369));
+fn an_entry_count_past_31_or_32_bits_does_not_wrap() {
+    for (side, entries) in [(46_341, 2_147_488_281), (65_537, 4_295_098_369)] {
+        let [column, row] = [ones(side, 1), ones(1, side)].map(|host| STOCK.upload(&host).unwrap());
+        let whole = column.matmul(&row).wait();
+        assert!(matches!(whole, Err(Error::Limit { size, .. }) if size == entries));
+        let panels = column.matmul(&row).panels().wait().unwrap();
+        assert_eq!((panels.nnz(), panels.report().products()), (entries, Some(entries)));
+    }
 }
 
 #[test]
@@ -128,16 +133,16 @@ fn a_count_of_pieces_past_32_bits_is_refused() {
     );
 }
 
-#[test]
-fn shapes_that_do_not_fit_are_named() {
-    let [a, b] = [ones(2, 5), ones(3, 5)].map(|matrix| STOCK.upload(&matrix).unwrap());
+pub fn shapes_that_do_not_fit_are_named(gpu: &Context) {
+    let [a, b, mask] = [ones(2, 5), ones(3, 5), ones(2, 2)].map(|host| gpu.upload(&host).unwrap());
     let message = a.matmul(&b).wait().unwrap_err().to_string();
     assert!(message.contains("2×5") && message.contains("3×5"), "{message}");
-    assert_eq!(a.matmul(b.t()).wait().unwrap().nnz(), 6);
+    let message = a.matmul(b.t()).mask(&mask).wait().unwrap_err().to_string();
+    assert_eq!(message, "the mask is 2×2, but must be 2×3");
 }
 
-#[test]
-fn matrices_from_another_context_are_refused() {
-    let [a, b] = [&STOCK, &STOCK_PORTABLE].map(|gpu| gpu.upload(&ones(1, 1)).unwrap());
-    assert!(matches!(a.matmul(&b).wait(), Err(Error::WrongContext)));
+pub fn unsorted_and_repeated_triplets_make_a_sorted_row(gpu: &Context) {
+    let triplets = Triplets::on_host(&[0; 3], &[2, 0, 2], &[1f32, 2.0, 3.0]);
+    let a = gpu.matrix_from_triplets(1, 3, triplets, Operator::Plus).wait().unwrap();
+    assert_eq!(a.download().wait().unwrap(), Csr::from_picture("2 . 4"));
 }

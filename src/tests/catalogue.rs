@@ -142,7 +142,7 @@ pub fn all(tuning: &Tuning, scale: u32) -> Vec<Case> {
             matrix(40, 80, |row| 0..row),
             matrix(80, 80, |row| 40..row.max(40)),
         ),
-        case("rows of every length", matrix(140, 70, |row| 0..row % 70), identity(70)),
+        case("rows of every length", matrix(1000, 70, |row| 0..row % 70), identity(70)),
         case(
             "rows of A on the thresholds",
             matrix(16, inner, |row| 0..lengths[row as usize]),

@@ -110,7 +110,7 @@ pub fn variants(kind: ScalarKind) -> [Variant; 2] {
 
 /// The value of each expression on each pair.
 fn apply<T: Testable>(gpu: &Context, functions: &[Expression], pairs: &[[T; 2]]) -> Result<Vec<T>> {
-    let mut job = Job::new(&gpu.device, None, false);
+    let mut job = Job::new(&gpu.device);
     let pairs = upload(&job, &bytemuck::pod_collect_to_vec(&T::to_device(pairs.as_flattened())));
     let words = (FUNCTIONS * LANES) as u32 * T::KIND.bytes() as u32 / 4;
     let results = job.scratch_words(words)?;

@@ -8,11 +8,12 @@ mod check;
 mod contexts;
 mod dot;
 mod embedding;
+mod every;
 mod expressions;
-mod failed_submits;
 mod faulty_driver;
 mod formats;
 mod gram;
+mod limits;
 mod masks;
 mod nvidia;
 mod parts;
@@ -39,6 +40,12 @@ macro_rules! suite {
             masks::masks_take_any_scalar_and_semiring
             spmm::dense_products_take_any_scalar_and_semiring
             pruning::pruning_takes_any_scalar_and_semiring
+            every::any_allocation_may_fail
+            every::memory_may_run_out_at_any_point
+            every::any_write_or_submit_may_fail
+            every::eight_threads_share_a_context
+            every::ten_thousand_operations_leave_memory_flat
+            every::operands_of_another_context_are_refused
         );
     };
     (@core $name:ident, $target:expr, $attributes:tt, $($module:ident::$test:ident)*) => {
@@ -91,6 +98,15 @@ macro_rules! suite {
                 plans::a_planned_pattern_does_not_depend_on_values
                 plans::refills_chain_in_one_submit
                 plans::plans_refuse_other_patterns
+                every::random_operands_give_the_references_answers
+                every::sums_keep_their_bits
+                limits::a_vast_shape_costs_nothing
+                limits::a_gram_matrix_of_few_rows_takes_little_scratch
+                limits::a_row_that_cannot_fit_is_refused_before_any_panel
+                limits::the_work_of_one_row_is_split_over_submits
+                cases::scratch_does_not_grow_with_the_products
+                cases::shapes_that_do_not_fit_are_named
+                cases::unsorted_and_repeated_triplets_make_a_sorted_row
                 cases::worked_cases_give_their_answers
                 cases::non_finite_values_touch_only_what_they_feed
                 cases::stale_buffers_leave_no_trace
@@ -111,5 +127,5 @@ macro_rules! suite {
 use suite;
 
 suite!(tuned, &crate::tests::contexts::LOWERED);
-// The profile changes team operations and not scalars, and each scalar compiles its kernels anew.
+// The profile changes team operations, and neither scalars nor the handling of faults.
 suite!(@core portable, &crate::tests::contexts::LOWERED_PORTABLE, [],);

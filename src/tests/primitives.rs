@@ -20,7 +20,7 @@ pub fn scans_match_running_sums(gpu: &Context) {
     {
         let counts: Vec<u32> =
             (0..length).map(|index| (noise(index.into()) % bound) as u32).collect();
-        let mut job = Job::new(&gpu.device, None, false);
+        let mut job = Job::new(&gpu.device);
         let (input, offsets) = (upload(&job, &counts), job.scratch_words(length + 1).unwrap());
         let scan = Scan::reduce(&mut job, &input, length).unwrap();
         let total = counts.iter().map(|&count| u64::from(count)).sum();
@@ -37,7 +37,7 @@ pub fn scans_match_running_sums(gpu: &Context) {
 pub fn sorts_are_stable(gpu: &Context) {
     for (length, bound) in [(1, 1), (1024, 32), (1025, 33), (3000, 1000), (2500, u32::MAX)] {
         let keys: Vec<u32> = (0..length).map(|index| noise(index.into()) as u32 % bound).collect();
-        let mut job = Job::new(&gpu.device, None, false);
+        let mut job = Job::new(&gpu.device);
         let input = upload(&job, &keys);
         let sorted = sort(&mut job, &input, 0, length, bound).unwrap();
         let mut expected: Vec<(u32, u32)> = keys.into_iter().zip(0..).collect();

@@ -2,7 +2,7 @@
 
 use pollster::block_on;
 
-use super::cases::{assert_diagonal_product, diagonal, ones};
+use super::cases::{diagonal, ones};
 use super::check::join;
 use super::contexts::{STOCK, host_device, lowered, open};
 use crate::{BackendKind, Context, Error, Method, io};
@@ -16,17 +16,6 @@ fn futures_move_between_threads_and_finish_under_a_plain_executor() {
         threads
             .into_iter()
             .for_each(|thread| assert_eq!(thread.join().unwrap().unwrap(), diagonal(100, 4.0)));
-    });
-}
-
-#[test]
-fn eight_threads_share_a_context() {
-    std::thread::scope(|scope| {
-        for size in 1..=8 {
-            scope.spawn(move || {
-                (0..25).for_each(|_| assert_diagonal_product(&STOCK, 100 * size, Method::Auto))
-            });
-        }
     });
 }
 
@@ -66,18 +55,6 @@ fn a_profile_times_each_kernel_where_the_device_has_a_clock() {
         .unwrap();
     let has_clock = adapter.features().contains(wgpu::Features::TIMESTAMP_QUERY);
     assert!(timed.kernels().iter().all(|kernel| kernel.time().is_some() == has_clock));
-}
-
-#[test]
-fn a_destroyed_device_is_an_error() {
-    let (device, queue) = host_device(false);
-    let gpu = Context::from_wgpu(device.clone(), queue).wait().unwrap();
-    let a = gpu.upload(&diagonal(9, 2.0)).unwrap();
-    assert_eq!(a.matmul(&a).wait().unwrap().download().wait().unwrap(), diagonal(9, 4.0));
-    device.destroy();
-    for error in [a.matmul(&a).wait().unwrap_err(), a.download().wait().unwrap_err()] {
-        assert!(matches!(error, Error::DeviceLost(_)), "{error}");
-    }
 }
 
 #[test]

@@ -76,13 +76,15 @@ fn variants(device: &DeviceInfo, kinds: &[ScalarKind], with_semirings: bool) -> 
         }
         all.extend([factor::variants(kind), transpose::variants(kind)].concat());
         all.extend(compact::variants(kind));
-        all.extend(crate::ops::plan::variants(kind));
+        all.extend([crate::ops::plan::variants(), crate::ops::origins::variants(kind)].concat());
         all.extend(crate::ops::bands::variants(kind));
         all.extend(crate::ops::masked::variants(&tuning, kind));
         all.extend(crate::ops::sieve::variants(&tuning, kind));
         all.extend(crate::ops::spmm::variants(&tuning, kind));
         all.extend(convert::variants(kind));
-        all.extend(crate::ops::steps::variants(device, kind));
+        all.extend(crate::ops::steps::variants(kind));
+        all.extend(crate::ops::cast::variants(device, kind));
+        all.extend(crate::ops::formula::variants(kind));
         all.extend(crate::ops::dot::variants(&tuning, kind));
         all.extend(crate::ops::gram::variants(&tuning, kind));
     }

@@ -1,4 +1,4 @@
-//! cuSPARSE over its raw bindings, on the default stream. Only `spgemm` waits for the device.
+//! cuSPARSE over its raw bindings, on the default stream.
 
 mod call;
 mod convert;

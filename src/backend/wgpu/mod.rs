@@ -6,6 +6,7 @@ mod preprocess;
 mod record;
 mod shader;
 mod submit;
+mod wait;
 mod window;
 
 use std::sync::Arc;
@@ -35,6 +36,8 @@ pub(crate) struct Wgpu {
     info: DeviceInfo,
     has_immediates: bool,
     is_checked: bool,
+    /// The device is a caller's, who can have buffers and encoders of it.
+    pub is_shared: bool,
     trap: ErrorTrap,
     /// Idle buffers for read-backs.
     staging: Arc<Mutex<Vec<wgpu::Buffer>>>,
@@ -47,7 +50,7 @@ struct Compiled {
 }
 
 impl Wgpu {
-    pub(crate) fn new(device: wgpu::Device, queue: wgpu::Queue, is_checked: bool) -> Result<Self> {
+    fn new(device: wgpu::Device, queue: wgpu::Queue, is_checked: bool) -> Result<Self> {
         let (features, limits) = (device.features(), device.limits());
         adapter::check_limits(&limits)?;
         Ok(Self {
@@ -55,11 +58,16 @@ impl Wgpu {
             has_immediates: features.contains(Features::IMMEDIATES)
                 && limits.max_immediate_size >= IMMEDIATE_BYTES,
             is_checked,
+            is_shared: false,
             trap: ErrorTrap::new(device.clone(), queue.clone()),
             staging: Arc::default(),
             device,
             queue,
         })
+    }
+
+    pub(crate) fn shared(device: wgpu::Device, queue: wgpu::Queue) -> Result<Self> {
+        Ok(Self { is_shared: true, ..Self::new(device, queue, false)? })
     }
 
     /// A [`Window`] starts at a multiple of this.
@@ -87,7 +95,8 @@ impl Wgpu {
         }
         let checks = wgpu::ShaderRuntimeChecks::unchecked();
         // SAFETY: the sources are this crate's own. Their loops end, their divisors are not zero and
-        // their indices stay in bounds for valid matrices, and safe code can make no other matrix.
+        // their indices stay in bounds for valid matrices, and this crate's safe calls make no other
+        // matrix and hand out no pattern.
         unsafe { self.device.create_shader_module_trusted(descriptor, checks) }
     }
 
@@ -163,7 +172,7 @@ impl Backend for Wgpu {
                 self.queue.submit([])
             })?;
             if let Some(previous) = previous.replace(index) {
-                submit::wait_for(&self.device, previous)?;
+                wait::wait_for(&self.device, previous)?;
             }
         }
         Ok(())
@@ -176,6 +185,10 @@ impl Backend for Wgpu {
     fn prepare(&self, launch: &Launch) -> Result<Option<Handle>> {
         let group = || self.bind_group(launch, self.create_uniforms(&[launch])?.as_ref(), 0);
         Ok(Some(Handle::new(self.trap.run(0, group)??)))
+    }
+
+    fn trim(&self) {
+        self.staging.lock().clear();
     }
 
     fn submit(&self, batch: &Batch) -> Result<Pending<'static, Outcome>> {

@@ -1,15 +1,16 @@
 //! Submits a batch, waits for it, and reads its results back.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use futures_channel::oneshot;
 use wgpu::BufferUsages;
 
+use super::wait::{End, SPIN, lost};
 use super::{Wgpu, Window};
 use crate::backend::{Batch, Command, Outcome};
-use crate::{Error, Pending, Result};
+use crate::{Pending, Result};
 
 /// Two timestamps.
 const CLOCK_BYTES: u64 = 16;
@@ -19,9 +20,6 @@ const LEAST_STAGING_BYTES: u64 = 64 << 10;
 
 /// The number of idle staging buffers that are kept.
 const KEPT_STAGING: usize = 6;
-
-/// A wait polls for this long before it sleeps, as CUDA's does: waking up can take half a millisecond.
-const SPIN: Duration = Duration::from_millis(20);
 
 impl Wgpu {
     pub(super) fn submit_batch(&self, batch: &Batch) -> Result<Pending<'static, Outcome>> {
@@ -143,54 +141,4 @@ fn split(mut bytes: &[u8], sizes: &[u64]) -> Vec<Vec<u8>> {
         .iter()
         .map(|&size| bytes.split_off(..size as usize).unwrap_or_default().to_vec())
         .collect()
-}
-
-fn lost(cause: impl ToString) -> Error {
-    Error::DeviceLost(cause.to_string())
-}
-
-fn poll(device: &wgpu::Device, how: wgpu::PollType) -> Result<()> {
-    // wgpu reports a real loss by a panic.
-    match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| device.poll(how))) {
-        Ok(status) => status.map(drop).map_err(lost),
-        Err(_) => Err(lost("the driver gave up on it")),
-    }
-}
-
-/// Blocks until a submit is done; in a browser it returns at once. It takes no time limit, since
-/// wgpu 30 panics when a wait runs out just as another thread polls.
-pub(super) fn wait_for(device: &wgpu::Device, index: wgpu::SubmissionIndex) -> Result<()> {
-    poll(device, wgpu::PollType::Wait { submission_index: Some(index), timeout: None })
-}
-
-/// The end of a submit, which the mapping of its staging buffer marks.
-#[cfg_attr(target_arch = "wasm32", allow(dead_code))]
-struct End {
-    device: wgpu::Device,
-    index: wgpu::SubmissionIndex,
-    is_mapped: Arc<AtomicBool>,
-    spin: Duration,
-}
-
-impl End {
-    /// Native wgpu runs callbacks only while someone polls the device.
-    #[cfg(not(target_arch = "wasm32"))]
-    async fn drive(self) -> Result<()> {
-        crate::pending::unblock(move || {
-            let start = std::time::Instant::now();
-            while !self.is_mapped.load(Ordering::Relaxed) {
-                if start.elapsed() >= self.spin {
-                    return wait_for(&self.device, self.index);
-                }
-                poll(&self.device, wgpu::PollType::Poll)?;
-            }
-            Ok(())
-        })
-        .await
-    }
-
-    #[cfg(target_arch = "wasm32")]
-    async fn drive(self) -> Result<()> {
-        Ok(())
-    }
 }

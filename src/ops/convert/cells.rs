@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use crate::backend::{Binding, Item, Kernel, Variant, source};
-use crate::matrix::dense_storage::{DenseStorage, X, Y};
-use crate::matrix::storage::{A, C, ROW_SEARCH, SEARCH_PARAMETERS, Storage};
-use crate::matrix::stored::{BITMAP, Cells};
+use crate::matrix::dense_storage::DenseStorage;
+use crate::matrix::roles::{A, BITMAP, C, ROW_SEARCH, SEARCH_PARAMETERS, Y};
+use crate::matrix::storage::Storage;
+use crate::matrix::stored::Cells;
+use crate::ops::cast::copy_cells;
 use crate::ops::compact::compact;
 use crate::primitives::kept::{self, KEPT};
 use crate::primitives::scan::Extent;
@@ -38,8 +40,8 @@ static SCATTER: Kernel = Kernel {
 
 static EVERY_CELL: Kernel = Kernel {
     name: "every_cell",
-    parameters: &[&X.parameters(), &["rows", "cols", C.columns, "has_pattern"]],
-    bindings: &[&[Binding::read(X.values, Item::Value)], &C.write()],
+    parameters: &[&["rows", "cols", C.columns]],
+    bindings: &[&[A.read()[1]], &C.write()],
     constants: &[],
     sources: &[source!("convert/every_cell")],
 };
@@ -114,28 +116,27 @@ pub(super) fn from_sparse(job: &mut Job, a: &Storage, has_bitmap: bool) -> Resul
 pub(super) fn from_dense(job: &mut Job, dense: &DenseStorage) -> Result<Cells> {
     let (shape, nnz) = ((dense.rows, dense.cols), dense.rows * dense.cols);
     let full = Cells::allocate(job, dense.kind, shape, nnz, false, Purpose::Operand)?;
-    let arguments = (Arguments::default().buffer(C.values, &full.values).word(C.columns, 0))
-        .buffer(C.pattern, &job.scratch_words(1u32)?)
-        .word("has_pattern", 0);
-    every_cell(job, dense, nnz, arguments)?;
+    copy_cells(job, dense, &as_dense(&full))?;
     Ok(full)
 }
 
 pub(super) async fn to_sparse(job: &mut Job, cells: &Cells) -> Result<Storage> {
-    let entries = Extent { total: (cells.rows * cells.cols).into(), greatest: cells.cols };
+    let nnz = cells.rows * cells.cols;
+    let entries = Extent { total: nnz.into(), greatest: cells.cols.min(nnz) };
     let all =
         Storage::allocate(job, cells.kind, (cells.rows, cells.cols), entries, Purpose::Operand)?;
-    let arguments = all.bind(&C, Arguments::default()).word("has_pattern", 1);
-    every_cell(job, &as_dense(cells), all.nnz.max(all.rows + 1), arguments)?;
+    let arguments = (all.bind(&C, Arguments::default()).buffer(A.values, &cells.values))
+        .word("rows", cells.rows)
+        .word("cols", cells.cols);
+    job.launch_lanes(
+        &Variant::new(&EVERY_CELL, LANES).scalar(cells.kind),
+        nnz.max(all.rows + 1),
+        &arguments,
+    )?;
     match &cells.bitmap {
         Some(bitmap) => compact(job, &all, bitmap, Purpose::Operand).await,
         None => Ok(all),
     }
-}
-
-fn every_cell(job: &mut Job, dense: &DenseStorage, lanes: u32, arguments: Arguments) -> Result<()> {
-    let arguments = dense.bind(&X, arguments).word("rows", dense.rows).word("cols", dense.cols);
-    job.launch_lanes(&Variant::new(&EVERY_CELL, LANES).scalar(dense.kind), lanes, &arguments)
 }
 
 #[cfg(test)]

@@ -3,15 +3,14 @@
 
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Variant, source};
+use crate::matrix::roles::{NUMBERS, ROW_NUMBERS};
 use crate::matrix::storage::Storage;
-use crate::matrix::stored::{ROW_NUMBERS, Rows};
+use crate::matrix::stored::Rows;
 use crate::ops::compact::compact;
 use crate::primitives::copy::copy;
 use crate::primitives::kept::{self, KEPT};
 use crate::primitives::{LANES, TEAM, WORKGROUP};
 use crate::runtime::{Arguments, Job, Lease, Purpose};
-
-const NUMBERS: Binding = Binding::read(ROW_NUMBERS.0, Item::Word);
 
 static BUILD: Kernel = Kernel {
     name: "directory_build",

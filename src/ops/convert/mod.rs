@@ -3,16 +3,18 @@
 mod cells;
 mod directory;
 mod hypersparse;
+mod keys;
 
 pub(crate) use cells::{fill, scatter, scatter_with};
 pub(crate) use directory::{Keys, Slots, onto_stored_rows};
-pub(crate) use hypersparse::{copy_entries, rows_of_keys};
+pub(crate) use hypersparse::copy_entries;
+pub(crate) use keys::{of_keys, rows_of_keys, sparse_of_keys};
 
 use crate::matrix::dense_storage::DenseStorage;
-use crate::matrix::storage::{Storage, download};
-use crate::matrix::stored::{Rows, Stored};
-use crate::ops::plan::{numbered, origins::gather};
-use crate::runtime::{Job, Purpose};
+use crate::matrix::storage::Storage;
+use crate::matrix::stored::{Cells, Rows, Stored};
+use crate::ops::origins::{gather, numbered};
+use crate::runtime::{Job, Purpose, download};
 use crate::{Csr, DenseMatrix, Format, Hypersparse, Matrix, Pending, Result, Scalar};
 
 /// The matrix as it is if it is sparse or hypersparse, else a sparse copy.
@@ -39,9 +41,7 @@ pub(crate) async fn sparse_view(job: &mut Job, matrix: &Stored) -> Result<Storag
     let own = matrix.entry_values();
     let source = if own.is_some() { matrix.clone() } else { numbered(job, matrix)? };
     let a = sparse(job, &source).await?;
-    if job.has_commands() {
-        job.finish().await?;
-    }
+    job.flush().await?;
     let DenseStorage { kind, values, .. } = match own {
         Some(own) => own,
         None => gather(job, &matrix.values(), (&a.values, a.nnz), Purpose::Operand)?,
@@ -50,7 +50,7 @@ pub(crate) async fn sparse_view(job: &mut Job, matrix: &Stored) -> Result<Storag
 }
 
 impl<T: Scalar> Matrix<T> {
-    /// The same entries in another format; in its own, a clone. [`Format::Full`] needs every cell
+    /// The same entries in another format; in its own, a clone that shares them. [`Format::Full`] needs every cell
     /// to be an entry, which [`Matrix::to_dense`] does not.
     ///
     /// ```
@@ -64,12 +64,13 @@ impl<T: Scalar> Matrix<T> {
     /// ```
     pub fn to_format(&self, format: Format) -> Pending<'_, Matrix<T>> {
         Pending::new(async move {
-            let job = &mut Job::new(&self.device, None, false);
+            let job = &mut Job::new(&self.device);
             let converted = match format {
                 _ if format == self.format() => return Ok(self.clone()),
                 Format::Sparse => sparse(job, &self.stored).await?.into(),
                 Format::Hypersparse => hypersparse::from_stored(job, &self.stored).await?.into(),
                 Format::Bitmap | Format::Full => {
+                    Cells::check(&self.device, T::KIND, self.stored.shape())?;
                     let a = sparse(job, &self.stored).await?;
                     Stored::Cells(cells::from_sparse(job, &a, format == Format::Bitmap)?)
                 }
@@ -82,7 +83,7 @@ impl<T: Scalar> Matrix<T> {
     /// A dense copy, with `absent` in the cells that have no entry.
     pub fn to_dense(&self, absent: T) -> Pending<'_, DenseMatrix<T>> {
         Pending::new(async move {
-            let job = &mut Job::new(&self.device, None, false);
+            let job = &mut Job::new(&self.device);
             let dense = DenseStorage::allocate(job, T::KIND, self.stored.shape(), Purpose::Result)?;
             let a = sparse(job, &self.stored).await?;
             fill(job, &dense, absent)?;
@@ -95,26 +96,30 @@ impl<T: Scalar> Matrix<T> {
     /// Copies the matrix to the host, where it takes 4 bytes a row whatever its format.
     pub fn download(&self) -> Pending<'_, Csr<T>> {
         Pending::new(async {
-            let job = &mut Job::new(&self.device, None, false);
+            let job = &mut Job::new(&self.device);
             let a = sparse(job, &self.stored).await?;
             if self.format() != Format::Sparse {
                 job.finish().await?;
             }
-            a.download(job).await
+            a.download(&self.device).await
         })
     }
 
     /// Copies to the host only the rows that have entries.
     pub fn download_hypersparse(&self) -> Pending<'_, Hypersparse<T>> {
         Pending::new(async {
-            let job = &mut Job::new(&self.device, None, false);
+            let job = &mut Job::new(&self.device);
             let a = hypersparse::from_stored(job, &self.stored).await?;
             job.finish().await?;
             let numbers = match a.row_numbers() {
-                Some(numbers) => download(job, numbers, 0, a.stored.rows).await?,
+                Some(numbers) => download(&self.device, numbers, 0, a.stored.rows).await?,
                 None => (0..a.stored.rows).collect(),
             };
-            Ok(Hypersparse::from_valid_parts(self.rows(), numbers, a.stored.download(job).await?))
+            Ok(Hypersparse::from_valid_parts(
+                self.rows(),
+                numbers,
+                a.stored.download(&self.device).await?,
+            ))
         })
     }
 }
@@ -123,7 +128,7 @@ impl<T: Scalar> DenseMatrix<T> {
     /// A copy in [`Format::Full`], which can be an operand of a masked product.
     pub fn to_matrix(&self) -> Pending<'_, Matrix<T>> {
         Pending::new(async {
-            let job = &mut Job::new(&self.device, None, false);
+            let job = &mut Job::new(&self.device);
             let full = cells::from_dense(job, &self.storage)?;
             job.finish().await?;
             Ok(Matrix::new(&self.device, Stored::Cells(full)))
@@ -133,5 +138,6 @@ impl<T: Scalar> DenseMatrix<T> {
 
 #[cfg(test)]
 pub(crate) fn variants(kind: crate::ScalarKind) -> Vec<crate::backend::Variant> {
-    [cells::variants(kind), directory::variants(), hypersparse::variants()].concat()
+    [cells::variants(kind), directory::variants(), hypersparse::variants(), keys::variants()]
+        .concat()
 }

@@ -2,7 +2,8 @@
 //! shares of all pairs into tiles, one for each workgroup. The tiles' carries are added level by level.
 
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
-use crate::matrix::storage::{A, B, INTERSECT, Storage};
+use crate::matrix::roles::{A, B, INTERSECT};
+use crate::matrix::storage::Storage;
 use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP, WORKGROUP_ADD};
 use crate::runtime::tuning::DotTile;
 use crate::runtime::{Arguments, Job, Lease, Purpose};
@@ -99,8 +100,7 @@ impl Merge<'_> {
         let (sums, matches) = self.launch(job, pairs)?;
         let sums = job.read(&sums, 0..pairs.count * (T::KIND.bytes() as u32 / 4));
         let matches = job.read_now(&matches, pairs.count).await?;
-        let mut values = Vec::new();
-        T::extend_from_device(&mut values, bytemuck::cast_slice(&job.redeem(sums)));
+        let values = job.redeem::<T>(sums);
         dots.extend(
             values.into_iter().zip(&matches).map(|(sum, &found)| (found > 0).then_some(sum)),
         );

@@ -3,7 +3,7 @@
 use super::merge::{Merge, Pairs};
 use crate::backend::{Binding, Item, Kernel, Variant, source};
 use crate::error::try_with_capacity;
-use crate::matrix::storage::{A, B};
+use crate::matrix::roles::{A, B};
 use crate::matrix::stored::Rows;
 use crate::ops::convert::Keys;
 use crate::primitives::scan::Scan;

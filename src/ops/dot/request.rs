@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::merge::Merge;
 use super::pairs::row_dots;
 use crate::matrix::stored::{Rows, Stored};
+use crate::ops::cast::cast;
 use crate::ops::convert;
-use crate::ops::steps::cast::cast;
 use crate::ops::transpose::transpose_stored;
 use crate::runtime::{Device, Job, Purpose};
 use crate::{Error, Matrix, Pending, Report, Result, Scalar, ScalarKind, Semiring};
@@ -90,7 +90,7 @@ impl<'a> Request<'a> {
         });
         Error::check_product(x, (y.1, y.0))?;
         self.semiring.check(kind)?;
-        let mut job = Job::new(self.devices[0], None, self.is_timed);
+        let mut job = Job::with(self.devices[0], None, self.is_timed);
         let x = as_rows(&mut job, self.operands[0], kind, transposed[0]).await?;
         let y = as_rows(&mut job, self.operands[1], kind, transposed[1]).await?;
         Ok((job, x, y))

@@ -4,8 +4,9 @@
 use super::finish::{self, FINISH};
 use super::problem::{K, Panel, Problem};
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
-use crate::matrix::dense_storage::{DenseStorage, PACK, PACKS, X, packing};
-use crate::matrix::storage::{A, B, RIGHT, Storage};
+use crate::matrix::dense_storage::{DenseStorage, PACK, PACKS, packing};
+use crate::matrix::roles::{A, B, RIGHT, X};
+use crate::matrix::storage::Storage;
 use crate::ops::bands::{self, BAND_SUMS, Bands, Right, SUM_BAND};
 use crate::ops::convert::{onto_stored_rows, scatter};
 use crate::ops::steps::reduce::reduce;
@@ -26,7 +27,7 @@ const SIDE: u32 = 32;
 
 static MIRROR: Kernel = Kernel {
     name: "gram_mirror",
-    parameters: &[&K.parameters(), PANEL],
+    parameters: &[&K.parameters(), &["a_first_row", "rows"]],
     bindings: &[&[Binding::write(K.values, Item::Value)]],
     constants: &[&[("SIDE", SIDE), ("TURNS", SIDE * SIDE / LANES)]],
     sources: &[INTEGERS, source!("gram/mirror")],
@@ -103,15 +104,18 @@ impl Auto {
             return Ok(Some(Self::Densified(dense)));
         }
 
-        // Of very many columns, only those that Y uses get segments.
-        let (x, stored, is_transposed) = match y.is_very_wide() {
+        // Where segments would far outnumber the entries, only the columns of one operand get any.
+        let fewer = if x.nnz < y.nnz { x } else { y };
+        let all = Right { stored: y, is_transposed: true }.segments(&device.tuning);
+        let (x, stored) = match fewer.nnz < y.cols && y.is_dwarfed_by(all) {
             true => {
-                let used = hypersparse_transpose(job, &y.clone().into(), Purpose::Scratch).await?;
-                (onto_stored_rows(job, x, &used).await?, used.stored, false)
+                let used =
+                    hypersparse_transpose(job, &fewer.clone().into(), Purpose::Scratch).await?;
+                (onto_stored_rows(job, x, &used).await?, onto_stored_rows(job, y, &used).await?)
             }
-            false => (x.clone(), y.clone(), true),
+            false => (x.clone(), y.clone()),
         };
-        let right = Right { stored: &stored, is_transposed };
+        let right = Right { stored: &stored, is_transposed: true };
         let segments = right.segments(&device.tuning);
         let bytes = right.band_bytes(&device.tuning);
         // Searching takes a few steps for each entry of X and row of Y, which may be the less.

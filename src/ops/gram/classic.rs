@@ -3,7 +3,8 @@
 use super::finish::{self, FINISH};
 use super::problem::{K, Panel, Problem};
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
-use crate::matrix::storage::{A, B, LEFT, LEFT_PARAMETERS, RIGHT, Storage};
+use crate::matrix::roles::{A, B, LEFT, LEFT_PARAMETERS, RIGHT};
+use crate::matrix::storage::Storage;
 use crate::primitives::{INTEGERS, LANES, TEAM, VALUE, WORKGROUP};
 use crate::runtime::tuning::Tuning;
 use crate::runtime::{Device, Job};

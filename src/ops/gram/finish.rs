@@ -4,7 +4,8 @@
 //! `finish` of the source [`FINISH`].
 
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
-use crate::matrix::storage::{A, Storage};
+use crate::matrix::roles::A;
+use crate::matrix::storage::Storage;
 use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP, WORKGROUP_ADD};
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{GramKernel, Result, Scalar, ScalarKind, Semiring};
@@ -39,7 +40,7 @@ static NORMS: Kernel = Kernel {
     name: "gram_norms",
     parameters: &[&["rows", "longest_row", "first_norm", "gram_function"]],
     bindings: &[&A.read(), &[Binding::write("norms", Item::Value)]],
-    constants: &[CONSTANTS],
+    constants: &[CONSTANTS, &[("LONG_ROW", 4 * LANES)]],
     sources: &[INTEGERS, WORKGROUP, TEAM, WORKGROUP_ADD, source!("gram/norms")],
 };
 

@@ -1,7 +1,7 @@
 //! Gram matrices: K = X·Yᵀ of two sparse matrices, as a dense one.
 //!
-//! [`request`] is the public call, and [`panels`] cuts a result that is too large. A [`method`]
-//! prepares once for a [`problem`], and then fills any range of K's rows. Every method stores its
+//! [`request`] is the public call, and [`panels`] cuts a result that is too large. A [`plan`]
+//! prepares a [`method`] once for a [`problem`], and then fills any range of K's rows. Every method stores its
 //! cells through [`finish`], which applies the kernel function.
 
 mod auto;
@@ -10,6 +10,7 @@ mod dense_vector;
 mod finish;
 mod method;
 mod panels;
+mod plan;
 mod problem;
 mod request;
 

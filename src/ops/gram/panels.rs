@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::method::Plan;
+use super::plan::Plan;
 use crate::matrix::dense_storage::DenseStorage;
 use crate::runtime::Job;
 use crate::{DenseMatrix, Pending, Report, Result, Scalar};
@@ -34,7 +34,7 @@ pub struct GramPanels<T> {
 
 impl<T: Scalar> GramPanels<T> {
     pub(super) fn new(mut job: Job, plan: Plan) -> Result<Self> {
-        let room = job.room().unwrap_or(u64::MAX).min(job.device.info.max_binding_bytes);
+        let room = job.binding_room();
         let row_bytes = DenseStorage::row_bytes(T::KIND, plan.problem.y.rows).max(1);
         let mut rows = (room / row_bytes).min(plan.problem.x.rows.into());
         // Buffers come in a few sizes, so one may be larger than what it holds.

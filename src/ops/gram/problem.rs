@@ -1,8 +1,9 @@
 //! The operands of a Gram matrix, as its methods take them.
 
 use super::finish::Finish;
-use crate::matrix::dense_storage::{DenseRole, DenseStorage};
-use crate::matrix::storage::{A, B, Storage};
+use crate::matrix::dense_storage::DenseStorage;
+use crate::matrix::roles::{A, B, DenseRole};
+use crate::matrix::storage::Storage;
 use crate::runtime::Arguments;
 
 pub(super) const K: DenseRole =

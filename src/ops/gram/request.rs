@@ -1,8 +1,9 @@
 //! The public call for a Gram matrix, and its options.
 
+use super::GramMethod;
 use super::finish::Finish;
-use super::method::{GramMethod, Plan};
 use super::panels::GramPanels;
+use super::plan::Plan;
 use super::problem::Problem;
 use crate::ops::convert;
 use crate::runtime::Job;
@@ -100,7 +101,7 @@ impl<'a, T: Scalar> Gram<'a, T> {
         Error::check_product(x.shape(), (y.cols(), y.rows()))?;
         semiring.check(T::KIND)?;
         kernel.check(T::KIND, &semiring)?;
-        let mut job = Job::new(&x.device, cap, is_timed);
+        let mut job = Job::with(&x.device, cap, is_timed);
         let x = convert::sparse(&mut job, &x.stored).await?;
         let y = convert::sparse(&mut job, &y.stored).await?;
         let finish = Finish::new::<T>(&mut job, (&x, &y), kernel, &semiring)?;

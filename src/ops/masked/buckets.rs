@@ -89,7 +89,7 @@ pub(super) async fn launch(
     entries: u32,
     arguments: Arguments,
 ) -> Result<()> {
-    let room = job.room().unwrap_or(u64::MAX).min(job.device.info.max_binding_bytes) / 2;
+    let room = job.binding_room() / 2;
     let wave = (room / (4 * u64::from(DOT_WORDS)))
         .clamp(1, job.device.tuning.dots.wave_entries.into()) as u32;
     let mut list = job.scratch_words(HEADER + DOT_WORDS * wave.min(entries))?;

@@ -1,9 +1,9 @@
 //! The declarations of the masked product's kernels.
 
 use super::side;
-use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
+use crate::backend::{Binding, Constants, Item, Kernel, Source, Variant, source};
 use crate::matrix::dense_storage::{PACKS, packing};
-use crate::matrix::storage::{A, B, C, INTERSECT, M, ROW_SEARCH, SEARCH_PARAMETERS};
+use crate::matrix::roles::{A, B, C, INTERSECT, M, ROW_SEARCH, SEARCH_PARAMETERS};
 use crate::primitives::kept::{self, KEPT};
 use crate::primitives::totals::{self, TALLY};
 use crate::primitives::{INTEGERS, TABLE, TEAM, WIDE, WORKGROUP};
@@ -41,14 +41,6 @@ const LISTED: Source = source!("masked/listed");
 const SLOT_PARAMETERS: &[&str] = &["has_a_slots", "first_a_slot", "first_b_slot"];
 const SLOT_BINDINGS: &[Binding] =
     &[M.read()[0], Binding::read("a_slots", Item::Word), Binding::read("b_slots", Item::Word)];
-
-pub(super) static VALUES: Kernel = Kernel {
-    name: "mask_values",
-    parameters: &[&["entries"]],
-    bindings: &[&[A.read()[1]], kept::BINDINGS],
-    constants: &[],
-    sources: &[WORKGROUP, TEAM, KEPT, source!("masked/values")],
-};
 
 const CLASSIFY_PARAMETERS: &[&[&str]] = &[
     SEARCH_PARAMETERS,
@@ -90,8 +82,6 @@ const DOT_BINDINGS: &[&[Binding]] = &[
     kept::BINDINGS,
     totals::BINDINGS,
 ];
-
-type Constants = &'static [&'static [(&'static str, u32)]];
 
 /// A kernel with a team for each dot. The last constant says how the team shares it.
 const fn teams(name: &'static str, constants: Constants) -> Kernel {
@@ -177,7 +167,7 @@ pub(crate) fn variants(tuning: &crate::runtime::tuning::Tuning, kind: ScalarKind
     let counting =
         probe(tuning, kind, &Semiring::PLUS_PAIR).scalar(kind).semiring(&Semiring::PLUS_PAIR);
     (teams.into_iter().chain(others).map(|variant| variant.scalar(kind).semiring(semiring)))
-        .chain([counting, Variant::new(&VALUES, LANES).scalar(kind)])
+        .chain([counting])
         .chain([&CLASSIFY, &SCATTER].map(|kernel| Variant::new(kernel, LANES)))
         .collect()
 }

@@ -16,13 +16,14 @@ pub(crate) use side::Side;
 
 use super::compact::compact;
 use super::convert::Keys;
+use super::formula::nonzero;
 use super::stack::slice_rows;
-use crate::backend::Variant;
-use crate::matrix::storage::{C, M, Storage};
+use crate::matrix::roles::{C, M};
+use crate::matrix::storage::Storage;
 use crate::matrix::stored::Rows;
+use crate::primitives::kept;
 use crate::primitives::totals::{self, Totals};
-use crate::primitives::{LANES, kept};
-use crate::runtime::{Arguments, Job, Lease, Purpose};
+use crate::runtime::{Arguments, Job, Purpose};
 use crate::{Result, Semiring};
 
 /// C⟨M⟩ = A·B, from the rows of A and of Bᵀ.
@@ -34,14 +35,6 @@ pub(crate) struct Dots {
     pub semiring: Semiring,
     /// Keep to the published buckets.
     pub is_classic: bool,
-}
-
-/// The bits of the mask's entries that are not zero.
-pub(crate) fn nonzero(job: &mut Job, mask: &Storage) -> Result<Lease> {
-    let bits = kept::none(job, mask.nnz, Purpose::Scratch)?;
-    let variant = Variant::new(&kernels::VALUES, LANES).scalar(mask.kind);
-    job.launch_lanes(&variant, mask.nnz, &mask.arguments().buffer("kept", &bits))?;
-    Ok(bits)
 }
 
 impl Dots {

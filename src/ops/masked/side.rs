@@ -1,6 +1,6 @@
 //! One operand of a masked product's dots, by rows, in any format.
 
-use crate::matrix::storage::{A, B, Role};
+use crate::matrix::roles::{A, B, Role};
 use crate::matrix::stored::Stored;
 use crate::ops::convert::{Keys, Slots};
 use crate::runtime::{Arguments, Job};

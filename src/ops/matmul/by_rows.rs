@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::Method;
 use super::part::Part;
-use super::product::{self, Counted, Method};
+use super::product::{self, Counted};
 use crate::matrix::storage::Storage;
 use crate::matrix::stored::Rows;
 use crate::ops::convert::onto_stored_rows;

@@ -4,7 +4,8 @@
 use super::part::Part;
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Variant, source};
-use crate::matrix::storage::{A, LEFT, LEFT_PARAMETERS, Role, Storage};
+use crate::matrix::roles::{A, LEFT, LEFT_PARAMETERS, Role};
+use crate::matrix::storage::Storage;
 use crate::primitives::scan::{Extent, Scan};
 use crate::primitives::{INTEGERS, LANES};
 use crate::runtime::{Job, Purpose};

@@ -10,6 +10,7 @@ pub(crate) mod auto;
 mod by_rows;
 pub(crate) mod factor;
 mod mask;
+mod method;
 mod operand;
 mod panels;
 mod part;
@@ -21,8 +22,8 @@ mod route;
 pub(crate) mod row_merge;
 
 pub use mask::Mask;
+pub use method::Method;
 pub use operand::Operand;
 pub use panels::Panels;
 pub use plan::Plan;
-pub use product::Method;
 pub use request::Matmul;

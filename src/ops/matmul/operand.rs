@@ -44,21 +44,15 @@ impl<'a, T: Scalar> Operand<'a, T> {
         Some(Right { stored, is_transposed: self.is_transposed })
     }
 
-    /// By rows, in the matrix's own format.
+    /// By rows: in the matrix's own format, or hypersparse if it is a transpose that would be nearly
+    /// all empty rows.
     pub(super) async fn by_rows(&self, job: &mut Job) -> Result<Stored> {
-        match self.is_transposed {
-            true => transpose_stored(job, &self.matrix.stored, Purpose::Operand).await,
-            false => Ok(self.matrix.stored.clone()),
-        }
-    }
-
-    /// The same, but hypersparse if it is a transpose that would be nearly all empty rows.
-    pub(super) async fn by_stored_rows(&self, job: &mut Job) -> Result<Stored> {
         match &self.matrix.stored {
-            Stored::Rows(rows) if self.is_transposed && rows.stored.is_very_wide() => {
+            stored if !self.is_transposed => Ok(stored.clone()),
+            Stored::Rows(rows) if rows.stored.is_very_wide() => {
                 Ok(hypersparse_transpose(job, rows, Purpose::Operand).await?.into())
             }
-            _ => self.by_rows(job).await,
+            stored => transpose_stored(job, stored, Purpose::Operand).await,
         }
     }
 }

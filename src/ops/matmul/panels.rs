@@ -9,18 +9,26 @@ use std::ops::Range;
 
 use super::problem::Problem;
 use super::product::Counted;
-use crate::matrix::storage::{Storage, download};
+use crate::matrix::storage::Storage;
 use crate::matrix::stored::{Numbering, Rows};
-use crate::runtime::{Job, Purpose};
+use crate::runtime::{Job, Purpose, download};
 use crate::{Error, Matrix, Pending, Report, Result, Scalar};
 
 impl<T: Scalar> Problem<'_, T> {
-    /// Whether a panel fits a binding, and the cap along with this much scratch.
-    fn fits(&self, rows: u32, entries: u64, scratch: u64) -> bool {
+    /// Refuses a panel that does not fit a binding, or the cap along with this much scratch.
+    fn check_fit(&self, rows: u32, entries: u64, scratch: u64) -> Result<()> {
         let device = &self.job.device;
-        let Ok(sizes) = Storage::sizes(device, T::KIND, rows, entries) else { return false };
-        let bytes: u64 = sizes.iter().flat_map(|&bytes| device.buffer_size(bytes)).sum();
-        self.job.cap().is_none_or(|cap| bytes + scratch <= cap)
+        let sizes = Storage::sizes(device, T::KIND, rows, entries)?;
+        let needed =
+            scratch + sizes.iter().flat_map(|&bytes| device.buffer_size(bytes)).sum::<u64>();
+        match self.job.cap() {
+            Some(cap) if needed > cap => Err(Error::MemoryCap { needed, cap }),
+            _ => Ok(()),
+        }
+    }
+
+    fn fits(&self, rows: u32, entries: u64, scratch: u64) -> bool {
+        self.check_fit(rows, entries, scratch).is_ok()
     }
 }
 
@@ -62,7 +70,7 @@ impl<'a, T: Scalar> Panels<'a, T> {
         let mut panels = Self { problem, cuts, only, row_numbers, nnz, report };
         panels.report.add_products(0);
         if let Some(Numbering { numbers, .. }) = &panels.problem.numbering {
-            panels.row_numbers = download(&panels.problem.job, numbers, 0, rows).await?;
+            panels.row_numbers = download(&panels.problem.job.device, numbers, 0, rows).await?;
         }
         if rows == 0 && panels.rows() > 0 {
             panels.cuts.push_back(0..0);
@@ -96,6 +104,8 @@ impl<'a, T: Scalar> Panels<'a, T> {
         };
         let mut job = self.problem.job.branch();
         let counted = operands.count(&mut job, block.clone()).await?;
+        // A row that can never fit is refused before any panel is made.
+        self.problem.check_fit(1, counted.entries.greatest.into(), 0)?;
         // Filling takes up to as much scratch again as counting.
         let scratch = 2 * job.peak_scratch();
         let fits = self.problem.fits(rows, counted.entries.total, scratch);
@@ -157,7 +167,7 @@ impl<'a, T: Scalar> Panels<'a, T> {
     }
 
     /// The next rows of the result, or `None` after the last. Drop each panel before asking for the
-    /// next to stay under the cap. A single row that fits neither the cap nor a binding is an error.
+    /// next to stay under the cap. A single row that does not fit the cap along with its scratch is an error.
     pub fn next_panel(&mut self) -> Pending<'_, Option<Matrix<T>>> {
         Pending::new(async {
             while let Some(rows) = self.cuts.front().cloned() {

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::Semiring;
 use crate::backend::{Binding, Item, Variant};
-use crate::matrix::storage::{A, B, Storage};
+use crate::matrix::roles::{A, B};
+use crate::matrix::storage::Storage;
 use crate::runtime::Arguments;
 
 /// What every counting kernel reads of the operands.

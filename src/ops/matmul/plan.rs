@@ -14,8 +14,8 @@ use super::{Method, Operand, product};
 use crate::matrix::storage::Storage;
 use crate::matrix::stored::{Rows, Stored};
 use crate::ops::masked::{Dots, Side};
-use crate::ops::plan::origins::{gather, numbers};
-use crate::ops::plan::{Refill, gathered, numbered};
+use crate::ops::origins::{gather, gathered, numbered, numbers};
+use crate::ops::plan::Refill;
 use crate::ops::sieve::{Pruning, Sieve};
 use crate::runtime::{Job, Purpose};
 use crate::{Error, Matrix, Pending, Result, Scalar, Semiring, Step};
@@ -83,7 +83,7 @@ impl<'a, T: Scalar> Matmul<'a, T> {
     }
 
     async fn plan_by(&self, left: Operand<'_, T>, method: Method) -> Result<(Plan<T>, Matrix<T>)> {
-        let job = &mut Job::new(&self.device, None, false);
+        let job = &mut Job::new(&self.device);
         let a = Traced::new(job, left)?;
         let mut b = Traced::new(job, self.right)?;
         if a.matrix.values().values.is_same(&b.matrix.values().values) {

@@ -8,7 +8,8 @@ use crate::matrix::storage::Storage;
 use crate::matrix::stored::{Rows, Stored};
 use crate::ops::compact::compact;
 use crate::ops::convert::{self, Keys};
-use crate::ops::masked::{Dots, Side, nonzero};
+use crate::ops::formula::nonzero;
+use crate::ops::masked::{Dots, Side};
 use crate::ops::sieve::{Sieve, Stencil, Windowed};
 use crate::runtime::{Job, Purpose};
 use crate::{Error, Report, Result, Scalar};
@@ -25,7 +26,7 @@ const SORT_BYTES: u64 = 20;
 impl<'a, T: Scalar> Matmul<'a, T> {
     pub(super) async fn prepare(self) -> Result<(Problem<'a, T>, Report)> {
         self.check()?;
-        let mut job = Job::new(&self.device, self.cap, self.is_timed);
+        let mut job = Job::with(&self.device, self.cap, self.is_timed);
         let left = match self.left {
             Source::Device(operand) => Left::Device(operand.by_rows(&mut job).await?),
             Source::Host(matrix) if self.method == Method::BucketedDot => {
@@ -41,9 +42,7 @@ impl<'a, T: Scalar> Matmul<'a, T> {
             }
             (_, left) => self.by_rows(job, left).await?,
         };
-        if problem.job.has_commands() {
-            problem.job.finish().await?;
-        }
+        problem.job.flush().await?;
         let report = problem.job.take_report();
         Ok((problem, report))
     }
@@ -51,9 +50,7 @@ impl<'a, T: Scalar> Matmul<'a, T> {
     pub(super) fn check(&self) -> Result<()> {
         self.device.check_same(&self.right.matrix.device)?;
         let (left, right) = (self.left_shape(), self.right.shape());
-        if left.1 != right.0 {
-            return Err(Error::InnerSizes { left, right });
-        }
+        Error::check_product(left, right)?;
         if let Some(mask) = self.mask {
             self.device.check_same(mask.device)?;
             let (rows, cols) = mask.stored.shape();
@@ -112,7 +109,7 @@ impl<'a, T: Scalar> Matmul<'a, T> {
     async fn by_dots(&self, mut job: Job, left: Stored, mask: Mask<'_>) -> Result<Problem<'a, T>> {
         let dots = Dots {
             a: Side(left),
-            b: Side(self.right.flipped().by_stored_rows(&mut job).await?),
+            b: Side(self.right.flipped().by_rows(&mut job).await?),
             mask: convert::rows(&mut job, mask.stored).await?,
             by_value: mask.by_value,
             semiring: self.semiring.clone(),
@@ -159,7 +156,7 @@ impl<'a, T: Scalar> Matmul<'a, T> {
             return Ok(Problem { job, route: Route::Windowed(windowed), sieve, shape, numbering });
         }
 
-        let right = self.right.by_stored_rows(&mut job).await?;
+        let right = self.right.by_rows(&mut job).await?;
         let right = convert::rows(&mut job, &right).await?;
         let (left, right) = match left {
             Left::Host(matrix) => (Left::Host(matrix), right),

@@ -6,7 +6,8 @@
 use super::part::{PATTERNS, Part, ROW_ENTRIES};
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
-use crate::matrix::storage::{A, B, C, LEFT, LEFT_PARAMETERS, RIGHT, Storage};
+use crate::matrix::roles::{A, B, C, LEFT, LEFT_PARAMETERS, RIGHT};
+use crate::matrix::storage::Storage;
 use crate::primitives::totals::{self, TALLY, wide};
 use crate::primitives::{INTEGERS, TEAM, WIDE, WORKGROUP};
 use crate::runtime::{Arguments, Device, Job, Purpose};

@@ -2,17 +2,18 @@
 //! that tape again with other values. The launches keep the plan's own patterns and task lists, so
 //! all that they take from a later matrix is a buffer of values whose length has been checked.
 
-pub(crate) mod origins;
 mod pattern;
 mod transpose;
 
 use std::sync::Arc;
 
 use pattern::Pattern;
+#[cfg(test)]
+pub(crate) use pattern::variants;
 pub use transpose::TransposePlan;
 
 use crate::matrix::stored::Stored;
-use crate::runtime::{Device, Job, Purpose, Replay};
+use crate::runtime::{Device, Job, Replay};
 use crate::{Matrix, Pending, Result, Step};
 
 /// The work that makes an output's values from those of some operands.
@@ -30,13 +31,14 @@ impl Refill {
         operands: &[(&'static str, &Stored)],
         output: &Stored,
     ) -> Result<Self> {
-        if job.has_commands() {
-            job.finish().await?;
-        }
+        job.flush().await?;
         let all = || operands.iter().copied().chain([("output", output)]);
         Ok(Self {
             patterns: all().map(|(what, matrix)| (what, Pattern::of(matrix))).collect(),
-            replay: job.tape.finish(all().map(|(_, matrix)| matrix.values().values).collect()),
+            replay: Replay::new(
+                job.tape,
+                all().map(|(_, matrix)| matrix.values().values).collect(),
+            ),
             device: job.device,
         })
     }
@@ -50,7 +52,7 @@ impl Refill {
             all.iter().try_for_each(|(device, _)| self.device.check_same(device))?;
             let values: Vec<_> = all.iter().map(|(_, matrix)| matrix.values().values).collect();
             self.device.check_apart(&values[..values.len() - 1], &written)?;
-            let mut job = Job::new(&self.device, None, false);
+            let mut job = Job::new(&self.device);
             for ((what, pattern), (_, matrix)) in self.patterns.iter().zip(&all) {
                 pattern.check(&mut job, what, matrix).await?;
             }
@@ -58,26 +60,4 @@ impl Refill {
             job.into_step()
         })
     }
-}
-
-/// The matrix with the [`origins::numbers`] of its values in their place.
-pub(crate) fn numbered(job: &mut Job, matrix: &Stored) -> Result<Stored> {
-    Ok(matrix.with_values(origins::numbers(job, matrix.values().rows, Purpose::Operand)?))
-}
-
-/// What an operation would have made of `matrix`, given what it made of the [`numbered`] one.
-pub(crate) fn gathered(
-    job: &mut Job,
-    matrix: &Stored,
-    moved: &Stored,
-    purpose: Purpose,
-) -> Result<Stored> {
-    let places = moved.values();
-    let values = origins::gather(job, &matrix.values(), (&places.values, places.rows), purpose)?;
-    Ok(moved.with_values(values))
-}
-
-#[cfg(test)]
-pub(crate) fn variants(kind: crate::ScalarKind) -> Vec<crate::backend::Variant> {
-    [origins::variants(kind), pattern::variants()].concat()
 }

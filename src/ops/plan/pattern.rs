@@ -83,6 +83,6 @@ impl Pattern {
 }
 
 #[cfg(test)]
-pub(super) fn variants() -> Vec<Variant> {
+pub(crate) fn variants() -> Vec<Variant> {
     vec![Variant::new(&COMPARE, LANES)]
 }

@@ -2,7 +2,8 @@
 
 use std::marker::PhantomData;
 
-use super::{Refill, gathered, numbered};
+use super::Refill;
+use crate::ops::origins::{gathered, numbered};
 use crate::ops::transpose::transpose_stored;
 use crate::runtime::{Job, Purpose};
 use crate::{Matrix, Pending, Scalar, Step};
@@ -29,7 +30,7 @@ impl<T: Scalar> Matrix<T> {
     /// ```
     pub fn transpose_plan(&self) -> Pending<'_, (TransposePlan<T>, Matrix<T>)> {
         Pending::new(async {
-            let mut job = Job::new(&self.device, None, false);
+            let mut job = Job::new(&self.device);
             let places = numbered(&mut job, &self.stored)?;
             let moved = transpose_stored(&mut job, &places, Purpose::Result).await?;
             job.tape.is_on = true;

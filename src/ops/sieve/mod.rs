@@ -9,8 +9,8 @@ pub(crate) use windowed::Windowed;
 use super::compact::compact;
 use super::convert::Slots;
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
-use crate::matrix::storage::{A, M, ROW_SEARCH, SEARCH_PARAMETERS, Storage};
-use crate::matrix::stored::ROW_NUMBERS;
+use crate::matrix::roles::{A, M, NUMBERS, ROW_NUMBERS, ROW_SEARCH, SEARCH_PARAMETERS};
+use crate::matrix::storage::Storage;
 use crate::primitives::kept::{self, KEPT};
 use crate::primitives::{INTEGERS, LANES, TEAM, VALUE, WORKGROUP};
 use crate::runtime::{Arguments, Job, Lease, Purpose};
@@ -44,11 +44,7 @@ static FILTER: Kernel = Kernel {
     ],
     bindings: &[
         &A.read(),
-        &[
-            M.read()[0],
-            Binding::read(ROW_NUMBERS.0, Item::Word),
-            Binding::read(MASK_SLOTS.0, Item::Word),
-        ],
+        &[M.read()[0], NUMBERS, Binding::read(MASK_SLOTS.0, Item::Word)],
         kept::BINDINGS,
     ],
     constants: &[],

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::{CUT, RULE_PARAMETERS, RULES, Sieve};
 use crate::backend::{Kernel, Variant, source};
-use crate::matrix::storage::{A, B, C, M, RIGHT, Storage};
+use crate::matrix::roles::{A, B, C, M, RIGHT};
+use crate::matrix::storage::Storage;
 use crate::ops::bands::{self, BAND_SUMS, Bands, Right, SUM_BAND};
 use crate::ops::stack::Stack;
 use crate::primitives::scan::{Extent, Scan};
@@ -150,9 +151,7 @@ impl Windowed {
 
 /// The rows whose candidates fit the scratch, and leave room under a cap for those that stay.
 fn wave_rows<T: Scalar>(job: &Job, capacity: u32) -> u32 {
-    let device = &job.device;
-    let room = job.room().unwrap_or(u64::MAX).min(device.info.max_binding_bytes);
-    let bytes = (room / 5 * 2).min(device.tuning.pruning.scratch_bytes);
+    let bytes = (job.binding_room() / 5 * 2).min(job.device.tuning.pruning.scratch_bytes);
     (bytes / (4 + u64::from(capacity) * (4 + T::KIND.bytes()))) as u32
 }
 

@@ -83,7 +83,7 @@ impl<'a, T: Scalar> MatmulDense<'a, T> {
                     "beta needs an output to add to: make a step".into(),
                 ));
             }
-            let mut job = Job::new(&self.a.device, None, self.is_timed);
+            let mut job = Job::with(&self.a.device, None, self.is_timed);
             let shape = (self.a.rows() as u32, self.x.storage.cols);
             let y = DenseStorage::allocate(&job, T::KIND, shape, Purpose::Result)?;
             let a = convert::sparse(&mut job, &self.a.stored).await?;
@@ -103,7 +103,7 @@ impl<'a, T: Scalar> MatmulDense<'a, T> {
             self.check()?;
             self.a.device.check_same(&y.device)?;
             Error::check_shape("output", y.shape(), (self.a.rows(), self.x.cols()))?;
-            let mut job = Job::new(&self.a.device, None, false);
+            let mut job = Job::new(&self.a.device);
             let a = convert::sparse_view(&mut job, &self.a.stored).await?;
             // A schedule finishes its job, which would take a bitmap's gather out of the step.
             let mut product = job.branch();
@@ -115,9 +115,7 @@ impl<'a, T: Scalar> MatmulDense<'a, T> {
 
     fn check(&self) -> Result<()> {
         self.a.device.check_same(&self.x.device)?;
-        if self.a.cols() != self.x.rows() {
-            return Err(Error::InnerSizes { left: self.a.shape(), right: self.x.shape() });
-        }
+        Error::check_product(self.a.shape(), self.x.shape())?;
         if (self.alpha.is_some() || self.beta.is_some()) && !self.semiring.is_plus_times() {
             return Err(Error::InvalidArgument(format!(
                 "alpha and beta need plus-times, not {}",

@@ -2,8 +2,9 @@
 
 use super::schedule::{self, CLASSES, Schedule};
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
-use crate::matrix::dense_storage::{DenseStorage, PACK, PACKS, X, Y, packing};
-use crate::matrix::storage::{A, Storage};
+use crate::matrix::dense_storage::{DenseStorage, PACK, PACKS, packing};
+use crate::matrix::roles::{A, X, Y};
+use crate::matrix::storage::Storage;
 use crate::primitives::{INTEGERS, TEAM, VALUE, WORKGROUP};
 use crate::runtime::tuning::Spmm;
 use crate::runtime::{Arguments, Job, Purpose};

@@ -2,7 +2,8 @@
 
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
-use crate::matrix::storage::{A, Storage};
+use crate::matrix::roles::A;
+use crate::matrix::storage::Storage;
 use crate::primitives::totals::{self, PARTITION, Totals, first_bin};
 use crate::primitives::{INTEGERS, LANES, WORKGROUP};
 use crate::runtime::{Job, Lease};

@@ -1,12 +1,14 @@
 //! Builds a matrix from triplets: a stable sort by column, then by row, then a fold of the repeats.
 
 use super::select::select_by;
-use super::{of_keys, with_formula};
 use crate::backend::{Binding, Item, Kernel, Variant, source};
 use crate::expression::checked;
-use crate::matrix::dense_storage::{DenseStorage, X};
-use crate::matrix::storage::{C, Storage};
+use crate::matrix::dense_storage::DenseStorage;
+use crate::matrix::roles::{C, X};
+use crate::matrix::storage::Storage;
 use crate::matrix::stored::Rows;
+use crate::ops::convert::of_keys;
+use crate::ops::formula::with_formula;
 use crate::primitives::kept::{self, KEPT};
 use crate::primitives::scan::Extent;
 use crate::primitives::sort::{Sorted, sort};
@@ -98,7 +100,7 @@ impl Context {
         Pending::new(async move {
             let op = op?;
             Csr::<T>::check_shape(rows as u64, cols as u64)?;
-            let job = &mut Job::new(&self.device, None, false);
+            let job = &mut Job::new(&self.device);
             let [row_indices, column_indices, values] = triplets.resident(job)?;
             let shape = (rows as u32, cols as u32);
             let (runs, origins) = runs(job, [&row_indices, &column_indices], shape).await?;
@@ -126,7 +128,8 @@ async fn runs(
         return Err(Error::outside((row, column), (shape.0 as usize, shape.1 as usize)));
     }
 
-    let is_hypersparse = u64::from(shape.0) > HYPERSPARSE_ROWS * u64::from(length);
+    let is_hypersparse = u64::from(shape.0) > HYPERSPARSE_ROWS * u64::from(length)
+        || Storage::sizes(&job.device, ScalarKind::U32, shape.0, length.into()).is_err();
     let entries = Extent { total: length.into(), greatest: length };
     let all = of_keys(job, &by_row.keys, ScalarKind::U32, shape, entries, is_hypersparse).await?;
     let origins = job.scratch_words(length)?;

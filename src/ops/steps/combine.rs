@@ -1,13 +1,16 @@
 //! The element-wise union and intersection. Each entry finds its own place in the other matrix by a
 //! search, so a long row is no lane's burden.
 
-use super::{NUMBERS, of_keys, with_formula};
 use crate::backend::{Binding, Item, Kernel, Variant, source};
 use crate::expression::checked;
-use crate::matrix::storage::{A, B, C, RIGHT, ROW_NUMBER, ROW_SEARCH, SEARCH_PARAMETERS, Storage};
-use crate::matrix::stored::{ROW_NUMBERS, Rows};
+use crate::matrix::roles::{
+    A, B, C, NUMBERS, RIGHT, ROW_NUMBER, ROW_NUMBERS, ROW_SEARCH, SEARCH_PARAMETERS,
+};
+use crate::matrix::storage::Storage;
+use crate::matrix::stored::Rows;
 use crate::ops::compact::{PLACE, PLACE_BINDINGS, compact, count_kept};
-use crate::ops::convert;
+use crate::ops::convert::{self, of_keys};
+use crate::ops::formula::with_formula;
 use crate::primitives::kept::{self, KEPT};
 use crate::primitives::scan::Extent;
 use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
@@ -52,7 +55,7 @@ static PAIR: Kernel = Kernel {
         C.write()[1],
     ]],
     constants: &[],
-    sources: &[source!("steps/pair")],
+    sources: &[INTEGERS, source!("steps/pair")],
 };
 
 static MERGE_ROWS: Kernel = Kernel {
@@ -68,7 +71,7 @@ static MERGE: Kernel = Kernel {
     parameters: &[&["entries", A.columns, C.columns, "skips_shared"]],
     bindings: &[&A.read(), &C.write(), &[RANKS], PLACE_BINDINGS],
     constants: &[],
-    sources: &[PLACE, source!("steps/merge")],
+    sources: &[INTEGERS, PLACE, source!("steps/merge")],
 };
 
 impl<T: Scalar> Matrix<T> {
@@ -90,7 +93,7 @@ impl<T: Scalar> Matrix<T> {
     pub fn union<'a>(&'a self, other: &'a Self, op: impl IntoExpression) -> Pending<'a, Matrix<T>> {
         let op = checked::<T>(op);
         Pending::new(async {
-            let job = &mut Job::new(&self.device, None, false);
+            let job = &mut Job::new(&self.device);
             let (a, b) = self.paired(job, other, &op?).await?;
             Ok(Matrix::new(&self.device, union(job, a, &b).await?))
         })
@@ -106,7 +109,7 @@ impl<T: Scalar> Matrix<T> {
     ) -> Pending<'a, Matrix<T>> {
         let op = checked::<T>(op);
         Pending::new(async {
-            let job = &mut Job::new(&self.device, None, false);
+            let job = &mut Job::new(&self.device);
             let (Located { matrix: a, shared, .. }, _) = self.paired(job, other, &op?).await?;
             let c = compact(job, &a.stored, &shared, Purpose::Result).await?;
             Ok(Matrix::new(&self.device, a.with(c)))

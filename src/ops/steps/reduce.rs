@@ -2,12 +2,12 @@
 
 use crate::backend::{Kernel, Variant, source};
 use crate::matrix::dense_storage::DenseStorage;
-use crate::matrix::storage::{A, C};
+use crate::matrix::roles::{A, C};
 use crate::matrix::stored::Stored;
 use crate::ops::convert;
 use crate::ops::spmm::rows::Product;
 use crate::primitives::scan::Scan;
-use crate::primitives::{INTEGERS, LANES};
+use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP, WORKGROUP_ADD};
 use crate::runtime::{Arguments, Job, Purpose};
 use crate::{DenseMatrix, Matrix, Monoid, Operator, Pending, Result, Scalar, ScalarKind, Semiring};
 
@@ -16,7 +16,7 @@ static REDUCE: Kernel = Kernel {
     parameters: &[&["entries", "share"]],
     bindings: &[&[A.read()[1], C.write()[1]]],
     constants: &[],
-    sources: &[INTEGERS, source!("steps/reduce")],
+    sources: &[INTEGERS, WORKGROUP, TEAM, WORKGROUP_ADD, source!("steps/reduce")],
 };
 
 fn variant(kind: ScalarKind, monoid: Monoid) -> Variant {
@@ -38,16 +38,14 @@ impl<T: Scalar> Matrix<T> {
     /// ```
     #[doc(alias = "sum")]
     pub fn reduce(&self, monoid: Monoid) -> Pending<'_, Option<T>> {
-        Pending::new(async move {
-            reduce(&mut Job::new(&self.device, None, false), &self.stored, monoid).await
-        })
+        Pending::new(async move { reduce(&mut Job::new(&self.device), &self.stored, monoid).await })
     }
 
     /// The vector of each row's sum in a monoid. An empty row gives the monoid's identity. For the
     /// columns' sums, [`transpose`](Matrix::transpose) first.
     pub fn reduce_rows(&self, monoid: Monoid) -> Pending<'_, DenseMatrix<T>> {
         Pending::new(async move {
-            let job = &mut Job::new(&self.device, None, false);
+            let job = &mut Job::new(&self.device);
             let y = DenseStorage::allocate(job, T::KIND, (self.rows() as u32, 1), Purpose::Result)?;
             let a = &convert::sparse(job, &self.stored).await?;
             // The multiply ignores the vector, so any one value stands for all of it.
@@ -63,7 +61,7 @@ impl<T: Scalar> Matrix<T> {
 impl Matrix<u32> {
     /// The sum of the values, which does not wrap.
     pub fn exact_sum(&self) -> Pending<'_, u64> {
-        Pending::new(async { total(&mut Job::new(&self.device, None, false), &self.stored).await })
+        Pending::new(async { total(&mut Job::new(&self.device), &self.stored).await })
     }
 }
 
@@ -88,10 +86,9 @@ pub(crate) async fn reduce<T: Scalar>(
         job.launch(&variant(T::KIND, monoid), sums.rows, &arguments)?;
         values = sums;
     }
-    let words = job.read_now(&values.values, T::KIND.bytes() as u32 / 4).await?;
-    let mut sum = Vec::new();
-    T::extend_from_device(&mut sum, bytemuck::cast_slice(&words));
-    Ok(sum.pop())
+    let sum = job.read(&values.values, 0..T::KIND.bytes() as u32 / 4);
+    job.finish().await?;
+    Ok(job.redeem(sum).pop())
 }
 
 /// The exact sum of a matrix of `u32`, in one launch and one read-back.

@@ -1,11 +1,12 @@
 //! Combines each value with a vector's value for its row or its column.
 
-use super::{NUMBERS, with_formula};
 use crate::backend::{Binding, Item, Kernel, source};
 use crate::expression::checked;
-use crate::matrix::dense_storage::X;
-use crate::matrix::storage::{A, C, ROW_NUMBER, ROW_SEARCH, SEARCH_PARAMETERS};
-use crate::matrix::stored::{ROW_NUMBERS, Stored};
+use crate::matrix::roles::{
+    A, C, NUMBERS, ROW_NUMBER, ROW_NUMBERS, ROW_SEARCH, SEARCH_PARAMETERS, X,
+};
+use crate::matrix::stored::Stored;
+use crate::ops::formula::with_formula;
 use crate::primitives::INTEGERS;
 use crate::runtime::{Arguments, Job, Purpose};
 use crate::{DenseMatrix, Error, Expression, IntoExpression, Matrix, Pending, Result, Scalar};
@@ -64,7 +65,7 @@ impl<T: Scalar> Matrix<T> {
         self.device.check_same(&vector.device)?;
         let length = if by_column { self.cols() } else { self.rows() };
         Error::check_shape("vector", vector.shape(), (length, 1))?;
-        let job = &mut Job::new(&self.device, None, false);
+        let job = &mut Job::new(&self.device);
         let values = self.stored.values();
         let scaled = values.like(job, Purpose::Result)?;
         let arguments = match &self.stored {

@@ -1,15 +1,14 @@
 //! Keeps some entries, by their place or by their value.
 
-use super::map::B_VALUE;
-use super::{NUMBERS, with_formula};
 use crate::backend::{Kernel, Variant, source};
 use crate::expression::checked_with;
-use crate::matrix::storage::{A, ROW_NUMBER, ROW_SEARCH, SEARCH_PARAMETERS};
-use crate::matrix::stored::{ROW_NUMBERS, Rows};
+use crate::matrix::roles::{A, NUMBERS, ROW_NUMBER, ROW_NUMBERS, ROW_SEARCH, SEARCH_PARAMETERS};
+use crate::matrix::stored::Rows;
 use crate::ops::compact::compact;
 use crate::ops::convert;
+use crate::ops::formula::passing;
 use crate::primitives::kept::{self, KEPT};
-use crate::primitives::{INTEGERS, LANES, TEAM, VALUE, WORKGROUP};
+use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
 use crate::runtime::{Arguments, Job, Purpose};
 use crate::{IntoExpression, Matrix, Pending, Result, Scalar, Select};
 
@@ -22,14 +21,6 @@ static BY_PLACE: Kernel = Kernel {
     bindings: &[&[A.read()[0], NUMBERS], kept::BINDINGS],
     constants: &[],
     sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, ROW_SEARCH, ROW_NUMBER, source!("steps/select")],
-};
-
-static BY_VALUE: Kernel = Kernel {
-    name: "select_values",
-    parameters: &[&["entries"], &B_VALUE],
-    bindings: &[&[A.read()[1]], kept::BINDINGS],
-    constants: &[&[("SELECT", 1)]],
-    sources: &[WORKGROUP, TEAM, KEPT, VALUE, source!("steps/map")],
 };
 
 impl<T: Scalar> Matrix<T> {
@@ -47,11 +38,15 @@ impl<T: Scalar> Matrix<T> {
     /// ```
     #[doc(alias = "tril", alias = "triu")]
     pub fn select(&self, part: Select) -> Pending<'_, Matrix<T>> {
-        Pending::new(self.selected(Variant::new(&BY_PLACE, LANES), move |arguments| {
-            (arguments.word("below_diagonal", part.keeps(1, 0).into()))
+        Pending::new(async move {
+            let job = &mut Job::new(&self.device);
+            let a = convert::rows(job, &self.stored).await?;
+            let arguments = (a.arguments().word("below_diagonal", part.keeps(1, 0).into()))
                 .word("on_diagonal", part.keeps(0, 0).into())
-                .word("above_diagonal", part.keeps(0, 1).into())
-        }))
+                .word("above_diagonal", part.keeps(0, 1).into());
+            let selected = select_by(job, &a, &Variant::new(&BY_PLACE, LANES), arguments).await?;
+            Ok(Matrix::new(&self.device, selected))
+        })
     }
 
     /// The entries for whose value `a` the `test` is not zero, in the format that
@@ -65,19 +60,14 @@ impl<T: Scalar> Matrix<T> {
         let formula = checked_with(test, b.into());
         Pending::new(async {
             let (test, b) = formula?;
-            let variant = with_formula(&BY_VALUE, T::KIND, &test);
-            self.selected(variant, |arguments| arguments.value(B_VALUE, b)).await
+            let job = &mut Job::new(&self.device);
+            let a = convert::rows(job, &self.stored).await?;
+            let bits = passing(job, &a.stored, &test, b)?;
+            Ok(Matrix::new(
+                &self.device,
+                a.with(compact(job, &a.stored, &bits, Purpose::Result).await?),
+            ))
         })
-    }
-
-    async fn selected(
-        &self,
-        variant: Variant,
-        complete: impl FnOnce(Arguments) -> Arguments,
-    ) -> Result<Self> {
-        let job = &mut Job::new(&self.device, None, false);
-        let a = convert::rows(job, &self.stored).await?;
-        Ok(Matrix::new(&self.device, select_by(job, &a, &variant, complete(a.arguments())).await?))
     }
 }
 
@@ -94,6 +84,6 @@ pub(super) async fn select_by(
 }
 
 #[cfg(test)]
-pub(super) fn variants(kind: crate::ScalarKind, op: &crate::Expression) -> Vec<Variant> {
-    vec![Variant::new(&BY_PLACE, LANES), with_formula(&BY_VALUE, kind, op)]
+pub(super) fn variants() -> Vec<Variant> {
+    vec![Variant::new(&BY_PLACE, LANES)]
 }

@@ -5,7 +5,8 @@ use super::combine::{Located, union};
 use super::reduce::total;
 use super::select::select_by;
 use crate::backend::{Kernel, Variant, source};
-use crate::matrix::storage::{A, ROW_SEARCH, SEARCH_PARAMETERS, Storage};
+use crate::matrix::roles::{A, ROW_SEARCH, SEARCH_PARAMETERS};
+use crate::matrix::storage::Storage;
 use crate::matrix::stored::{Rows, Stored};
 use crate::ops::convert::{self, onto_stored_rows};
 use crate::ops::transpose::transpose_stored;
@@ -71,7 +72,7 @@ impl<'a, T: Scalar> Triangles<'a, T> {
         let Self { graph, method, is_timed } = self;
         Pending::new(async move {
             Error::check_shape("adjacency matrix", graph.shape(), (graph.rows(), graph.rows()))?;
-            let job = &mut Job::new(&graph.device, None, is_timed);
+            let job = &mut Job::with(&graph.device, None, is_timed);
             let l = Matrix::<u32>::new(&graph.device, oriented(job, &graph.stored).await?);
             let mut report = job.take_report();
             let product = l.matmul(l.t()).mask(&l).semiring(Semiring::PLUS_PAIR);

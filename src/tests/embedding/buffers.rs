@@ -168,7 +168,7 @@ fn nothing_runs_after_a_submit_that_binds_a_destroyed_buffer() {
     let gpu = &SHARED.gpu;
     let (x, buffer) = wrap(&counting(2, 1), (0, 1), 0.0);
     let [mut middle, mut y] = [1.0f32, 2.0].map(|value| SHARED.dense(1, &[value; 2]));
-    let mut pause = crate::runtime::Job::new(&gpu.device, None, false);
+    let mut pause = crate::runtime::Job::new(&gpu.device);
     pause.end_submit();
     let steps = [middle.copy_step(&x).wait(), pause.into_step(), y.copy_step(&middle).wait()]
         .map(Result::unwrap);

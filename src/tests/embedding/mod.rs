@@ -86,7 +86,11 @@ fn the_hosts_error_handler_hears_its_own_errors_and_none_of_ours() {
     assert_eq!(app.gpu.upload(&a).unwrap().download().wait().unwrap(), a);
 }
 
-/// For a context that is not on wgpu.
+#[test]
+fn a_context_on_its_own_device_refuses_the_hosts_buffers_and_encoders() {
+    assert_refuses_wgpu(&STOCK);
+}
+
 pub fn assert_refuses_wgpu(gpu: &Context) {
     let mut x = gpu.upload_dense(&Dense::new(1, 1, vec![1.0f32]).unwrap()).unwrap();
     let step = x.copy_step(&x.cast::<f32>().wait().unwrap()).wait().unwrap();

@@ -2,7 +2,7 @@
 
 mod stock;
 
-use super::cases::{assert_diagonal_product, assert_gram_of_ones, ones};
+use super::cases::{assert_diagonal_product, assert_gram_of_ones, assert_large_grids, ones};
 use super::catalogue::{self, Case};
 use super::check::{METHODS, Testable, map, multiply};
 use super::contexts::{LOWERED, LOWERED_CUDA, STOCK, STOCK_CUDA, STOCK_PORTABLE};
@@ -16,6 +16,10 @@ fn both() -> [&'static Context; 2] {
     assert_eq!(STOCK.device_info().name(), STOCK_CUDA.device_info().name());
     assert_eq!(STOCK.device_info().subgroup_width(), Some(32..=32));
     [&STOCK, &STOCK_CUDA]
+}
+
+fn all() -> [&'static Context; 3] {
+    [both()[0], both()[1], &STOCK_PORTABLE]
 }
 
 crate::tests::suite!(cuda, &crate::tests::contexts::LOWERED_CUDA, #[ignore = "needs an NVIDIA GPU"]);
@@ -96,8 +100,12 @@ fn a_hundred_runs_give_the_same_bits() {
 #[test]
 #[ignore = "needs an NVIDIA GPU"]
 fn totals_and_grids_past_32_and_16_bits_are_right() {
-    for gpu in both() {
+    for gpu in all() {
+        assert_gram_of_ones(gpu, 256, 64, 1 << 20);
         assert_gram_of_ones(gpu, 4096, 1024, 128 << 20);
+        METHODS.into_iter().for_each(|method| assert_large_grids(gpu, method));
+    }
+    for gpu in both() {
         METHODS.into_iter().for_each(|method| assert_diagonal_product(gpu, 16_776_961, method));
         for (size, entries) in [(46_341, 2_147_488_281), (65_537, 4_295_098_369)] {
             let [column, row] =

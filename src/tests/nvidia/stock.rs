@@ -1,17 +1,12 @@
-//! Masks, pruning and dense products under the limits that users get, where the kernels run unchecked.
+//! Operations under the limits that users get, where the kernels run unchecked.
 
-use super::both;
+use super::{all, both};
 use crate::tests::catalogue::{matrix, random};
 use crate::tests::check::map;
-use crate::tests::contexts::STOCK_PORTABLE;
 use crate::tests::masks::{SENSES, assert_every_bucket, assert_masked};
 use crate::tests::pruning::{Options, assert_pruned, assert_pruned_in_time, is_windowed, top};
-use crate::tests::{gram, spmm};
-use crate::{Context, Csr, Format, Matrix, Method, Semiring, io};
-
-fn all() -> [&'static Context; 3] {
-    [both()[0], both()[1], &STOCK_PORTABLE]
-}
+use crate::tests::{every, gram, spmm};
+use crate::{Csr, Format, Matrix, Method, Semiring, io};
 
 fn generate(name: &str) -> Csr<f64> {
     map(&io::generate::<f64>(name).unwrap(), |value| 4.0 * (value - 1.0))
@@ -100,4 +95,16 @@ fn a_hundred_runs_give_the_same_bits() {
         let first = bits();
         assert!((0..100).all(|_| bits() == first));
     }
+}
+
+#[test]
+#[ignore = "needs an NVIDIA GPU"]
+fn random_operands_give_the_references_answers() {
+    all().into_iter().for_each(every::random_operands_give_the_references_answers);
+}
+
+#[test]
+#[ignore = "needs an NVIDIA GPU"]
+fn the_sums_of_every_operation_keep_their_bits() {
+    all().into_iter().for_each(every::sums_keep_their_bits);
 }

@@ -1,4 +1,4 @@
-//! Which kernel takes which task. The policy is all here: the device only matches tasks to rules.
+//! Which kernel takes which task. The rules are all here: the device only matches tasks to them.
 //!
 //! The lane merge, the word kernels, the expanding kernels and the shared counter trust their rules
 //! for memory safety. The others take any task, and their rules only make them fast.

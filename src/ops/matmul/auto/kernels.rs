@@ -2,8 +2,8 @@
 
 use super::super::part::{PATTERNS, ROW_ENTRIES};
 use crate::ScalarKind;
-use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
-use crate::matrix::storage::{A, B, C, LEFT, LEFT_PARAMETERS, RIGHT};
+use crate::backend::{Binding, Constants, Item, Kernel, Source, Variant, source};
+use crate::matrix::roles::{A, B, C, LEFT, LEFT_PARAMETERS, RIGHT};
 use crate::primitives::totals::{self, PARTITION, TALLY};
 use crate::primitives::walk::{ADD_BATCH, WALK, walking};
 use crate::primitives::{
@@ -38,7 +38,16 @@ const PIECE_PARAMETERS: &[&str] =
     &["rows", "c_first_row", "piece_products", "expanded_length", "window_columns"];
 /// A piece finds its place by adding up those before it, so a row has no more than this.
 pub(super) const MAX_PIECES: u32 = 4096;
-const PIECE_CONSTANTS: &[(&str, u32)] = &[("MAX_PIECES", MAX_PIECES)];
+/// A table that may be too small gives up after this many probes.
+const PATIENCE: &[(&str, u32)] = &[("PATIENCE", 32)];
+const PIECE_CONSTANTS: &[(&str, u32)] = &[
+    ("MAX_PIECES", MAX_PIECES),
+    // Each piece searches every row of B that its row uses, which pays only if it finds this many
+    // products there on average.
+    ("PRODUCTS_A_SEARCH", 4),
+    // A piece of a dense row may have this many times the usual products.
+    ("DENSE_PIECES", 4),
+];
 const TASK_PARAMETERS: &[&str] = &[B.columns, "first_task", "task_count"];
 const CREW_CONSTANTS: &[(&str, u32)] =
     &[("CREW_SIZES", CREW_SIZES.len() as u32), ("MAX_TEAMS", 1 << (CREW_SIZES.len() - 1))];
@@ -129,8 +138,6 @@ static FILL_ALL_LANES: Kernel = Kernel {
     sources: &[INTEGERS, WORKGROUP, LEFT, RIGHT, TASK, LANE_MERGE],
 };
 
-type Constants = &'static [&'static [(&'static str, u32)]];
-
 /// A kernel that counts listed tasks.
 const fn counting(name: &'static str, constants: Constants, sources: &'static [Source]) -> Kernel {
     const LEFTOVERS: Binding = Binding::write("leftovers", Item::Word);
@@ -166,7 +173,7 @@ static FILL_LANES: Kernel = filling(
 
 static COUNT: Kernel = counting(
     "count",
-    &[totals::CONSTANTS, CREW_CONSTANTS],
+    &[totals::CONSTANTS, CREW_CONSTANTS, PATIENCE],
     &[
         INTEGERS,
         WORKGROUP,
@@ -219,7 +226,7 @@ static FILL_EXPAND: Kernel = filling(
 
 static FILL_HASH: Kernel = filling(
     "fill_hash",
-    &[RANK_CONSTANTS],
+    &[RANK_CONSTANTS, PATIENCE],
     &[
         INTEGERS,
         WORKGROUP,

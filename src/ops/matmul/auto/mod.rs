@@ -13,7 +13,8 @@ use kernels::{
 };
 
 use super::part::Part;
-use crate::matrix::storage::{C, Storage};
+use crate::matrix::roles::C;
+use crate::matrix::storage::Storage;
 use crate::primitives::LANES;
 use crate::primitives::totals::{Totals, first_bin};
 use crate::runtime::tuning::{LaneMerge, Tuning};

@@ -3,7 +3,8 @@
 
 use crate::backend::{Binding, Item, Kernel, Variant, source};
 use crate::matrix::dense_storage::DenseStorage;
-use crate::matrix::storage::{A, C};
+use crate::matrix::roles::{A, C};
+use crate::matrix::stored::Stored;
 use crate::primitives::LANES;
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Result, ScalarKind};
@@ -11,19 +12,19 @@ use crate::{Result, ScalarKind};
 const ITEMS: u32 = 4;
 
 static NUMBER: Kernel = Kernel {
-    name: "plan_number",
+    name: "origins_number",
     parameters: &[&["length"]],
     bindings: &[&[Binding::write("origins", Item::Word)]],
     constants: &[],
-    sources: &[source!("plan/number")],
+    sources: &[source!("origins/number")],
 };
 
 static GATHER: Kernel = Kernel {
-    name: "plan_gather",
+    name: "origins_gather",
     parameters: &[&["length"]],
     bindings: &[&[A.read()[1], Binding::read("origins", Item::Word), C.write()[1]]],
     constants: &[&[("ITEMS", ITEMS)]],
-    sources: &[source!("plan/gather")],
+    sources: &[source!("origins/gather")],
 };
 
 /// The vector 0, 1, 2 and so on.
@@ -50,7 +51,24 @@ pub(crate) fn gather(
     Ok(gathered)
 }
 
+/// The matrix with the [`numbers`] of its values in their place.
+pub(crate) fn numbered(job: &mut Job, matrix: &Stored) -> Result<Stored> {
+    Ok(matrix.with_values(numbers(job, matrix.values().rows, Purpose::Operand)?))
+}
+
+/// What an operation would have made of `matrix`, given what it made of the [`numbered`] one.
+pub(crate) fn gathered(
+    job: &mut Job,
+    matrix: &Stored,
+    moved: &Stored,
+    purpose: Purpose,
+) -> Result<Stored> {
+    let places = moved.values();
+    let values = gather(job, &matrix.values(), (&places.values, places.rows), purpose)?;
+    Ok(moved.with_values(values))
+}
+
 #[cfg(test)]
-pub(super) fn variants(kind: ScalarKind) -> Vec<Variant> {
+pub(crate) fn variants(kind: ScalarKind) -> Vec<Variant> {
     vec![Variant::new(&NUMBER, LANES), Variant::new(&GATHER, LANES).scalar(kind)]
 }

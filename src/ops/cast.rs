@@ -1,7 +1,8 @@
 //! Copies values, and converts them to another scalar.
 
 use crate::backend::{Binding, Item, Kernel, Variant, source};
-use crate::matrix::dense_storage::{DenseStorage, X, Y};
+use crate::matrix::dense_storage::DenseStorage;
+use crate::matrix::roles::{X, Y};
 use crate::matrix::stored::Stored;
 use crate::primitives::LANES;
 use crate::runtime::{Arguments, Job, Purpose};
@@ -16,7 +17,7 @@ static CAST: Kernel = Kernel {
         Binding::write(Y.values, Item::Target),
     ]],
     constants: &[],
-    sources: &[source!("steps/cast")],
+    sources: &[source!("cast/cast")],
 };
 
 fn variant(from: ScalarKind, to: ScalarKind) -> Variant {
@@ -52,7 +53,7 @@ impl<T: Scalar> Matrix<T> {
     /// ```
     pub fn cast<U: Scalar>(&self) -> Pending<'_, Matrix<U>> {
         Pending::new(async {
-            let job = &mut Job::new(&self.device, None, false);
+            let job = &mut Job::new(&self.device);
             let converted = cast(job, &self.stored, U::KIND, Purpose::Result)?;
             job.finish().await?;
             Ok(Matrix::new(&self.device, converted))
@@ -64,7 +65,7 @@ impl<T: Scalar> DenseMatrix<T> {
     /// A copy with each value converted as [`Matrix::cast`] does.
     pub fn cast<U: Scalar>(&self) -> Pending<'_, DenseMatrix<U>> {
         Pending::new(async {
-            let job = &mut Job::new(&self.device, None, false);
+            let job = &mut Job::new(&self.device);
             let converted = cast_dense(job, &self.storage, U::KIND, Purpose::Result)?;
             job.finish().await?;
             Ok(DenseMatrix::new(&self.device, converted))
@@ -79,7 +80,7 @@ impl<T: Scalar> DenseMatrix<T> {
         Pending::new(async move {
             target.device.check_same(&source.device)?;
             Error::check_shape("source", source.shape(), target.shape())?;
-            let mut job = Job::new(&target.device, None, false);
+            let mut job = Job::new(&target.device);
             copy_cells(&mut job, &source.storage, &target.storage)?;
             job.into_step()
         })
@@ -112,7 +113,7 @@ pub(crate) fn copy_cells(job: &mut Job, x: &DenseStorage, y: &DenseStorage) -> R
 }
 
 #[cfg(test)]
-pub(super) fn variants(device: &crate::DeviceInfo, from: ScalarKind) -> Vec<Variant> {
+pub(crate) fn variants(device: &crate::DeviceInfo, from: ScalarKind) -> Vec<Variant> {
     let targets = ScalarKind::ALL.into_iter().filter(|&to| device.has_f64 || to != ScalarKind::F64);
     targets.map(|to| variant(from, to)).collect()
 }

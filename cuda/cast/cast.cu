@@ -1,5 +1,5 @@
 // Converts each cell of X to the type of Y, as Rust's `as` does. A lane a cell.
-// shaders/steps/cast.wgsl explains the method.
+// shaders/cast/cast.wgsl explains the method.
 
 #if FROM_FLOAT
 // The high word without its sign, and odd if there are bits below it.

@@ -1,0 +1,72 @@
+//! Applies an expression to each value: for a new value, or for whether its entry stays.
+
+use crate::backend::{Kernel, Variant, source};
+use crate::matrix::dense_storage::DenseStorage;
+use crate::matrix::roles::{A, C};
+use crate::matrix::storage::Storage;
+use crate::primitives::kept::{self, KEPT};
+use crate::primitives::{LANES, TEAM, VALUE, WORKGROUP};
+use crate::runtime::{Arguments, Job, Lease, Purpose};
+use crate::{Expression, Operator, Result, Scalar, ScalarKind};
+
+/// The parameters that hold the scalar `b`.
+const B_VALUE: [&str; 2] = ["b_low", "b_high"];
+
+static MAP: Kernel = Kernel {
+    name: "map",
+    parameters: &[&["entries"], &B_VALUE],
+    bindings: &[&[A.read()[1], C.write()[1]]],
+    constants: &[],
+    sources: &[VALUE, source!("formula/apply")],
+};
+
+static TEST: Kernel = Kernel {
+    name: "test_values",
+    parameters: &[&["entries"], &B_VALUE],
+    bindings: &[&[A.read()[1]], kept::BINDINGS],
+    constants: &[&[("SELECT", 1)]],
+    sources: &[WORKGROUP, TEAM, KEPT, VALUE, source!("formula/apply")],
+};
+
+/// A kernel that calls the user's expression as `formula(a, b)`.
+pub(crate) fn with_formula(kernel: &'static Kernel, kind: ScalarKind, op: &Expression) -> Variant {
+    Variant::new(kernel, LANES).scalar(kind).function("formula", op)
+}
+
+/// The vector of `op` of each value and `b`.
+pub(crate) fn mapped<T: Scalar>(
+    job: &mut Job,
+    values: &DenseStorage,
+    op: &Expression,
+    b: T,
+) -> Result<DenseStorage> {
+    let mapped = values.like(job, Purpose::Result)?;
+    let arguments = (Arguments::default().word("entries", values.rows).value(B_VALUE, b))
+        .buffer(A.values, &values.values)
+        .buffer(C.values, &mapped.values);
+    job.launch_lanes(&with_formula(&MAP, T::KIND, op), values.rows, &arguments)?;
+    Ok(mapped)
+}
+
+/// The bits of the entries for which `test` of the value and `b` is not zero.
+pub(crate) fn passing(
+    job: &mut Job,
+    a: &Storage,
+    test: &Expression,
+    b: impl Scalar,
+) -> Result<Lease> {
+    let bits = kept::none(job, a.nnz, Purpose::Scratch)?;
+    let arguments = a.arguments().value(B_VALUE, b).buffer("kept", &bits);
+    job.launch_lanes(&with_formula(&TEST, a.kind, test), a.nnz, &arguments)?;
+    Ok(bits)
+}
+
+/// The bits of the entries that are not zero.
+pub(crate) fn nonzero(job: &mut Job, a: &Storage) -> Result<Lease> {
+    passing(job, a, &Operator::First.into(), 0)
+}
+
+#[cfg(test)]
+pub(crate) fn variants(kind: ScalarKind) -> Vec<Variant> {
+    [&MAP, &TEST].map(|kernel| with_formula(kernel, kind, &Operator::Times.into())).into()
+}

@@ -1,0 +1,35 @@
+//! Copies a buffer of any size to the host.
+
+use std::sync::Arc;
+
+use super::{Device, Lease};
+use crate::backend::Batch;
+use crate::error::try_with_capacity;
+use crate::{Result, Scalar};
+
+/// Downloads go in pieces of this size: one is copied out while the next is on its way.
+const DOWNLOAD_BYTES: u64 = 16 << 20;
+
+/// `count` items of a buffer, from `first` on.
+pub(crate) async fn download<T: Scalar>(
+    device: &Arc<Device>,
+    buffer: &Lease,
+    first: u32,
+    count: u32,
+) -> Result<Vec<T>> {
+    let mut items = try_with_capacity(count as usize)?;
+    let start = u64::from(first) * T::KIND.bytes();
+    let end = start + u64::from(count) * T::KIND.bytes();
+    let read = |bytes| {
+        device.submit(&Batch { reads: vec![(buffer.buffer().clone(), bytes)], ..Batch::default() })
+    };
+    let mut starts = (start..end).step_by(DOWNLOAD_BYTES as usize);
+    let mut start_next =
+        || starts.next().map(|start| read(start..end.min(start + DOWNLOAD_BYTES))).transpose();
+    let mut next = start_next()?;
+    while let Some(piece) = next {
+        next = start_next()?;
+        piece.await?.reads.iter().for_each(|bytes| T::extend_from_device(&mut items, bytes));
+    }
+    Ok(items)
+}
