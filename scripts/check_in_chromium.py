@@ -1,6 +1,6 @@
 """Check the web example in headless Chromium: every operation, then the page as a user meets it.
 
-The folder is what `cargo run -p wgsparse-web -- --features checks` builds.
+The folder is what the example build-page of wgsparse-web builds with `--features checks`.
 """
 
 import argparse

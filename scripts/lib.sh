@@ -78,7 +78,7 @@ built_page() {
     local target=wasm32-unknown-unknown
     [[ -d $(rustc --print target-libdir --target $target) ]] || rustup target add $target >&2 || return
     RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings \
-        cargo run --locked --package wgsparse-web --profile quick -- --locked --features checks
+        cargo run --locked --package wgsparse-web --example build-page --profile quick -- --locked --features checks
 }
 
 # require_tests CARGO_ARGUMENT... -- FILTER...: fails unless `cargo test` would select a test.

@@ -12,12 +12,32 @@ use crate::runtime::{Device, Job, Step};
 use crate::{Csr, Dense, DenseMatrix, Error, Hypersparse, Matrix, Pending, Result, Scalar};
 
 /// An open device, with its buffer pool and compiled kernels. Clones share it, across threads too.
+///
+/// Opening one takes time, and so does the first use of each kernel, so keep it.
+///
+/// ```
+/// use wgsparse::{Context, Csr};
+///
+/// let gpu = Context::open().wait()?;
+/// let host = Csr::from_triplets(2, 2, [(0, 1, 5.0f32)])?;
+/// assert_eq!(gpu.upload(&host)?.download().wait()?, host);
+/// # Ok::<(), wgsparse::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Context {
     pub(crate) device: Arc<Device>,
 }
 
 /// The choice of device for a [`Context`].
+///
+/// ```
+/// use wgsparse::{BackendKind, Context};
+///
+/// assert!(!wgsparse::devices(BackendKind::Wgpu).wait()?.is_empty());
+/// let gpu = Context::builder().device(0).portable(true).open().wait()?;
+/// assert!(!gpu.device_info().has_f64());
+/// # Ok::<(), wgsparse::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct ContextBuilder {
@@ -39,13 +59,14 @@ impl ContextBuilder {
     }
 
     /// Keeps to WebGPU's default limits with no optional feature, as in a browser: no subgroups, no
-    /// `f64`, 128 MiB a binding.
+    /// `f64`, 128 MiB a binding. With CUDA, opening is then an [`Error::InvalidArgument`].
     pub fn portable(mut self, portable: bool) -> Self {
         self.settings.is_portable = portable;
         self
     }
 
-    /// Opens the device and tests its driver.
+    /// Opens the device and tests its driver. A device that is not there is [`Error::Unavailable`], and
+    /// a driver that computes wrongly [`Error::FaultyDriver`].
     pub fn open(self) -> Pending<'static, Context> {
         Pending::new(async move {
             let backend = backend::open(self.backend, &self.settings).await?;
@@ -55,12 +76,13 @@ impl ContextBuilder {
 }
 
 impl Context {
-    /// Opens the best wgpu adapter, which is a software one where there is no other.
+    /// Opens the best wgpu adapter, which is a software one where there is no other. It fails as
+    /// [`ContextBuilder::open`] does.
     pub fn open() -> Pending<'static, Self> {
         Self::builder().open()
     }
 
-    /// Opens a CUDA device. Without the driver and NVRTC this is [`Error::Unavailable`].
+    /// Opens a CUDA device. Without the driver, NVRTC or the feature `cuda` this is [`Error::Unavailable`].
     pub fn cuda(device: usize) -> Pending<'static, Self> {
         Self::builder().backend(BackendKind::Cuda).device(device).open()
     }
@@ -101,13 +123,14 @@ impl Context {
         &self.device.info
     }
 
-    /// Copies a matrix to the device. One that does not fit a binding is an [`Error::Limit`].
+    /// Copies a matrix to the device. One that does not fit a binding is an [`Error::Limit`], and
+    /// one of `f64` is [`Error::Unsupported`] unless the device [has it](DeviceInfo::has_f64).
     pub fn upload<T: Scalar>(&self, matrix: &Csr<T>) -> Result<Matrix<T>> {
         let job = Job::new(&self.device);
         Ok(Matrix::new(&self.device, Storage::upload(&job, matrix, 0..matrix.rows() as u32)?))
     }
 
-    /// Copies a matrix to the device, in [`Format::Hypersparse`](crate::Format::Hypersparse).
+    /// As [`Context::upload`], in [`Format::Hypersparse`](crate::Format::Hypersparse).
     pub fn upload_hypersparse<T: Scalar>(&self, matrix: &Hypersparse<T>) -> Result<Matrix<T>> {
         let (job, stored) = (Job::new(&self.device), matrix.stored_rows());
         let stored = Storage::upload(&job, stored, 0..stored.rows() as u32)?;
@@ -115,13 +138,14 @@ impl Context {
         Ok(Matrix::new(&self.device, Rows { stored, numbering: Some(numbering) }))
     }
 
-    /// Copies a dense matrix or vector to the device.
+    /// As [`Context::upload`], for a dense matrix or vector.
     pub fn upload_dense<T: Scalar>(&self, matrix: &Dense<T>) -> Result<DenseMatrix<T>> {
         let job = Job::new(&self.device);
         Ok(DenseMatrix::new(&self.device, DenseStorage::upload(&job, matrix)?))
     }
 
-    /// Runs the steps in order, in one submit, and ends when they have.
+    /// Runs the steps in order, and ends when they have. They share a submit unless their work is long.
+    /// A step of another context is [`Error::WrongContext`].
     pub fn run<'a>(&self, steps: impl IntoIterator<Item = &'a Step>) -> Pending<'static, ()> {
         Step::run(&self.device, steps.into_iter().cloned().collect())
     }

@@ -13,6 +13,35 @@
 //! A matrix is a pattern plus values: an absent entry is not a zero, and the pattern of a product
 //! depends on the operands' patterns alone. Every result has sorted, distinct columns in each row,
 //! and the same call on the same device gives the same bits every time.
+//!
+//! # Where to start
+//!
+//! | | on the host | on a device | to the device |
+//! |---|---|---|---|
+//! | sparse | [`Csr`] | [`Matrix`] | [`Context::upload`] |
+//! | with nearly all rows empty | [`Hypersparse`] | [`Matrix`] | [`Context::upload_hypersparse`] |
+//! | dense, and vectors | [`Dense`] | [`DenseMatrix`] | [`Context::upload_dense`] |
+//!
+//! The operations are methods of [`Matrix`], above all [`matmul`](Matrix::matmul),
+//! [`matmul_dense`](Matrix::matmul_dense), [`gram`](Matrix::gram) and [`dot`](Matrix::dot).
+//! [`io`] reads and writes files, and [`reference`](mod@reference) has each operation on the host.
+//! [`Context::from_wgpu`] and [`Step::record`] work inside an app's own frame.
+//!
+//! # Features
+//!
+//! Both are on by default. A library that needs neither should set `default-features = false`.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `cuda` | the CUDA back end, which loads NVIDIA's driver and NVRTC at run time |
+//! | `cli` | the `wgsparse` command |
+//!
+//! # Stability
+//!
+//! Programs that use the public items, features, flags and JSON keys keep working in later releases.
+//! These may change: the wording of messages and of `Debug`, the names of kernels and buckets, what
+//! `auto` chooses and so the last bits of floats, and the oldest Rust that builds the crate. JSON may
+//! gain keys. Types are `Send` and `Sync` on native targets.
 
 mod backend;
 mod context;

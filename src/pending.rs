@@ -12,6 +12,19 @@ thread_local! {
 }
 
 /// The result of work on a device. `.await` it under any executor, or call [`Pending::wait`].
+///
+/// ```
+/// use wgsparse::{Context, Csr};
+///
+/// async fn square(host: &Csr<f32>) -> wgsparse::Result<Csr<f32>> {
+///     let a = Context::open().await?.upload(host)?;
+///     a.matmul(&a).await?.download().await
+/// }
+///
+/// let host = Csr::from_triplets(1, 1, [(0, 0, 3.0)])?;
+/// assert_eq!(pollster::block_on(square(&host))?.values(), [9.0]);
+/// # Ok::<(), wgsparse::Error>(())
+/// ```
 #[must_use = "nothing happens until this is awaited or waited for"]
 pub struct Pending<'a, T>(Pin<Box<dyn Future<Output = Result<T>> + Send + 'a>>);
 

@@ -10,10 +10,10 @@ use wasm_bindgen_cli_support::Bindgen;
 const TARGET: &str = "wasm32-unknown-unknown";
 
 fn main() -> Result<(), Box<dyn Error>> {
-    // This program is TARGET_FOLDER/PROFILE/build-page, and the page gets the same profile.
+    // This program is TARGET_FOLDER/PROFILE/examples/build-page, and the page gets the same profile.
     let program = std::env::current_exe()?;
-    let folder = program.parent().and_then(Path::parent).ok_or("no target folder")?;
-    let profile = program.parent().and_then(Path::file_name).ok_or("no profile")?;
+    let folder = program.ancestors().nth(3).ok_or("no target folder")?;
+    let profile = program.ancestors().nth(2).and_then(Path::file_name).ok_or("no profile")?;
     let status = Command::new(env!("CARGO"))
         .current_dir(env!("CARGO_MANIFEST_DIR"))
         .args(["build", "--lib", "--target", TARGET, "--profile"])

@@ -11,6 +11,24 @@ impl Step {
     /// be dropped at any time: the memory of a step that was recorded is never reused, and wgpu
     /// frees it after its last use. Without [`Context::from_wgpu`](crate::Context::from_wgpu) this is
     /// [`Error::Unsupported`](crate::Error::Unsupported).
+    ///
+    /// ```
+    /// use wgsparse::{Context, Csr, Dense, wgpu};
+    ///
+    /// # let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()))?;
+    /// # let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+    /// let gpu = Context::from_wgpu(device.clone(), queue.clone()).wait()?;
+    /// let a = gpu.upload(&Csr::from_triplets(1, 1, [(0, 0, 2.0f32)])?)?;
+    /// let x = gpu.upload_dense(&Dense::new(1, 1, vec![3.0])?)?;
+    /// let mut y = gpu.upload_dense(&Dense::new(1, 1, vec![0.0])?)?;
+    /// let step = a.matmul_dense(&x).step(&mut y).wait()?;
+    ///
+    /// let mut encoder = device.create_command_encoder(&Default::default());
+    /// step.record(&mut encoder)?;
+    /// queue.submit([encoder.finish()]);
+    /// assert_eq!(y.download().wait()?.values(), [6.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         let backend = shared(self.device(), "recording into an encoder")?;
         backend.record(encoder, self.hand_out(), None)

@@ -9,6 +9,19 @@ use crate::runtime::Device;
 
 /// A sparse matrix on a device, from [`Context::upload`](crate::Context::upload) or from an
 /// operation. Clones share its memory, which returns to the context when the last is dropped.
+///
+/// Operations make new matrices. Only a [`Step`](crate::Step) or a caller's shader changes values in
+/// place, and then every clone sees it; [`cast`](Matrix::cast) makes a copy.
+///
+/// ```
+/// use wgsparse::{Context, Monoid, Select, io};
+///
+/// let gpu = Context::open().wait()?;
+/// let a = gpu.upload(&io::generate::<f32>("gen:grid5:4")?)?.map("1", None).wait()?;
+/// let walks = a.matmul(&a).wait()?.select(Select::Diagonal).wait()?;
+/// assert_eq!(walks.reduce(Monoid::Plus).wait()?, Some(a.nnz() as f32));
+/// # Ok::<(), wgsparse::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Matrix<T> {
     pub(crate) device: Arc<Device>,

@@ -3,6 +3,19 @@
 use std::time::Duration;
 
 /// The work, the memory and the kernels of an operation.
+///
+/// ```
+/// use wgsparse::{Context, io};
+///
+/// let gpu = Context::open().wait()?;
+/// let a = gpu.upload(&io::generate::<f32>("gen:grid5:2")?)?;
+/// let (_, report) = a.matmul(&a).time_kernels(true).reported().wait()?;
+/// assert_eq!(report.products(), Some(36));
+/// for kernel in report.kernels() {
+///     println!("{}: {:?}", kernel.name(), kernel.time());
+/// }
+/// # Ok::<(), wgsparse::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     products: Option<u64>,

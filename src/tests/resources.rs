@@ -2,10 +2,10 @@
 
 use pollster::block_on;
 
-use super::cases::{diagonal, ones};
+use super::cases::{assert_diagonal_product, diagonal, ones};
 use super::check::join;
-use super::contexts::{STOCK, host_device, lowered, open};
-use crate::{BackendKind, Context, Error, Method, io};
+use super::contexts::{STOCK, STOCK_CUDA, host_device, lowered, open};
+use crate::{BackendKind, Context, Csr, Error, Method, io};
 
 #[test]
 fn futures_move_between_threads_and_finish_under_a_plain_executor() {
@@ -72,5 +72,26 @@ fn a_call_that_reads_nothing_back_still_ends_with_its_work() {
     for _ in 0..5 {
         a.matmul_dense(&x).wait().unwrap();
         assert!(device.poll(wgpu::PollType::Poll).unwrap().is_queue_empty());
+    }
+}
+
+#[test]
+#[ignore = "needs an NVIDIA GPU to itself"]
+fn a_full_card_is_out_of_memory_and_then_works_again() {
+    for gpu in [&STOCK, &STOCK_CUDA] {
+        assert_diagonal_product(gpu, 1000, Method::Auto);
+        let empty = gpu.upload(&Csr::<f32>::from_triplets(1 << 14, 1 << 14, []).unwrap()).unwrap();
+        let mut held = Vec::new();
+        let error = loop {
+            match empty.to_dense(1.0).wait() {
+                Ok(gibibyte) => held.push(gibibyte),
+                Err(error) => break error,
+            }
+        };
+        assert!(matches!(error, Error::OutOfDeviceMemory { .. }), "after {}: {error}", held.len());
+        // The pool now holds nearly all of the card, in buffers of another size.
+        drop(held);
+        assert_diagonal_product(gpu, 100_000_000, Method::Auto);
+        gpu.trim();
     }
 }

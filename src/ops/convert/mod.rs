@@ -126,6 +126,17 @@ impl<T: Scalar> Matrix<T> {
 
 impl<T: Scalar> DenseMatrix<T> {
     /// A copy in [`Format::Full`], which can be an operand of a masked product.
+    ///
+    /// ```
+    /// use wgsparse::{Context, Csr, Dense};
+    ///
+    /// let gpu = Context::open().wait()?;
+    /// let u = gpu.upload_dense(&Dense::new(2, 2, vec![1.0f32, 2.0, 3.0, 4.0])?)?.to_matrix().wait()?;
+    /// let samples = gpu.upload(&Csr::from_triplets(2, 2, [(0, 1, true)])?)?;
+    /// let sddmm = u.matmul(u.t()).mask(&samples).wait()?;
+    /// assert_eq!(sddmm.download().wait()?.values(), [11.0]);
+    /// # Ok::<(), wgsparse::Error>(())
+    /// ```
     pub fn to_matrix(&self) -> Pending<'_, Matrix<T>> {
         Pending::new(async {
             let job = &mut Job::new(&self.device);

@@ -34,7 +34,7 @@ impl Mask<'_> {
         Self { by_value: true, ..self }
     }
 
-    /// Allows the places that the matrix lacks instead.
+    /// Allows the places that the matrix lacks instead. A second call changes nothing.
     pub fn complement(self) -> Self {
         Self { is_complement: true, ..self }
     }

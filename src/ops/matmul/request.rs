@@ -74,7 +74,7 @@ impl<'a, T: Scalar> Matmul<'a, T> {
     }
 
     /// Keeps only the entries in places that the mask allows: `&matrix`, or a [`Mask`] for more choice.
-    /// With two operands in [`Format::Full`](crate::Format::Full), this is SDDMM.
+    /// With two operands from [`DenseMatrix::to_matrix`](crate::DenseMatrix::to_matrix), this is SDDMM.
     ///
     /// ```
     /// use wgsparse::{Context, Csr, Mask};
@@ -138,13 +138,14 @@ impl<'a, T: Scalar> Matmul<'a, T> {
         Self { cap: Some(bytes), ..self }
     }
 
-    /// Puts each kernel's time in the [`Report`], which slows the product a little.
+    /// Puts each kernel's time in the [`Report`], which slows the product a little. A plan has no report.
     pub fn time_kernels(self, is_timed: bool) -> Self {
         Self { is_timed, ..self }
     }
 
     /// Blocks until the result is on the device. One that does not fit a binding is an
-    /// [`Error::Limit`], and one that does not fit the cap an [`Error::MemoryCap`].
+    /// [`Error::Limit`](crate::Error::Limit), and one that does not fit the cap an
+    /// [`Error::MemoryCap`](crate::Error::MemoryCap).
     #[cfg(not(target_arch = "wasm32"))]
     pub fn wait(self) -> Result<Matrix<T>> {
         self.into_future().wait()

@@ -63,7 +63,7 @@ impl<'a, T: Scalar> MatmulDense<'a, T> {
         Self { beta: Some(beta).filter(|&beta| beta != T::ZERO), ..self }
     }
 
-    /// Puts each kernel's time in the [`Report`], which slows the product a little.
+    /// Puts each kernel's time in the [`Report`], which slows the product a little. A step has no report.
     pub fn time_kernels(self, is_timed: bool) -> Self {
         Self { is_timed, ..self }
     }
