@@ -42,6 +42,7 @@
 //! These may change: the wording of messages and of `Debug`, the names of kernels and buckets, what
 //! `auto` chooses and so the last bits of floats, and the oldest Rust that builds the crate. JSON may
 //! gain keys. Types are `Send` and `Sync` on native targets.
+//! The [`wgpu`] that is re-exported here stays at version 30.
 
 mod backend;
 mod context;

@@ -1,7 +1,7 @@
 //! Past a limit the refusal comes first, and below it costs follow the job. The lowered bindings of
 //! 256 KiB are the check on memory.
 
-use super::cases::ones;
+use super::cases::{diagonal, ones};
 use super::catalogue::{matrix, random};
 use super::check::map;
 use super::every::watched::watch;
@@ -50,6 +50,17 @@ pub fn a_row_that_cannot_fit_is_refused_before_any_panel(gpu: &Context) {
     let [a, b] = [a, b].map(|host| gpu.upload(&host).unwrap());
     let refusal = a.matmul(&b).memory(50_000).panels().wait().unwrap_err();
     assert!(matches!(refusal, Error::MemoryCap { needed: 72_000.., cap: 50_000 }), "{refusal}");
+}
+
+pub fn a_long_row_goes_unfactored_only_up_to_a_bound(gpu: &Context) {
+    let product = |length, cap| {
+        let [a, b] =
+            [ones(1, length), diagonal(length, 1.0)].map(|host| gpu.upload(&host).unwrap());
+        a.matmul(&b).memory(cap).wait()?.download().wait()
+    };
+    assert_eq!(product(2000, 20_000).unwrap(), ones(1, 2000));
+    assert!(matches!(product(20_000, 200_000), Err(Error::MemoryCap { cap: 200_000, .. })));
+    assert!(product(20_000, 1 << 20).unwrap() == ones(1, 20_000));
 }
 
 pub fn the_work_of_one_row_is_split_over_submits(gpu: &Context) {

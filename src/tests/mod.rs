@@ -103,6 +103,7 @@ macro_rules! suite {
                 limits::a_vast_shape_costs_nothing
                 limits::a_gram_matrix_of_few_rows_takes_little_scratch
                 limits::a_row_that_cannot_fit_is_refused_before_any_panel
+                limits::a_long_row_goes_unfactored_only_up_to_a_bound
                 limits::the_work_of_one_row_is_split_over_submits
                 cases::scratch_does_not_grow_with_the_products
                 cases::shapes_that_do_not_fit_are_named

@@ -89,20 +89,36 @@ async fn factor_long_rows(job: &mut Job, whole: Part, method: Method) -> Result<
                 last = sums;
             }
             Ok(None) => break,
-            // `auto` takes rows of any length, if slowly, so it can do without the factors. Under a
-            // cap, fewer rows at once are the better remedy while there are several.
+            // Under a cap, fewer rows at once are the better remedy while there are several.
             Err(Error::MemoryCap { needed, cap }) if last.row_count() > 1 => {
                 return Err(Error::MemoryCap { needed, cap });
             }
-            Err(Error::MemoryCap { .. } | Error::Limit { .. }) if method == Method::Auto => {
+            Err(Error::MemoryCap { .. } | Error::Limit { .. })
+                if goes_whole(job, &last, method) =>
+            {
                 job.finish().await?;
                 break;
+            }
+            Err(Error::Limit { size, limit, .. }) => {
+                return Err(Error::Limit {
+                    what: "the size of the partial sums of very long rows",
+                    size,
+                    limit,
+                });
             }
             Err(error) => return Err(error),
         }
     }
     parts.push(last);
     Ok((parts, first_products.unwrap_or(0)))
+}
+
+/// Whether the method can do without the factors. `auto` then searches every row of B once for each
+/// table of a row's entries, which is quadratic, so it takes only rows up to a bound.
+fn goes_whole(job: &Job, part: &Part, method: Method) -> bool {
+    const LONG_ROWS: u32 = 128;
+    method == Method::Auto
+        && part.a.longest_row.min(part.b.cols) <= LONG_ROWS * job.device.tuning.long_row
 }
 
 /// The part S·(G·B) for the long rows, if there are any, and the products in G·B.
