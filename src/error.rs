@@ -1,5 +1,9 @@
 //! The one error type of the library.
 
+mod checks;
+
+pub(crate) use crate::allocate::try_with_capacity;
+
 /// The result of anything that can fail in this library.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -136,68 +140,9 @@ impl Error {
         Self::Expression { text: text.into(), position, cause: cause.into() }
     }
 
-    /// Refuses an entry outside a matrix of this shape.
-    #[inline]
-    pub(crate) fn check_place(
-        (row, column): (u32, u32),
-        (rows, cols): (usize, usize),
-    ) -> Result<()> {
-        if (row as usize) < rows && (column as usize) < cols {
-            return Ok(());
-        }
-        Err(Self::outside((row, column), (rows, cols)))
-    }
-
-    /// The error of [`Error::check_place`].
-    pub(crate) fn outside((row, column): (u32, u32), (rows, cols): (usize, usize)) -> Self {
-        Error::InvalidMatrix(format!(
-            "row {row}, column {column} is outside a {rows}×{cols} matrix"
-        ))
-    }
-
-    /// Refuses the shapes of a product's operands if their inner sizes differ.
-    pub(crate) fn check_product(left: (usize, usize), right: (usize, usize)) -> Result<()> {
-        if left.1 == right.0 { Ok(()) } else { Err(Error::InnerSizes { left, right }) }
-    }
-
-    /// Refuses an operand, such as "mask", whose shape is not the one that the others call for.
-    pub(crate) fn check_shape(
-        what: &'static str,
-        found: (usize, usize),
-        wanted: (usize, usize),
-    ) -> Result<()> {
-        if found == wanted { Ok(()) } else { Err(Error::WrongShape { what, found, wanted }) }
-    }
-
-    /// Refuses a shape that is no vector's. Else says whether it is a column, and not a row.
-    pub(crate) fn check_vector((rows, cols): (usize, usize)) -> Result<bool> {
-        if rows == 1 || cols == 1 {
-            return Ok(rows != 1);
-        }
-        Err(Error::InvalidArgument(format!(
-            "a {rows}×{cols} matrix is not a vector: it needs one row or one column"
-        )))
-    }
-
-    /// Refuses a pair that names a row which its matrix does not have.
-    pub(crate) fn check_pairs(pairs: &[(u32, u32)], [x_rows, y_rows]: [usize; 2]) -> Result<()> {
-        let outside = |&(i, j): &(u32, u32)| i as usize >= x_rows || j as usize >= y_rows;
-        let Some(index) = pairs.iter().position(outside) else { return Ok(()) };
-        Err(Error::InvalidArgument(format!(
-            "pair {index} is {:?}, but the matrices have {x_rows} and {y_rows} rows",
-            pairs[index]
-        )))
-    }
-
     /// Whether fewer rows at once might avoid the error.
     pub(crate) fn is_too_large(&self) -> bool {
         matches!(self, Self::MemoryCap { .. } | Self::Limit { .. } | Self::OutOfDeviceMemory { .. })
-    }
-
-    /// `size` as a 32-bit index, or the error that names `what` is too large.
-    pub(crate) fn check_index(what: &'static str, size: u64) -> Result<u32> {
-        let limit = u32::MAX.into();
-        u32::try_from(size).map_err(|_| Error::Limit { what, size, limit })
     }
 }
 
@@ -211,13 +156,4 @@ fn point_at(text: &str, position: usize) -> String {
         shown.map(|c| if c.is_whitespace() || c.is_control() { ' ' } else { c }).collect();
     let margin = if skipped > 0 { " …" } else { "  " };
     format!("{margin}{shown}\n  {}^", " ".repeat(column - skipped))
-}
-
-/// An empty vector with room for `capacity` items, or a typed error where the host has no such room.
-pub(crate) fn try_with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
-    let mut items = Vec::new();
-    items.try_reserve_exact(capacity).map_err(|_| Error::OutOfHostMemory {
-        bytes: (capacity as u64).saturating_mul(size_of::<T>() as u64),
-    })?;
-    Ok(items)
 }

@@ -44,6 +44,7 @@
 //! gain keys. Types are `Send` and `Sync` on native targets.
 //! The [`wgpu`] that is re-exported here stays at version 30.
 
+mod allocate;
 mod backend;
 mod context;
 mod error;

@@ -3,10 +3,12 @@
 use super::text::number;
 use crate::{Csr, Dense, Error, Hypersparse, Result, Scalar};
 
-/// A file may claim this many rows whatever it holds: their offsets take 512 MiB.
-const ROWS_ALWAYS_STORED: u64 = 1 << 27;
-/// Beyond that, it needs an entry for every so many rows.
+/// A matrix is nearly empty if it has more than this many rows for each entry.
 const ROWS_PER_ENTRY: u64 = 16;
+/// A nearly empty file of more rows is read as hypersparse.
+const MOST_ROWS_BY_DEFAULT: u64 = 1 << 20;
+/// A nearly empty matrix of more rows is never given an offset for each: these take 512 MiB.
+const MOST_ROWS_ON_REQUEST: u64 = 1 << 27;
 
 /// A row and a column, counted from 0, with a value.
 pub(super) type Triplet<T> = (u32, u32, T);
@@ -20,40 +22,47 @@ pub enum AnyMatrix<T> {
     Sparse(Csr<T>),
     /// A Matrix Market `array`.
     Dense(Dense<T>),
-    /// A list of entries with more than 2²⁷ rows, and fewer than one entry for every 16 of them.
+    /// A list of entries with so many empty rows that an offset for each would outweigh them. Which
+    /// lists come as this and which as [`Sparse`](Self::Sparse) may change.
     Hypersparse(Hypersparse<T>),
 }
 
 impl<T: Scalar> AnyMatrix<T> {
     /// The matrix in compressed rows. Every value of a dense one is stored, zeros too.
     ///
-    /// One with as many empty rows as [`AnyMatrix::Hypersparse`] describes is an [`Error::Limit`],
-    /// so that a few lines of text cannot cost gigabytes.
+    /// One that would need gigabytes of offsets for rows that are nearly all empty is an
+    /// [`Error::Limit`], so that a few lines of text cannot cost so much.
     pub fn into_csr(self) -> Result<Csr<T>> {
         match self {
             Self::Sparse(matrix) => Ok(matrix),
             Self::Dense(matrix) => {
                 let (rows, cols, values) = (matrix.rows(), matrix.cols(), matrix.values());
-                check_rows(rows, values.len())?;
+                check_rows(rows as u64, values.len() as u64)?;
                 let lengths = std::iter::repeat_n(cols as u32, rows);
                 let fill = |_: &mut (), row: usize, columns: &mut [u32], stored: &mut [T]| {
                     columns.iter_mut().zip(0..).for_each(|(column, number)| *column = number);
                     stored.copy_from_slice(&values[row * cols..][..cols]);
+                    Ok(())
                 };
                 Csr::from_rows(cols, lengths, || (), fill)
             }
             Self::Hypersparse(matrix) => {
-                check_rows(matrix.rows(), matrix.nnz())?;
+                check_rows(matrix.rows() as u64, matrix.nnz() as u64)?;
                 matrix.into_csr()
             }
         }
     }
 }
 
-fn check_rows(rows: usize, entries: usize) -> Result<()> {
-    let (size, limit) = (rows as u64, ROWS_ALWAYS_STORED.max(entries as u64 * ROWS_PER_ENTRY));
-    if size > limit {
-        return Err(Error::Limit { what: "the number of rows, nearly all empty,", size, limit });
+/// Refuses a [`Csr`] whose row offsets would be vast, and out of proportion to its entries.
+pub(super) fn check_rows(rows: u64, entries: u64) -> Result<()> {
+    let limit = MOST_ROWS_ON_REQUEST.max(entries * ROWS_PER_ENTRY);
+    if rows > limit {
+        return Err(Error::Limit {
+            what: "the number of rows, nearly all empty,",
+            size: rows,
+            limit,
+        });
     }
     Ok(())
 }
@@ -85,7 +94,8 @@ impl<T: Scalar> Listing<T> {
                 ))
             })
         };
-        if check_rows(rows, batches.iter().map(Vec::len).sum()).is_ok() {
+        let entries: u64 = batches.iter().map(|batch| batch.len() as u64).sum();
+        if rows as u64 <= MOST_ROWS_BY_DEFAULT.max(entries * ROWS_PER_ENTRY) {
             Csr::assemble(rows, cols, batches, merge).map(AnyMatrix::Sparse)
         } else {
             Hypersparse::assemble(rows, cols, batches, merge).map(AnyMatrix::Hypersparse)

@@ -3,7 +3,7 @@
 use super::AnyMatrix;
 use super::any::{Listing, Triplet};
 use super::text::{Cause, Chunk, Lines, number, parse_chunks, quote};
-use crate::error::try_with_capacity;
+use crate::allocate::try_with_capacity;
 use crate::{Csr, Error, Result, Scalar};
 
 /// The last column of the widest matrix.

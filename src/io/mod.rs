@@ -50,9 +50,9 @@ const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 /// nearest float, and any but zero is `true`.
 ///
 /// A line that breaks the format, or whose value `T` cannot hold, is an [`Error::Parse`]; such a
-/// fault in an `.npz` is an [`Error::InvalidMatrix`]. A matrix that only
-/// [`AnyMatrix::Hypersparse`] holds in proportion to its file is an [`Error::Limit`]. As in
-/// [`std::fs`], errors do not repeat the path.
+/// fault in an `.npz` is an [`Error::InvalidMatrix`]. A vast, nearly empty matrix that
+/// [`AnyMatrix::into_csr`] refuses is an [`Error::Limit`]. As in [`std::fs`], errors do not repeat
+/// the path.
 pub fn read<T: Scalar>(path: impl AsRef<Path>) -> Result<Csr<T>> {
     read_any(path)?.into_csr()
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::error::try_with_capacity;
+use crate::allocate::{try_copy, try_with_capacity};
 use crate::{Error, Result, Scalar};
 
 /// A sparse matrix on the host, in compressed rows with sorted, distinct columns.
@@ -126,6 +126,11 @@ impl<T: Scalar> Csr<T> {
         })
     }
 
+    /// The rows and the columns.
+    pub(crate) fn shape(&self) -> (usize, usize) {
+        (self.rows(), self.cols)
+    }
+
     /// The same pattern with other values, one for each entry.
     pub(crate) fn with_values<U>(&self, values: impl Iterator<Item = U>) -> Result<Csr<U>> {
         let (row_offsets, columns) = (try_copy(&self.row_offsets)?, try_copy(&self.columns)?);
@@ -195,12 +200,6 @@ impl<T: Scalar> Csr<T> {
         let column = columns.last().filter(|&&column| column as usize >= self.cols)?;
         Some(format!("row {row} has column {column}, but there are {} columns", self.cols))
     }
-}
-
-fn try_copy<T: Copy>(items: &[T]) -> Result<Vec<T>> {
-    let mut copy = try_with_capacity(items.len())?;
-    copy.extend_from_slice(items);
-    Ok(copy)
 }
 
 #[cfg(test)]

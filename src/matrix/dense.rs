@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::error::try_with_capacity;
+use crate::allocate::try_filled;
 use crate::{Csr, Error, Result, Scalar};
 
 /// A dense matrix on the host, row after row. A dense vector is a matrix of one column.
@@ -61,12 +61,14 @@ impl<T: Scalar> Dense<T> {
         self.values
     }
 
+    /// The rows and the columns.
+    pub(crate) fn shape(&self) -> (usize, usize) {
+        (self.rows, self.cols)
+    }
+
     /// A matrix with `value` everywhere.
     pub(crate) fn filled(rows: usize, cols: usize, value: T) -> Result<Self> {
-        let cells = rows.saturating_mul(cols);
-        let mut values = try_with_capacity(cells)?;
-        values.resize(cells, value);
-        Self::new(rows, cols, values)
+        Self::new(rows, cols, try_filled(rows.saturating_mul(cols), value)?)
     }
 
     /// Visits some rows that exist, in parallel, each with its number.

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::error::try_with_capacity;
-use crate::{Csr, Error, Result, Scalar};
+use crate::allocate::try_with_capacity;
+use crate::{Csr, Result, Scalar};
 
 /// A sparse matrix on the host that stores only its rows with entries, so that its memory does not
 /// depend on its shape.
@@ -30,12 +30,8 @@ impl<T: Scalar> Hypersparse<T> {
         cols: usize,
         triplets: impl IntoIterator<Item = (u32, u32, T)>,
     ) -> Result<Self> {
-        Csr::<T>::check_shape(rows as u64, cols as u64)?;
-        let triplets: Vec<_> = triplets.into_iter().collect();
-        for &(row, column, _) in &triplets {
-            Error::check_place((row, column), (rows, cols))?;
-        }
-        Self::assemble(rows, cols, vec![triplets], |_, _, sum, value| Ok(sum.plus(value)))
+        let batches = Csr::gather(rows, cols, triplets)?;
+        Self::assemble(rows, cols, batches, |_, _, sum, value| Ok(sum.plus(value)))
     }
 
     /// A matrix from what [`Csr::assemble`] takes.

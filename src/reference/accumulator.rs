@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
-use crate::error::try_with_capacity;
+use crate::allocate::{try_copy, try_filled, try_with_capacity};
 use crate::{Csr, Result, Scalar, Semiring};
 
 /// A row is put in order by scanning the marks when it has an entry for this many of their words.
@@ -21,10 +21,7 @@ pub(super) struct Accumulator<T> {
 
 impl<T: Scalar> Accumulator<T> {
     pub fn new(slots: usize) -> Result<Self> {
-        let words = slots.div_ceil(64);
-        let (mut marks, mut sums) = (try_with_capacity(words)?, try_with_capacity(slots)?);
-        marks.resize(words, 0);
-        sums.resize(slots, T::ZERO);
+        let (marks, sums) = (try_filled(slots.div_ceil(64), 0)?, try_filled(slots, T::ZERO)?);
         Ok(Self { marks, used: try_with_capacity(slots)?, sums })
     }
 
@@ -83,16 +80,23 @@ pub(super) struct Slots<'a> {
 
 impl<'a> Slots<'a> {
     pub fn of<T: Scalar>(b: &'a Csr<T>) -> Result<Self> {
-        if b.cols() <= b.nnz() {
+        let Some(columns) = few_columns(b)? else {
             return Ok(Self { count: b.cols(), of_entry: b.columns().into(), columns: None });
-        }
-        let mut columns = try_with_capacity(b.nnz())?;
-        columns.extend_from_slice(b.columns());
-        columns.par_sort_unstable();
-        columns.dedup();
+        };
         let slot = |column| columns.partition_point(|other| other < column) as u32;
         let mut of_entry = try_with_capacity(b.nnz())?;
         of_entry.par_extend(b.columns().par_iter().map(slot));
         Ok(Self { count: columns.len(), of_entry: of_entry.into(), columns: Some(columns) })
     }
+}
+
+/// The columns in use, in order, if the matrix has more columns than entries.
+pub(super) fn few_columns<T: Scalar>(matrix: &Csr<T>) -> Result<Option<Vec<u32>>> {
+    if matrix.cols() <= matrix.nnz() {
+        return Ok(None);
+    }
+    let mut columns = try_copy(matrix.columns())?;
+    columns.par_sort_unstable();
+    columns.dedup();
+    Ok(Some(columns))
 }

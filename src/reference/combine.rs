@@ -21,7 +21,7 @@ pub fn intersection<T: Scalar>(a: &Csr<T>, b: &Csr<T>, op: impl IntoExpression) 
 }
 
 fn check_shapes<T: Scalar>(a: &Csr<T>, b: &Csr<T>) -> Result<()> {
-    Error::check_shape("second operand", (b.rows(), b.cols()), (a.rows(), a.cols()))
+    Error::check_shape("second operand", b.shape(), a.shape())
 }
 
 #[test]

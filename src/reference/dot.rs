@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use rayon::prelude::*;
 
 use super::transpose;
-use crate::error::try_with_capacity;
+use crate::allocate::try_with_capacity;
 use crate::{Csr, Error, Result, Scalar, Semiring};
 
 /// The dot product of two vectors, each one row or one column, or `None` if they share no index.
@@ -29,7 +29,7 @@ pub fn row_dots<T: Scalar>(
     pairs: &[(u32, u32)],
     semiring: &Semiring,
 ) -> Result<Vec<Option<T>>> {
-    Error::check_product((x.rows(), x.cols()), (y.cols(), y.rows()))?;
+    Error::check_product(x.shape(), (y.cols(), y.rows()))?;
     semiring.check(T::KIND)?;
     Error::check_pairs(pairs, [x.rows(), y.rows()])?;
     let mut dots = try_with_capacity(pairs.len())?;
@@ -39,7 +39,7 @@ pub fn row_dots<T: Scalar>(
 }
 
 fn as_row<T: Scalar>(vector: &Csr<T>) -> Result<Cow<'_, Csr<T>>> {
-    match Error::check_vector((vector.rows(), vector.cols()))? {
+    match Error::check_vector(vector.shape())? {
         true => transpose(vector).map(Cow::Owned),
         false => Ok(Cow::Borrowed(vector)),
     }

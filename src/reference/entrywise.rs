@@ -56,7 +56,7 @@ fn scale<T: Scalar>(
 ) -> Result<Csr<T>> {
     let op = checked::<T>(op)?;
     let length = if by_column { a.cols() } else { a.rows() };
-    Error::check_shape("vector", (vector.rows(), vector.cols()), (length, 1))?;
+    Error::check_shape("vector", vector.shape(), (length, 1))?;
     a.with_values(a.triplets().map(|(row, column, value)| {
         op.apply(value, vector.values()[if by_column { column } else { row } as usize])
     }))

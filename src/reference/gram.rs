@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 
+use super::accumulator::few_columns;
 use super::dot::merge;
 use super::{matmul_panels, transpose};
-use crate::error::try_with_capacity;
+use crate::allocate::try_with_capacity;
 use crate::{Csr, Dense, Error, GramKernel, Result, Scalar, Semiring};
 
 /// How much of the sparse product exists at a time.
@@ -27,10 +28,14 @@ pub fn gram<T: Scalar>(
     kernel: GramKernel,
     semiring: &Semiring,
 ) -> Result<Dense<T>> {
-    Error::check_product((x.rows(), x.cols()), (y.cols(), y.rows()))?;
+    Error::check_product(x.shape(), (y.cols(), y.rows()))?;
     semiring.check(T::KIND)?;
     kernel.check(T::KIND, semiring)?;
-    let mut k = dots(x, y, semiring)?;
+    // The transpose of `y` has an offset for each column.
+    let mut k = match few_columns(y)? {
+        Some(used) => dots(&only_columns(x, &used)?, &only_columns(y, &used)?, semiring)?,
+        None => dots(x, y, semiring)?,
+    };
     let (x_squares, y_squares) = (squared_norms(x)?, squared_norms(y)?);
     k.for_each_row(0..x.rows(), |row, values| {
         for (value, &y_square) in values.iter_mut().zip(&y_squares) {
@@ -38,6 +43,14 @@ pub fn gram<T: Scalar>(
         }
     });
     Ok(k)
+}
+
+/// The matrix of these columns alone, which are in order.
+fn only_columns<T: Scalar>(matrix: &Csr<T>, columns: &[u32]) -> Result<Csr<T>> {
+    let kept = matrix.triplets().filter_map(|(row, column, value)| {
+        Some((row, columns.binary_search(&column).ok()? as u32, value))
+    });
+    Csr::from_triplets(matrix.rows(), columns.len(), kept)
 }
 
 fn dots<T: Scalar>(x: &Csr<T>, y: &Csr<T>, semiring: &Semiring) -> Result<Dense<T>> {
@@ -94,6 +107,19 @@ mod tests {
         ] {
             let k = gram(&x, &y, kernel, &Semiring::PLUS_TIMES).unwrap();
             assert_eq!(k, Dense::new(2, 3, expected.into()).unwrap(), "{kernel:?}");
+        }
+    }
+
+    #[test]
+    fn columns_that_are_not_in_use_cost_nothing_and_those_of_one_side_still_count_in_its_norm() {
+        let row = |entries: &[(u32, f64)]| {
+            let triplets = entries.iter().map(|&(column, value)| (0, column, value));
+            Csr::from_triplets(1, u32::MAX as usize, triplets).unwrap()
+        };
+        let (x, y) = (row(&[(5, 3.0), (4_000_000_000, 4.0)]), row(&[(4_000_000_000, 2.0)]));
+        for (x, y) in [(&x, &y), (&y, &x)] {
+            let k = gram(x, y, GramKernel::Cosine, &Semiring::PLUS_TIMES).unwrap();
+            assert_eq!(k.values(), [0.8]);
         }
     }
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::Sieve;
 use super::accumulator::{Accumulator, Slots};
-use crate::error::try_with_capacity;
+use crate::allocate::try_with_capacity;
 use crate::{Csr, Error, Result, Scalar, Semiring};
 
 /// What a search for one of a mask's columns costs, in products.
@@ -16,8 +16,8 @@ const SEARCH_STEPS: usize = 16;
 
 /// The product `a · b`. Each entry adds its products in the order of `a`'s row.
 ///
-/// A result with 2³² entries or more is an [`Error::Limit`] that gives their number;
-/// [`matmul_panels`] has no such limit.
+/// A result with 2³² entries or more is an [`Error::Limit`] that gives their number, or a lower
+/// bound on it; [`matmul_panels`] has no such limit.
 ///
 /// ```
 /// use wgsparse::{Csr, Semiring, reference};
@@ -47,7 +47,28 @@ pub fn matmul_sieved<T: Scalar>(
     semiring: &Semiring,
     sieve: &Sieve<T>,
 ) -> Result<Csr<T>> {
+    check_arguments(a, b, semiring, sieve)?;
+    if sieve.keeps_all() {
+        Error::check_index("a lower bound on the number of entries", fewest_entries(a, b))?;
+    }
     matmul_panels(a, b, semiring, sieve, u64::MAX)?.fill(0..a.rows())
+}
+
+/// A row of `a · b` is no shorter than any row of `b` that it uses.
+fn fewest_entries<T: Scalar>(a: &Csr<T>, b: &Csr<T>) -> u64 {
+    let longest = |row| a.entries(row).0.iter().map(|&inner| b.span(inner as usize).len()).max();
+    (0..a.rows()).into_par_iter().filter_map(longest).map(|length| length as u64).sum()
+}
+
+fn check_arguments<T: Scalar>(
+    a: &Csr<T>,
+    b: &Csr<T>,
+    semiring: &Semiring,
+    sieve: &Sieve<T>,
+) -> Result<()> {
+    Error::check_product(a.shape(), b.shape())?;
+    semiring.check(T::KIND)?;
+    sieve.check((a.rows(), b.cols()))
 }
 
 /// [`matmul_sieved`] as consecutive row panels of at most `panel_bytes` each, except that a
@@ -59,9 +80,7 @@ pub fn matmul_panels<'a, T: Scalar>(
     sieve: &Sieve<'a, T>,
     panel_bytes: u64,
 ) -> Result<Panels<'a, T>> {
-    Error::check_product((a.rows(), a.cols()), (b.rows(), b.cols()))?;
-    semiring.check(T::KIND)?;
-    sieve.check((a.rows(), b.cols()))?;
+    check_arguments(a, b, semiring, sieve)?;
     let slots = Slots::of(b)?;
     let accumulators = (0..rayon::current_num_threads())
         .map(|_| Accumulator::new(slots.count).map(Mutex::new))
@@ -75,7 +94,7 @@ pub fn matmul_panels<'a, T: Scalar>(
 
 /// How many scalar products `a · b` takes.
 pub fn count_products<T: Scalar>(a: &Csr<T>, b: &Csr<T>) -> Result<u64> {
-    Error::check_product((a.rows(), a.cols()), (b.rows(), b.cols()))?;
+    Error::check_product(a.shape(), b.shape())?;
     Ok(a.columns().par_iter().map(|&inner| b.span(inner as usize).len() as u64).sum())
 }
 
@@ -142,6 +161,7 @@ impl<T: Scalar> Panels<'_, T> {
                 for ((column, value), &entry) in columns.iter_mut().zip(values).zip(entries) {
                     (*column, *value) = entry;
                 }
+                Ok(())
             },
         )
     }

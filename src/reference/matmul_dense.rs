@@ -13,7 +13,7 @@ use crate::{Csr, Dense, Error, Result, Scalar, Semiring};
 /// # Ok::<(), wgsparse::Error>(())
 /// ```
 pub fn matmul_dense<T: Scalar>(a: &Csr<T>, x: &Dense<T>, semiring: &Semiring) -> Result<Dense<T>> {
-    Error::check_product((a.rows(), a.cols()), (x.rows(), x.cols()))?;
+    Error::check_product(a.shape(), x.shape())?;
     semiring.check(T::KIND)?;
     let mut y = Dense::filled(a.rows(), x.cols(), semiring.identity())?;
     y.for_each_row(0..a.rows(), |row, sums| {

@@ -120,7 +120,7 @@ trait Mask: Debug + Sync {
 
 impl<U: Scalar> Mask for Csr<U> {
     fn shape(&self) -> (usize, usize) {
-        (self.rows(), self.cols())
+        Csr::shape(self)
     }
 
     fn columns_of(&self, row: usize) -> &[u32] {

@@ -1,21 +1,18 @@
 //! The transpose, as a counting sort by column.
 
-use crate::error::try_with_capacity;
+use crate::allocate::try_filled;
 use crate::{Csr, Result, Scalar};
 
 /// The transpose of `a`.
 pub fn transpose<T: Scalar>(a: &Csr<T>) -> Result<Csr<T>> {
     Csr::<T>::check_shape(a.cols() as u64, a.rows() as u64)?;
-    let mut row_offsets = try_with_capacity(a.cols() + 1)?;
-    row_offsets.resize(a.cols() + 1, 0);
+    let mut row_offsets = try_filled(a.cols() + 1, 0)?;
     a.columns().iter().for_each(|&column| row_offsets[column as usize] += 1);
     for column in 0..a.cols() {
         row_offsets[column + 1] += row_offsets[column];
     }
 
-    let (mut columns, mut values) = (try_with_capacity(a.nnz())?, try_with_capacity(a.nnz())?);
-    columns.resize(a.nnz(), 0);
-    values.resize(a.nnz(), T::ZERO);
+    let (mut columns, mut values) = (try_filled(a.nnz(), 0)?, try_filled(a.nnz(), T::ZERO)?);
     // Filling backwards moves each offset from its row's end to its start.
     for row in (0..a.rows()).rev() {
         for entry in a.span(row) {

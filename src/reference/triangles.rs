@@ -3,20 +3,15 @@
 use rayon::prelude::*;
 
 use super::dot::merge;
-use crate::error::try_with_capacity;
+use crate::allocate::try_filled;
 use crate::{Csr, Error, Result, Scalar, Semiring};
 
 /// The number of triangles in the undirected graph with an edge for each entry of the square matrix
 /// `a`. Values, directions and the diagonal do not matter.
 pub fn triangles<T: Scalar>(a: &Csr<T>) -> Result<u64> {
-    Error::check_shape("adjacency matrix", (a.rows(), a.cols()), (a.rows(), a.rows()))?;
-    let edges = || {
-        let places = (0..a.rows())
-            .flat_map(|row| a.entries(row).0.iter().map(move |&column| (row as u32, column)));
-        places.filter(|(row, column)| row != column)
-    };
-    let mut degrees = try_with_capacity(a.rows())?;
-    degrees.resize(a.rows(), 0u64);
+    Error::check_shape("adjacency matrix", a.shape(), (a.rows(), a.rows()))?;
+    let edges = || a.triplets().map(|(row, column, _)| (row, column)).filter(|(u, v)| u != v);
+    let mut degrees = try_filled(a.rows(), 0u64)?;
     edges().flat_map(<[u32; 2]>::from).for_each(|vertex| degrees[vertex as usize] += 1);
 
     // With every edge pointing to the higher degree, no row is long.

@@ -4,6 +4,7 @@ mod compare;
 mod convert;
 mod dense;
 mod gram;
+mod limits;
 mod masks;
 mod multiply;
 mod output;

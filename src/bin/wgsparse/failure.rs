@@ -16,6 +16,11 @@ pub enum Failure {
     /// Operands whose shapes do not suit the command or each other.
     #[error("{0}")]
     Shapes(String),
+    /// A limit of the command line's own.
+    #[error("{what} is {size}, over the limit of {limit}")]
+    Limit { what: &'static str, size: u64, limit: u64 },
+    #[error("cannot start the threads: {0}; RAYON_NUM_THREADS sets their number")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("{0}")]
     Usage(String),
     /// The reader of standard output has had enough, as `head` does.
@@ -26,6 +31,11 @@ pub enum Failure {
 /// Wrong usage, for the given reason, unless the rule holds.
 pub fn require(rule: bool, reason: &str) -> Result<()> {
     if rule { Ok(()) } else { Err(Failure::Usage(reason.into())) }
+}
+
+/// Refuses a quantity that is over its limit.
+pub fn check_limit(what: &'static str, size: u64, limit: u64) -> Result<()> {
+    if size <= limit { Ok(()) } else { Err(Failure::Limit { what, size, limit }) }
 }
 
 impl Failure {

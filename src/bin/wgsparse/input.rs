@@ -7,6 +7,7 @@ use std::rc::Rc;
 use wgsparse::io::{self, AnyMatrix};
 use wgsparse::{Csr, Scalar, reference};
 
+use crate::allocate::try_copy;
 use crate::failure::{Failure, Result};
 use crate::measurement::Size;
 use crate::progress::Progress;
@@ -21,7 +22,7 @@ pub struct Input<T> {
     /// Every row or, of a hypersparse matrix, those with entries.
     pub stored: Rc<Csr<T>>,
     /// Those of the stored rows of a hypersparse matrix.
-    row_numbers: Option<Rc<[u32]>>,
+    row_numbers: Option<Rc<Vec<u32>>>,
 }
 
 impl<T: Scalar> Input<T> {
@@ -51,7 +52,13 @@ impl<T: Scalar> Input<T> {
         let is_dense = matches!(matrix, AnyMatrix::Dense(_));
         let (rows, stored, row_numbers) = match matrix {
             AnyMatrix::Hypersparse(matrix) => {
-                (matrix.rows(), matrix.stored_rows().clone(), Some(matrix.row_numbers().into()))
+                let (stored, numbers) = (matrix.stored_rows(), matrix.row_numbers());
+                // Unlike clones, these copies can fail.
+                (
+                    matrix.rows(),
+                    stored.slice_rows(0..stored.rows())?,
+                    Some(try_copy(numbers)?.into()),
+                )
             }
             matrix => matrix.into_csr().map(|matrix| (matrix.rows(), matrix, None))?,
         };
@@ -69,7 +76,7 @@ impl<T: Scalar> Input<T> {
     pub fn entries(&self) -> impl Iterator<Item = (u32, u32, T)> {
         let number =
             |row: u32| self.row_numbers.as_ref().map_or(row, |numbers| numbers[row as usize]);
-        entries(&self.stored).map(move |(row, column, value)| (number(row), column, value))
+        self.stored.triplets().map(move |(row, column, value)| (number(row), column, value))
     }
 
     /// For a command that looks at the pattern alone: an array has no other way to leave out an entry.
@@ -91,13 +98,6 @@ impl<T: Scalar> Input<T> {
 pub fn is_same(first: &Path, second: &Path) -> bool {
     let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
     identity(first) == identity(second)
-}
-
-/// Each entry's row, column and value, row after row.
-pub fn entries<T: Scalar>(matrix: &Csr<T>) -> impl Iterator<Item = (u32, u32, T)> {
-    (0..).map_while(|row| matrix.row(row)).zip(0..).flat_map(|((columns, values), row)| {
-        columns.iter().zip(values).map(move |(&column, &value)| (row, column, value))
-    })
 }
 
 fn read_file<T: Scalar>(path: &Path, progress: &Progress) -> wgsparse::Result<AnyMatrix<T>> {

@@ -15,6 +15,7 @@ macro_rules! with_scalar {
 }
 
 mod agreement;
+mod allocate;
 mod args;
 mod commands;
 mod console;
@@ -37,11 +38,23 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use args::Command;
-use failure::Failure;
+use failure::{Failure, Result};
 
 fn main() -> ExitCode {
     console::show_library_warnings();
-    let outcome = match Command::parse() {
+    match run(Command::parse()) {
+        Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(failure) => {
+            console::aside(format_args!("error: {failure}"));
+            ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
+        }
+    }
+}
+
+fn run(command: Command) -> Result<()> {
+    // Left to start at its first use, the pool would panic on a failure.
+    rayon::ThreadPoolBuilder::new().build_global()?;
+    match command {
         Command::Multiply(args) => commands::multiply::run(&args),
         Command::Gram(args) => commands::gram::run(&args),
         Command::Dot(args) => commands::dot::run(&args),
@@ -50,12 +63,5 @@ fn main() -> ExitCode {
         Command::Convert(args) => commands::convert::run(&args),
         Command::Spy(args) => commands::spy::run(&args),
         Command::Devices(args) => commands::devices::run(&args),
-    };
-    match outcome {
-        Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
-        Err(failure) => {
-            console::aside(format_args!("error: {failure}"));
-            ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
-        }
     }
 }

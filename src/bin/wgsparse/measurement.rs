@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use wgsparse::Report;
 
+use crate::allocate::try_with_capacity;
 use crate::engine::Engine;
 use crate::failure::Result;
 use crate::progress::Progress;
@@ -79,6 +80,7 @@ pub fn median(
     count: NonZeroU32,
     run: &dyn Fn() -> Result<Measurement>,
 ) -> Result<Measurement> {
+    let mut runs = try_with_capacity(count.get() as usize)?;
     let progress = Progress::new("timing");
     progress.measure(count.get().into());
     if engine.context().is_some_and(|gpu| !gpu.device_info().is_software()) {
@@ -87,9 +89,10 @@ pub fn median(
             run()?;
         }
     }
-    let mut runs: Vec<_> =
-        progress.wrap_iter(0..count.get()).map(|_| run()).collect::<Result<_>>()?;
-    runs.sort_by_key(|run| run.time);
+    for _ in progress.wrap_iter(0..count.get()) {
+        runs.push(run()?);
+    }
+    runs.sort_unstable_by_key(|run| run.time);
     let time = (runs[(runs.len() - 1) / 2].time + runs[runs.len() / 2].time) / 2;
     Ok(Measurement { time, ..runs.swap_remove(runs.len() / 2) })
 }

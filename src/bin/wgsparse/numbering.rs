@@ -7,15 +7,21 @@ use std::rc::Rc;
 use rayon::prelude::*;
 use wgsparse::{Csr, Hypersparse, Scalar};
 
-use crate::failure::{Failure, Result};
-use crate::input::{Input, entries};
+use crate::allocate::try_collect;
+use crate::failure::{Result, check_limit};
+use crate::input::Input;
 use crate::operand::Operand;
 
 /// A side is vast if it is longer than this, and has this many indices for each entry.
 const SHORT: usize = 1 << 20;
 const INDICES_PER_ENTRY: usize = 16;
-/// A side of a dense result has to stay whole, which a vast one may up to this length.
-const LONGEST_KEPT: usize = 1 << 27;
+/// A vast side that has to stay whole may be this long.
+const LONGEST_KEPT: u64 = 1 << 27;
+
+/// Refuses a side that has to stay whole, and is out of all proportion to the entries.
+pub fn check_whole(what: &'static str, side: usize, nnz: u64) -> Result<()> {
+    check_limit(what, side as u64, LONGEST_KEPT.max(nnz.saturating_mul(INDICES_PER_ENTRY as u64)))
+}
 
 pub struct Numbering {
     /// The indices below this stay as they are.
@@ -48,19 +54,17 @@ impl Numbering {
     fn of<T: Scalar>(inputs: &[Input<T>], whole: usize) -> Result<Self> {
         let nnz = inputs.iter().map(|input| input.stored.nnz()).max().unwrap_or(0);
         let is_vast = |side: usize| side > SHORT.max(nnz.saturating_mul(INDICES_PER_ENTRY));
-        if is_vast(whole) && whole > LONGEST_KEPT {
-            return Err(Failure::Shapes(format!(
-                "a side of the dense result would have {whole} cells, nearly all empty sums, \
-                 over the limit of {LONGEST_KEPT}"
-            )));
-        }
+        check_whole("a side of the dense result, nearly all empty sums,", whole, nnz as u64)?;
         let sides = || inputs.iter().flat_map(|input| <[usize; 2]>::from(input.shape()));
         let kept = sides().filter(|&side| !is_vast(side)).fold(whole, usize::max);
         let mut used = Vec::new();
         if sides().any(|side| side > kept) {
-            let indices =
-                inputs.iter().flat_map(Input::entries).flat_map(|(row, column, _)| [row, column]);
-            used.extend(indices.filter(|&index| index as usize >= kept));
+            let indices = || {
+                let entries = inputs.iter().flat_map(Input::entries);
+                let all = entries.flat_map(|(row, column, _)| [row, column]);
+                all.filter(|&index| index as usize >= kept)
+            };
+            used = try_collect(indices().count(), indices())?;
             used.par_sort_unstable();
             used.dedup();
         }
@@ -78,7 +82,7 @@ impl Numbering {
     }
 
     /// How many indices below this one remain.
-    fn rank(&self, index: usize) -> usize {
+    pub fn rank(&self, index: usize) -> usize {
         index.min(self.kept) + self.used.partition_point(|&used| (used as usize) < index)
     }
 
@@ -105,7 +109,7 @@ impl Numbering {
             _ => self.original(rank),
         };
         let start = if first == 0 { 0 } else { border(first) };
-        let entries = entries(panel).map(|(row, column, value)| {
+        let entries = panel.triplets().map(|(row, column, value)| {
             let row = self.original(first + row as usize) - start;
             (row as u32, self.original(column as usize) as u32, value)
         });

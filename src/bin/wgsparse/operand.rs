@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use wgsparse::{Context, Csr, Dense, Matrix, Scalar, reference};
 
+use crate::allocate::try_copy;
 use crate::failure::{Failure, Result};
 use crate::input::Input;
 use crate::progress::Progress;
@@ -61,7 +62,7 @@ impl<'a, T: Scalar> Uploader<'a, T> {
     }
 
     fn upload_full(&self, matrix: &Csr<T>) -> wgsparse::Result<Matrix<T>> {
-        let cells = Dense::new(matrix.rows(), matrix.cols(), matrix.values().into())?;
+        let cells = Dense::new(matrix.rows(), matrix.cols(), try_copy(matrix.values())?)?;
         self.gpu.upload_dense(&cells)?.to_matrix().wait()
     }
 }

@@ -5,6 +5,9 @@ use std::io::{self, Write};
 
 use png::{BitDepth, ColorType, Encoder};
 
+use crate::allocate::try_collect;
+use crate::failure::Result;
+
 /// The shorter side is stretched to about this part of the longer.
 const MOST_ASPECT: u32 = 8;
 /// Blocks of this many pixels give up one of them for a gap.
@@ -56,18 +59,22 @@ impl Axis {
 
 impl Picture {
     /// A picture with at most `size` pixels a side, of the entries at these rows and columns.
-    pub fn new(shape: (usize, usize), size: u32, places: impl Iterator<Item = (u32, u32)>) -> Self {
+    pub fn new(
+        shape: (usize, usize),
+        size: u32,
+        places: impl Iterator<Item = (u32, u32)>,
+    ) -> Result<Self> {
         let [rows, cols] = [shape.0, shape.1].map(|cells| cells.max(1) as u32);
         let longer = Axis::within(rows.max(cols), size - 2);
         let shorter = longer.beside(rows.min(cols));
         let (rows, cols) = if rows >= cols { (longer, shorter) } else { (shorter, longer) };
-        let mut counts = vec![0; (rows.bins * cols.bins) as usize];
+        let mut counts = try_collect((rows.bins * cols.bins) as usize, std::iter::repeat(0))?;
         for (row, column) in places {
             counts
                 [(row / rows.cells_per_bin * cols.bins + column / cols.cells_per_bin) as usize] +=
                 1;
         }
-        Self { rows, cols, counts }
+        Ok(Self { rows, cols, counts })
     }
 
     /// The width and the height, with the frame.
@@ -82,13 +89,15 @@ impl Picture {
         encoder.set_depth(BitDepth::Eight);
         encoder.set_palette(palette());
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(&self.paint())?;
+        let mut image = writer.stream_writer()?;
+        self.paint(&mut image)?;
+        image.finish()?;
         writer.finish()?;
         sink.write_all(&file)
     }
 
-    /// Each pixel's place in the palette. A shade goes by the logarithm of its bin's count.
-    fn paint(&self) -> Vec<u8> {
+    /// Writes each pixel's place in the palette. A shade goes by the logarithm of its bin's count.
+    fn paint(&self, image: &mut impl Write) -> io::Result<()> {
         let fullest = f64::from(self.counts.iter().copied().max().unwrap_or(0));
         let shade = |count: u32| match f64::from(count) {
             0.0 => PAPER,
@@ -107,7 +116,8 @@ impl Picture {
                 shade(self.counts[((y - 1) / tall * self.cols.bins + (x - 1) / wide) as usize])
             }
         };
-        (0..height).flat_map(|y| (0..width).map(move |x| pixel(x, y))).collect()
+        (0..height)
+            .try_for_each(|y| image.write_all(&Vec::from_iter((0..width).map(|x| pixel(x, y)))))
     }
 }
 

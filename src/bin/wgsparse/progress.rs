@@ -35,9 +35,10 @@ impl Progress {
                     bar.finish_and_clear();
                 }
             };
-            (thread::spawn(paint), sender)
+            // The work can go on without a bar.
+            Some((thread::Builder::new().spawn(paint).ok()?, sender))
         });
-        Self { bar, painter }
+        Self { bar, painter: painter.flatten() }
     }
 
     /// Turns the spinner into a bar of `length` steps.

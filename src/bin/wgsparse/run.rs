@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use wgsparse::io::AnyMatrix;
-use wgsparse::{Csr, Dense, DenseMatrix, Error, Matrix, Scalar, reference};
+use wgsparse::{Csr, Dense, DenseMatrix, Matrix, Scalar, reference};
 
-use crate::failure::Result;
+use crate::allocate::try_with_capacity;
+use crate::failure::{Result, check_limit};
 use crate::measurement::{Measurement, Size, Work, timed};
 
 /// The panels follow the order of the file: rows of a sparse result, and columns of a dense one.
@@ -135,21 +136,21 @@ pub fn dense_size(rows: usize, cols: usize) -> Size {
     (rows, cols, rows as u64 * cols as u64)
 }
 
-/// The matrix of `nnz` entries whose rows the panels hold. With no panel it has `cols` columns.
+/// The matrix of this size whose rows the panels hold. It has its room before any is computed.
 pub fn join<T: Scalar>(
-    (_, cols, nnz): Size,
-    mut panels: impl Iterator<Item = Result<Csr<T>>>,
+    (rows, cols, nnz): Size,
+    panels: impl Iterator<Item = Result<Csr<T>>>,
 ) -> Result<Csr<T>> {
-    if nnz > u32::MAX.into() {
-        let cause =
-            format!("{nnz} entries are too many to hold as one matrix, which has fewer than 2³²");
-        return Err(Error::InvalidMatrix(cause).into());
-    }
-    let first = panels.next().unwrap_or_else(|| Ok(Csr::from_triplets(0, cols, [])?))?;
-    let cols = first.cols();
-    let (mut offsets, mut columns, mut values) = first.into_parts();
+    check_limit("the number of entries to hold as one matrix", nnz, u32::MAX.into())?;
+    let mut offsets = try_with_capacity(rows + 1)?;
+    let (mut columns, mut values) =
+        (try_with_capacity(nnz as usize)?, try_with_capacity(nnz as usize)?);
+    offsets.push(0);
     for panel in panels {
         let (panel, start) = (panel?, columns.len() as u32);
+        if panel.rows() == rows {
+            return Ok(panel);
+        }
         offsets.extend(panel.row_offsets()[1..].iter().map(|offset| start + offset));
         columns.extend(panel.columns());
         values.extend(panel.values());

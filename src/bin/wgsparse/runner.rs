@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use indicatif::HumanBytes;
+use indicatif::{HumanBytes, HumanCount};
 use serde_json::Value;
 use wgsparse::{Scalar, ScalarKind};
 
@@ -17,6 +17,9 @@ use crate::output::Output;
 use crate::progress::Progress;
 use crate::run::Run;
 use crate::summary::{Operation, Summary};
+
+/// Small operands can have a dense result of any size. One of more cells gets a notice.
+const MANY_CELLS: u64 = 1 << 32;
 
 pub struct Runner<'a> {
     options: &'a OneBackend,
@@ -48,6 +51,12 @@ impl<'a> Runner<'a> {
             let progress = Progress::new("computing");
             let mut run = start(self.options.profile)?;
             let size = run.size();
+            if matches!(run, Run::Dense(_)) && size.2 > MANY_CELLS {
+                let cells = HumanCount(size.2);
+                progress.suspend(|| {
+                    console::notice(format_args!("the dense result has {cells} cells"))
+                });
+            }
             progress.measure(size.2);
             match (&self.output, &mut run) {
                 (Some(output), Run::Sparse(rows)) => {

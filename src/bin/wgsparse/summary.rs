@@ -67,7 +67,7 @@ impl Summary<'_> {
     }
 
     /// What was computed.
-    pub fn result_line(&self) -> String {
+    fn result_line(&self) -> String {
         let Operation { scalar, formula, .. } = &self.operation;
         let formula = formula.as_ref().map_or(String::new(), |formula| format!(", {}", formula.1));
         let products = count_text(self.measurement.work.products, "product", "products");

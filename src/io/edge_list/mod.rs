@@ -5,7 +5,7 @@ mod columns;
 use super::AnyMatrix;
 use super::any::{Batches, Listing, Triplet};
 use super::text::{Cause, Chunk, Lines, SEPARATORS, number, parse_chunks, quote};
-use crate::error::try_with_capacity;
+use crate::allocate::try_with_capacity;
 use crate::{Error, Result, Scalar};
 use columns::Columns;
 

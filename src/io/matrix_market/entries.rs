@@ -1,7 +1,7 @@
 //! Parses one chunk of the lines after the size line.
 
 use super::header::{Header, Symmetry};
-use crate::error::try_with_capacity;
+use crate::allocate::try_with_capacity;
 use crate::io::any::Triplet;
 use crate::io::text::{Cause, Chunk, Fields, number, quote};
 use crate::{Error, Result, Scalar};

@@ -57,10 +57,14 @@ impl Header {
     }
 
     fn parse(banner: Banner, fields: Fields) -> Result<Self, Cause> {
-        let size = |field| {
-            let size = number::whole(field).and_then(|size| u64::try_from(size).ok());
-            let size = size.filter(|&size| size < i64::MAX as u64);
-            size.ok_or_else(|| format!("the size line has {}, which is not a size", quote(field)))
+        let size = |field| match number::whole(field) {
+            Some(size @ 0..number::EXACT_BELOW) => Ok(size as u64),
+            Some(0..) => Err(format!(
+                "the size line has {}, over the limit of {} for any size",
+                quote(field),
+                u32::MAX
+            )),
+            _ => Err(format!("the size line has {}, which is not a size", quote(field))),
         };
         let sizes: Vec<u64> = fields.map(size).collect::<Result<_, _>>()?;
         let (rows, cols, entries) = match (banner.vector, banner.array, sizes.as_slice()) {

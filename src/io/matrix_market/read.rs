@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::entries::parse;
 use super::header::{Banner, Header, Symmetry};
-use crate::error::try_with_capacity;
+use crate::allocate::{try_filled, try_with_capacity};
 use crate::io::any::{AnyMatrix, Batches, Listing, Triplet};
 use crate::io::text::{Chunk, Lines, parse_chunks};
 use crate::{Dense, Error, Result, Scalar};
@@ -65,8 +65,7 @@ fn fill_array<T: Scalar>(
         };
         (first_row..rows).map(move |row| (row, column))
     });
-    let mut values = try_with_capacity(rows * cols)?;
-    values.resize(rows * cols, T::ZERO);
+    let mut values = try_filled(rows * cols, T::ZERO)?;
     for (&(.., value), (row, column)) in batches.iter().flatten().zip(places) {
         values[row * cols + column] = value;
         if let Some(image) = symmetry.image(value) {

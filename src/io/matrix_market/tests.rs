@@ -70,6 +70,8 @@ fn bad_lines_are_refused_with_their_number_and_cause() {
         ("2 2", 2, "ROWS COLUMNS ENTRIES"),
         ("2 -2 0", 2, "\"-2\", which is not a size"),
         ("9 9 100000000000000\n1 1 1", 2, "entries is 100000000000000, over the limit"),
+        ("1 9223372036854775808 0", 2, "\"9223372036854775808\", over the limit of 4294967295"),
+        ("1 1 9007199254740993", 2, "\"9007199254740993\", over the limit"),
         ("5000000000 1 0", 2, "rows is 5000000000, over the limit"),
         ("4000000000 4000000000 4000000000\n1 1 1", 3, "ends after 1 of the 4000000000"),
         ("2 2 1\n\n1234567890123456789012345 1 1", 4, "outside 1 to 2"),

@@ -7,11 +7,47 @@ use flate2::bufread::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveWriter};
 
+use crate::allocate::try_with_capacity;
+use crate::{Error, Result};
+
 /// Indices and floats compress almost as well at this level as at the default.
 const LEVEL: u32 = 2;
 
-/// The bytes of the member `name`, if there is one, checked against its checksum.
-pub(super) fn extract(archive: &[u8], name: &str) -> io::Result<Option<Vec<u8>>> {
+/// A member that is inflated only as far as it is read.
+pub(super) struct Member<'a> {
+    name: &'a str,
+    source: &'a mut dyn Read,
+    remaining: u64,
+}
+
+impl Member<'_> {
+    /// How many more bytes the archive's table says there are.
+    pub fn remaining(&self) -> u64 {
+        self.remaining
+    }
+
+    /// The next bytes, if so many remain. With the last of them, the checksum is checked.
+    pub fn bytes(&mut self, length: u64) -> Result<Option<Vec<u8>>> {
+        let Some(remaining) = self.remaining.checked_sub(length) else { return Ok(None) };
+        self.remaining = remaining;
+        // Asking for one more finds the member's end.
+        let most = length.saturating_add((remaining == 0).into());
+        let mut bytes = try_with_capacity(usize::try_from(most).unwrap_or(usize::MAX))?;
+        let fault = match self.source.take(most).read_to_end(&mut bytes) {
+            Ok(found) if found as u64 == length => return Ok(Some(bytes)),
+            Ok(_) => "its size is not that in the table".into(),
+            Err(error) => error.to_string(),
+        };
+        Err(damaged(format!("{}: {fault}", self.name)))
+    }
+}
+
+/// What `read` makes of the member `name`, if there is one.
+pub(super) fn extract<R>(
+    archive: &[u8],
+    name: &str,
+    read: impl FnOnce(&mut Member) -> Result<R>,
+) -> Result<Option<R>> {
     let archive = ZipArchive::from_slice(archive).map_err(damaged)?;
     let mut records = archive.entries();
     while let Some(record) = records.next_entry().map_err(damaged)? {
@@ -24,18 +60,16 @@ pub(super) fn extract(archive: &[u8], name: &str) -> io::Result<Option<Vec<u8>>>
             CompressionMethod::DEFLATE => &mut DeflateDecoder::new(member.data()),
             _ => return Err(damaged(format!("{name} has a compression that NumPy does not use"))),
         };
-        let mut bytes = Vec::new();
-        return match member.verifying_reader(source).read_to_end(&mut bytes) {
-            Ok(_) => Ok(Some(bytes)),
-            Err(error) if error.kind() == ErrorKind::OutOfMemory => Err(error),
-            Err(error) => Err(damaged(format!("{name}: {error}"))),
-        };
+        let source = &mut member.verifying_reader(source);
+        let remaining = record.uncompressed_size_hint();
+        return read(&mut Member { name, source, remaining }).map(Some);
     }
     Ok(None)
 }
 
-fn damaged(cause: impl std::fmt::Display) -> io::Error {
-    io::Error::new(ErrorKind::InvalidData, format!("the zip archive is cut or damaged: {cause}"))
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    let cause = format!("the zip archive is cut or damaged: {cause}");
+    io::Error::new(ErrorKind::InvalidData, cause).into()
 }
 
 /// An archive that is being written.

@@ -2,9 +2,13 @@
 
 use std::ops::RangeBounds;
 
+use super::archive::{Member, extract};
 use super::element::{Dtype, Number};
-use super::{NPY_MAGIC, archive, invalid};
-use crate::Result;
+use super::{NPY_MAGIC, invalid};
+use crate::{Error, Result};
+
+/// The most bytes of a header, and of a member that holds text.
+const LONGEST_TEXT: u64 = 1 << 16;
 
 /// An array of numbers.
 pub(super) struct Array {
@@ -15,46 +19,53 @@ pub(super) struct Array {
     elements: Vec<u8>,
 }
 
-/// A member's header, and the bytes after it.
-struct Member {
+/// What a member says of its elements.
+struct Header {
     description: String,
     shape: Vec<usize>,
     fortran_order: bool,
-    elements: Vec<u8>,
 }
 
-impl Member {
-    fn read(archive: &[u8], name: &str) -> Result<Option<Self>> {
-        let Some(bytes) = archive::extract(archive, &format!("{name}.npy"))? else {
-            return Ok(None);
+impl Header {
+    fn read(member: &mut Member, name: &str) -> Result<Self> {
+        let start = member.bytes(NPY_MAGIC.len() as u64 + 2)?.unwrap_or_default();
+        let length = match start.strip_prefix(NPY_MAGIC) {
+            Some([1, _]) => member.bytes(2)?,
+            Some([2 | 3, _]) => member.bytes(4)?,
+            _ => None,
         };
-        let fault = || invalid(format!("{name}.npy is not a plain NumPy array"));
-        Self::parse(bytes).map(Some).ok_or_else(fault)
+        let length = length.map(|bytes| bytes.iter().rfold(0, |n, &byte| n << 8 | u64::from(byte)));
+        let text = read_text(member, name, length)?;
+        Self::parse(&text).ok_or_else(|| not_plain(name))
     }
 
-    fn parse(mut bytes: Vec<u8>) -> Option<Self> {
-        let (length, rest) = match *bytes.strip_prefix(NPY_MAGIC)? {
-            [1, _, a, b, ref rest @ ..] => (u32::from_le_bytes([a, b, 0, 0]), rest),
-            [2 | 3, _, a, b, c, d, ref rest @ ..] => (u32::from_le_bytes([a, b, c, d]), rest),
-            _ => return None,
-        };
-        let (header, elements) = rest.split_at_checked(length as usize)?;
-        let header = str::from_utf8(header).ok()?;
-        let value = |key| Some(header.split_once(key)?.1.trim_start());
+    fn parse(text: &[u8]) -> Option<Self> {
+        let text = str::from_utf8(text).ok()?;
+        let value = |key| Some(text.split_once(key)?.1.trim_start());
         let description = value("'descr':")?.strip_prefix('\'')?.split_once('\'')?.0.into();
         let fortran_order = value("'fortran_order':")?.starts_with("True");
         let sizes = value("'shape':")?.strip_prefix('(')?.split_once(')')?.0.split([',', ' ']);
         let shape = sizes.filter(|size| !size.is_empty()).map(|size| size.parse().ok());
-        let shape = shape.collect::<Option<_>>()?;
-        bytes.drain(..bytes.len() - elements.len());
-        Some(Self { description, shape, fortran_order, elements: bytes })
+        Some(Self { description, shape: shape.collect::<Option<_>>()?, fortran_order })
     }
+}
+
+fn read_text(member: &mut Member, name: &str, length: Option<u64>) -> Result<Vec<u8>> {
+    let length = length.filter(|&length| length <= LONGEST_TEXT).ok_or_else(|| not_plain(name))?;
+    member.bytes(length)?.ok_or_else(|| not_plain(name))
+}
+
+fn not_plain(name: &str) -> Error {
+    invalid(format!("{name}.npy is not a plain NumPy array"))
 }
 
 /// The ASCII text of the member `name`, which NumPy pads with zeros whether bytes or Unicode.
 pub(super) fn text(archive: &[u8], name: &str) -> Result<Option<Vec<u8>>> {
-    let member = Member::read(archive, name)?;
-    Ok(member.map(|member| member.elements.into_iter().filter(|&byte| byte != 0).collect()))
+    extract(archive, &format!("{name}.npy"), |member| {
+        Header::read(member, name)?;
+        let text = read_text(member, name, Some(member.remaining()))?;
+        Ok(text.into_iter().filter(|&byte| byte != 0).collect())
+    })
 }
 
 impl Array {
@@ -65,21 +76,21 @@ impl Array {
     }
 
     pub fn optional(archive: &[u8], name: &'static str, dimensions: usize) -> Result<Option<Self>> {
-        let Some(Member { description, shape, fortran_order, elements }) =
-            Member::read(archive, name)?
-        else {
-            return Ok(None);
-        };
-        let dtype =
-            Dtype::parse(&description).map_err(|what| invalid(format!("{name}.npy has {what}")))?;
-        let bytes = shape.iter().try_fold(dtype.bytes, |bytes, &size| bytes.checked_mul(size));
-        if shape.len() != dimensions {
-            Err(invalid(format!("{name}.npy has {} dimensions, not {dimensions}", shape.len())))
-        } else if bytes != Some(elements.len()) {
-            Err(invalid(format!("{name}.npy has {} bytes for the shape {shape:?}", elements.len())))
-        } else {
-            Ok(Some(Self { name, dtype, shape, fortran_order, elements }))
-        }
+        extract(archive, &format!("{name}.npy"), |member| {
+            let Header { description, shape, fortran_order } = Header::read(member, name)?;
+            let fault = |what: &str| invalid(format!("{name}.npy has {what}"));
+            let dtype = Dtype::parse(&description).map_err(fault)?;
+            if shape.len() != dimensions {
+                return Err(fault(&format!("{} dimensions, not {dimensions}", shape.len())));
+            }
+            let times = |bytes: u64, &size: &usize| bytes.checked_mul(size as u64);
+            let bytes = member.remaining();
+            if shape.iter().try_fold(dtype.bytes as u64, times) != Some(bytes) {
+                return Err(fault(&format!("{bytes} bytes for the shape {shape:?}")));
+            }
+            let elements = member.bytes(bytes)?.expect("so many bytes remain");
+            Ok(Self { name, dtype, shape, fortran_order, elements })
+        })
     }
 
     /// The number of elements.

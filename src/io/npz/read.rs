@@ -2,7 +2,7 @@
 
 use super::array::{self, Array};
 use super::invalid;
-use crate::error::try_with_capacity;
+use crate::allocate::try_with_capacity;
 use crate::io::any::{AnyMatrix, Listing, Triplet};
 use crate::io::text::quote;
 use crate::{Csr, Result, Scalar};

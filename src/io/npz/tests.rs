@@ -124,6 +124,19 @@ fn a_cut_or_changed_archive_is_an_error_or_the_same_matrix() {
 }
 
 #[test]
+fn a_member_longer_than_its_header_says_is_refused_without_being_inflated() {
+    let mut file = Vec::new();
+    let mut npz = Archive::new(&mut file);
+    add(&mut npz, "format", "|S3", &[], [*b"csr"]).unwrap();
+    let noise = (0..1u64 << 14).map(|n| n.wrapping_mul(0x9e37_79b9_7f4a_7c15).to_le_bytes());
+    add(&mut npz, "shape", "<i8", &[2], noise).and_then(|()| npz.finish()).unwrap();
+    // Inflating this far would find the archive damaged.
+    let late = file.len() - 2000;
+    file[late] ^= 1;
+    assert_invalid(read_from::<f64>(&file[..]), "shape.npy has 131072 bytes for the shape [2]");
+}
+
+#[test]
 fn a_vast_shape_is_hypersparse() {
     let arrays = "shape <i8 2 = 4000000000 3; coords <i8 2x1 = 3999999999 2; data <i8 1 = 5";
     let read = io::read_any_from::<i32>(&archive(b"coo", arrays)[..]).unwrap();

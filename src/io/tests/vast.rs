@@ -22,6 +22,14 @@ fn they_are_read_as_hypersparse() {
 }
 
 #[test]
+fn millions_of_empty_rows_get_offsets_only_on_request() {
+    let read = read_any_from::<i32>(&b"0 1\n1 1100000\n1100000 0\n"[..]).unwrap();
+    assert!(matches!(&read, AnyMatrix::Hypersparse(a) if a.row_numbers() == [0, 1, 1_100_000]));
+    let a = read.into_csr().unwrap();
+    assert_eq!((a.rows(), a.row(1_100_000)), (1_100_001, Some((&[0][..], &[1][..]))));
+}
+
+#[test]
 fn compressed_rows_are_a_limit() {
     for text in FILES.into_iter().chain(["%%MatrixMarket matrix array real general\n4000000000 0"])
     {

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, Read};
 
+use crate::allocate::try_reserve;
 use crate::{Error, Result};
 
 /// A longer line is refused, so that a file with no line ends cannot fill the memory.
@@ -40,7 +41,7 @@ impl<'a> Lines<'a> {
     /// The next `bytes` and the rest of the line that they end in, or `None` at the end.
     pub fn chunk(&mut self, bytes: usize) -> Result<Option<Vec<u8>>> {
         let mut text = std::mem::take(&mut self.put_back);
-        text.reserve(bytes + 128);
+        try_reserve(&mut text, bytes + 128)?;
         self.source.take(bytes as u64).read_to_end(&mut text)?;
         let rest = self.source.take(LONGEST_LINE).read_until(b'\n', &mut text)?;
         let unended = text.last().is_some_and(|&byte| byte != b'\n');

@@ -80,7 +80,10 @@ pub fn is_number(field: &[u8]) -> bool {
     float::<f64>(field).is_some()
 }
 
-/// A whole number, also when written like `3.0` or `3e+00`. It is exact up to 2⁵³, and saturates.
+/// Where [`whole`] starts to round.
+pub const EXACT_BELOW: i64 = 1 << f64::MANTISSA_DIGITS;
+
+/// A whole number, also when written like `3.0` or `3e+00`. It saturates.
 #[inline]
 pub fn whole(field: &[u8]) -> Option<i64> {
     finite::<f64>(field).filter(|value| value.fract() == 0.0).map(|value| value as i64)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::Csr;
-use crate::error::try_with_capacity;
+use crate::allocate::{try_filled, try_with_capacity};
 use crate::{Result, Scalar};
 
 /// Rows plus entries that make a task worth handing to another thread.
@@ -18,7 +18,7 @@ impl<T: Scalar> Csr<T> {
         cols: usize,
         lengths: impl ExactSizeIterator<Item = u32>,
         workspace: impl Fn() -> W + Sync,
-        fill: impl Fn(&mut W, usize, &mut [u32], &mut [T]) + Sync,
+        fill: impl Fn(&mut W, usize, &mut [u32], &mut [T]) -> Result<()> + Sync,
     ) -> Result<Self> {
         let mut row_offsets = try_with_capacity(lengths.len() + 1)?;
         let mut nnz = 0;
@@ -30,7 +30,7 @@ impl<T: Scalar> Csr<T> {
         let nnz = Self::check_nnz(nnz)?;
         let (columns, values) = (try_filled(nnz, 0)?, try_filled(nnz, T::ZERO)?);
         let mut matrix = Self { cols, row_offsets, columns, values };
-        matrix.for_each_row(workspace, fill);
+        matrix.for_each_row(workspace, fill)?;
         Ok(matrix)
     }
 
@@ -38,18 +38,19 @@ impl<T: Scalar> Csr<T> {
     pub(super) fn for_each_row<W>(
         &mut self,
         workspace: impl Fn() -> W + Sync,
-        visit: impl Fn(&mut W, usize, &mut [u32], &mut [T]) + Sync,
-    ) {
+        visit: impl Fn(&mut W, usize, &mut [u32], &mut [T]) -> Result<()> + Sync,
+    ) -> Result<()> {
         let offsets = &self.row_offsets;
         let blocks = blocks(offsets, &mut self.columns, &mut self.values, BLOCK);
-        blocks.into_par_iter().with_max_len(1).for_each(|Block { rows, columns, values }| {
+        blocks.into_par_iter().with_max_len(1).try_for_each(|Block { rows, columns, values }| {
             let mut workspace = workspace();
             let start = offsets[rows.start];
             for row in rows {
                 let span = (offsets[row] - start) as usize..(offsets[row + 1] - start) as usize;
-                visit(&mut workspace, row, &mut columns[span.clone()], &mut values[span]);
+                visit(&mut workspace, row, &mut columns[span.clone()], &mut values[span])?;
             }
-        });
+            Ok(())
+        })
     }
 }
 
@@ -81,11 +82,4 @@ pub(super) fn blocks<'a, T>(
         }
     }
     blocks
-}
-
-/// `length` copies of `item`, written by all cores because first touching the pages is slow.
-pub(super) fn try_filled<T: Copy + Send>(length: usize, item: T) -> Result<Vec<T>> {
-    let mut items = try_with_capacity(length)?;
-    items.par_extend(rayon::iter::repeat_n(item, length).with_min_len(1 << 16));
-    Ok(items)
 }

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::Csr;
-use super::build::{Block, blocks, try_filled};
-use crate::error::try_with_capacity;
+use super::build::{Block, blocks};
+use crate::allocate::{try_filled, try_reserve, try_with_capacity};
 use crate::{Error, Result, Scalar};
 
 /// Triplets that `from_triplets` gathers in one allocation.
@@ -33,6 +33,16 @@ impl<T: Scalar> Csr<T> {
         triplets: impl IntoIterator<Item = (u32, u32, T)>,
         combine: impl Fn(T, T) -> T,
     ) -> Result<Self> {
+        let batches = Self::gather(rows, cols, triplets)?;
+        Self::assemble(rows, cols, batches, |_, _, sum, value| Ok(combine(sum, value)))
+    }
+
+    /// Checks a shape and its triplets, and gives them as [`Csr::assemble`] takes them.
+    pub(crate) fn gather(
+        rows: usize,
+        cols: usize,
+        triplets: impl IntoIterator<Item = (u32, u32, T)>,
+    ) -> Result<Vec<Vec<(u32, u32, T)>>> {
         Self::check_shape(rows as u64, cols as u64)?;
         let mut triplets = triplets.into_iter().peekable();
         let mut batches = Vec::new();
@@ -44,7 +54,7 @@ impl<T: Scalar> Csr<T> {
             }
             batches.push(batch);
         }
-        Self::assemble(rows, cols, batches, |_, _, sum, value| Ok(combine(sum, value)))
+        Ok(batches)
     }
 
     /// A matrix from triplets that lie inside a valid shape. `merge` gets the row, the column, the
@@ -57,7 +67,7 @@ impl<T: Scalar> Csr<T> {
     ) -> Result<Self> {
         let mut matrix = Self::bucket(rows, cols, &batches)?;
         drop(batches);
-        if matrix.sort_rows() {
+        if matrix.sort_rows()? {
             matrix.merge_repeats(merge)?;
         }
         Ok(matrix)
@@ -97,22 +107,27 @@ impl<T: Scalar> Csr<T> {
     }
 
     /// Sorts each row by column, stably. Says whether any row has repeats.
-    fn sort_rows(&mut self) -> bool {
+    fn sort_rows(&mut self) -> Result<bool> {
         let repeats = AtomicBool::new(false);
         self.for_each_row(Vec::new, |entries, _, columns, values| {
             if !columns.is_sorted() {
                 entries.clear();
-                entries.extend(columns.iter().copied().zip(values.iter().copied()));
-                entries.sort_by_key(|&(column, _)| column);
-                for (place, &entry) in entries.iter().enumerate() {
-                    (columns[place], values[place]) = entry;
+                try_reserve(entries, columns.len())?;
+                // A stable sort would allocate, so each key ends in its entry's place.
+                let keys =
+                    columns.iter().zip(0..).map(|(&column, place)| u64::from(column) << 32 | place);
+                entries.extend(keys.zip(values.iter().copied()));
+                entries.sort_unstable_by_key(|&(key, _)| key);
+                for (place, &(key, value)) in entries.iter().enumerate() {
+                    (columns[place], values[place]) = ((key >> 32) as u32, value);
                 }
             }
             if !repeats.load(Relaxed) && columns.windows(2).any(|pair| pair[0] == pair[1]) {
                 repeats.store(true, Relaxed);
             }
-        });
-        repeats.into_inner()
+            Ok(())
+        })?;
+        Ok(repeats.into_inner())
     }
 
     fn merge_repeats(&mut self, merge: impl Fn(usize, u32, T, T) -> Result<T>) -> Result<()> {

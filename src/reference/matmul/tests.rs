@@ -122,6 +122,17 @@ fn counts_past_32_bits_do_not_wrap() {
 }
 
 #[test]
+fn a_result_that_must_pass_the_limit_is_refused_uncounted_unless_it_is_sieved() {
+    // Counting would find one more entry in each row.
+    let entries = (0..70_000).map(|column| (0, column, 1.0)).chain([(1, 70_000, 1.0)]);
+    let (a, b) = (filled(70_000, 2, 1.0), Csr::from_triplets(2, 70_001, entries).unwrap());
+    assert!(matches!(times(&a, &b), Err(Error::Limit { size: 4_900_000_000, .. })));
+    let mask = Csr::from_triplets(70_000, 70_001, [(9, 9, true)]).unwrap();
+    let masked = matmul_sieved(&a, &b, &Semiring::PLUS_TIMES, &Sieve::default().mask(&mask));
+    assert_eq!(masked.unwrap().values(), [1.0]);
+}
+
+#[test]
 fn columns_can_spread_over_the_whole_index_range() {
     let (cols, far) = (u32::MAX as usize, u32::MAX - 1);
     let b = Csr::from_triplets(2, cols, [(0, 1 << 30, 2), (0, far, 3), (1, 5, 4), (1, far, 5)]);

@@ -1,6 +1,6 @@
 //! What agreement means for a semiring and a scalar.
 
-use wgsparse::{ScalarKind, Semiring};
+use wgsparse::{Error, ScalarKind, Semiring};
 
 use crate::args;
 use crate::failure::{Result, require};
@@ -40,6 +40,10 @@ impl Standard {
             )?;
             return Ok(Self::PatternOnly);
         };
+        let unknown = || {
+            let cause = format!("no bound is known for {add}-{multiply} on floats");
+            Err(Error::Unsupported(cause).into())
+        };
         let product = match multiply.as_str() {
             "times" => "abs(a * b)",
             "plus" => "abs(a) + abs(b)",
@@ -48,10 +52,15 @@ impl Standard {
             "first" => "abs(a)",
             "second" => "abs(b)",
             "pair" => "1",
-            _ => "1 + 0 * a + 0 * b",
+            "and" | "or" => "1 + 0 * a + 0 * b",
+            _ => return unknown(),
         };
         let magnitude = Semiring::custom("a + b", "0", product)?;
-        let epsilon = if add == "plus" { epsilon } else { 0.0 };
+        let epsilon = match add.as_str() {
+            "plus" => epsilon,
+            "min" | "max" | "or" | "and" => 0.0,
+            _ => return unknown(),
+        };
         Ok(Self::Bounded(Bound {
             magnitude,
             epsilon,

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use wgsparse::{Csr, GramKernel, Matrix, Scalar, Semiring, reference};
 
+use crate::allocate::try_collect;
 use crate::args::Gram;
 use crate::engine::HOST_PANEL_BYTES;
 use crate::failure::{Failure, Result};
@@ -16,6 +17,9 @@ use crate::output::Output;
 use crate::run::{Panel, Run, Stream, dense_size};
 use crate::runner::Runner;
 use crate::summary::Operation;
+
+/// The host transposes X for each panel, so a panel has at least this many cells for each of its entries.
+const CELLS_PER_ENTRY: u64 = 4;
 
 pub fn run(args: &Gram) -> Result<()> {
     let runner = Runner::open(&args.options, args.output.as_deref())?;
@@ -33,6 +37,7 @@ fn gram<T: Scalar>(args: &Gram, runner: &Runner) -> Result<Measurement> {
     let kernel = args.kernel(shared_width(&x, &y)?);
     let whole = x.rows.max(y.rows);
     let (numbering, [x, y]) = Numbering::squeeze([x, y], whole)?;
+    let products = products(&x.matrix, &y.matrix)?;
     let mut measurement = match runner.engine.context() {
         None => runner.matrix(&numbering, |_| Ok(on_host(args, [&x.matrix, &y.matrix], kernel)))?,
         Some(gpu) => {
@@ -44,7 +49,7 @@ fn gram<T: Scalar>(args: &Gram, runner: &Runner) -> Result<Measurement> {
             })?
         }
     };
-    measurement.work.products = products(&x.matrix, &y.matrix);
+    measurement.work.products = products;
     Ok(measurement)
 }
 
@@ -64,8 +69,8 @@ fn shared_width<T: Scalar>(x: &Input<T>, y: &Input<T>) -> Result<usize> {
 
 fn on_host<'a, T: Scalar>(args: &Gram, [x, y]: [&'a Csr<T>; 2], kernel: GramKernel) -> Run<'a, T> {
     let bytes = args.options.common.memory.unwrap_or(HOST_PANEL_BYTES);
-    let rows = bytes / (x.rows().max(1) as u64 * size_of::<T>() as u64);
-    let rows = rows.min(y.rows() as u64).max(1) as usize;
+    let cells = (bytes / size_of::<T>() as u64).max(x.nnz() as u64 * CELLS_PER_ENTRY);
+    let rows = (cells / x.rows().max(1) as u64).min(y.rows() as u64).max(1) as usize;
     let mut firsts = (0..y.rows()).step_by(rows);
     Run::Dense(Stream::new(
         dense_size(x.rows(), y.rows()),
@@ -108,8 +113,8 @@ fn on_device<T: Scalar>(
 }
 
 /// The pairs of an entry of X and an entry of Y in one column, which no method counts.
-fn products<T: Scalar>(x: &Csr<T>, y: &Csr<T>) -> u64 {
-    let mut counts = vec![0u32; y.cols()];
+fn products<T: Scalar>(x: &Csr<T>, y: &Csr<T>) -> Result<u64> {
+    let mut counts = try_collect(y.cols(), std::iter::repeat(0u32))?;
     y.columns().iter().for_each(|&column| counts[column as usize] += 1);
-    x.columns().iter().map(|&column| u64::from(counts[column as usize])).sum()
+    Ok(x.columns().iter().map(|&column| u64::from(counts[column as usize])).sum())
 }

@@ -30,7 +30,7 @@ fn spy<T: Scalar>(args: &Spy, output: &Output) -> Result<(Size, Picture)> {
     let input = Input::<T>::read(&args.a)?.without_array_zeros()?;
     let _progress = Progress::new("drawing");
     let places = input.entries().map(|(row, column, _)| (row, column));
-    let picture = Picture::new(input.shape(), args.size, places);
+    let picture = Picture::new(input.shape(), args.size, places)?;
     output.write_with(|sink| picture.write_png(sink).map_err(|cause| output.failure(cause)))?;
     Ok((input.size(), picture))
 }

@@ -6,7 +6,7 @@ use wgsparse::{Csr, Scalar};
 use super::Output;
 use crate::failure::{Result, require};
 use crate::measurement::Size;
-use crate::numbering::Numbering;
+use crate::numbering::{Numbering, check_whole};
 use crate::progress::Progress;
 use crate::run::{Columns, join};
 
@@ -15,14 +15,15 @@ impl Output {
     /// for each line.
     pub fn write_sparse<T: Scalar>(
         &self,
-        size @ (rows, cols, nnz): Size,
+        (rows, cols, nnz): Size,
         panels: impl Iterator<Item = Result<Csr<T>>>,
         numbering: &Numbering,
         progress: &Progress,
     ) -> Result<()> {
         let (shape, failure) = ((rows, cols), |cause| self.failure(cause));
         if self.is_npz() {
-            let mut whole = join(size, panels)?;
+            check_whole("the number of rows of an .npz, nearly all empty,", rows, nnz)?;
+            let mut whole = join((numbering.rank(rows), numbering.rank(cols), nnz), panels)?;
             if !numbering.keeps(shape) {
                 let expanded = AnyMatrix::Hypersparse(numbering.expand(&whole, 0, shape)?);
                 whole = expanded.into_csr().map_err(failure)?;

@@ -10,6 +10,7 @@ use std::time::Duration;
 use wgsparse::{Csr, Dense, DenseMatrix, Matrix, Scalar, Semiring, reference};
 
 use super::Problem;
+use crate::allocate::try_with_capacity;
 use crate::engine::{Engine, HOST_PANEL_BYTES};
 use crate::failure::{Failure, Result};
 use crate::measurement::{Size, Work};
@@ -119,7 +120,7 @@ fn factors<T: Scalar, S: Clone, D: Clone>(
 
 /// Some columns of a matrix whose every cell is an entry.
 fn columns<T: Scalar>(full: &Csr<T>, cut: Range<usize>) -> Result<Dense<T>> {
-    let mut cells = Vec::with_capacity(full.rows() * cut.len());
+    let mut cells = try_with_capacity(full.rows() * cut.len())?;
     for row in full.values().chunks(full.cols().max(1)) {
         cells.extend(&row[cut.clone()]);
     }

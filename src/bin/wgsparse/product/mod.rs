@@ -3,7 +3,7 @@
 mod dense;
 mod sparse;
 
-use wgsparse::{Method, Scalar, Semiring};
+use wgsparse::{Hypersparse, Method, Scalar, Semiring};
 
 use crate::args;
 use crate::engine::Engine;
@@ -92,6 +92,9 @@ fn result_shape<T: Scalar>(
             "cannot multiply a {rows}×{a_inner} matrix by a {b_inner}×{cols} matrix: the inner sizes differ"
         )));
     }
+    // A transpose can have one row more than any matrix may.
+    Hypersparse::<T>::from_triplets(rows, cols, [])
+        .map_err(|cause| Failure::named("the product", cause))?;
     match mask.map(Input::shape) {
         Some(found) if found != (rows, cols) => Err(Failure::Shapes(format!(
             "the mask is {}×{}, but the product is {rows}×{cols}",
