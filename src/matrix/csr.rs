@@ -1,5 +1,6 @@
 //! A sparse matrix on the host.
 
+mod bucket;
 mod build;
 mod triplets;
 

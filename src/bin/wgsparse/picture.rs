@@ -69,11 +69,10 @@ impl Picture {
         let shorter = longer.beside(rows.min(cols));
         let (rows, cols) = if rows >= cols { (longer, shorter) } else { (shorter, longer) };
         let mut counts = try_collect((rows.bins * cols.bins) as usize, std::iter::repeat(0))?;
-        for (row, column) in places {
-            counts
-                [(row / rows.cells_per_bin * cols.bins + column / cols.cells_per_bin) as usize] +=
-                1;
-        }
+        places.for_each(|(row, column)| {
+            let bin = row / rows.cells_per_bin * cols.bins + column / cols.cells_per_bin;
+            counts[bin as usize] += 1;
+        });
         Ok(Self { rows, cols, counts })
     }
 

@@ -13,8 +13,19 @@ pub(super) fn parse<T: Scalar>(
     allowed: u64,
 ) -> Result<Vec<Triplet<T>>> {
     let mut entries = try_with_capacity(chunk.lines())?;
-    let mut fields = Fields::new(&chunk.text);
+    let banner = &header.banner;
+    let can_be_plain = !banner.array && !banner.vector && banner.symmetry != Symmetry::Skew;
+    let mut text = chunk.text.as_slice();
     for line in chunk.first_line..=chunk.last_line {
+        if can_be_plain
+            && (entries.len() as u64) < allowed
+            && let Some((entry, rest)) = plain_line(header, text)
+        {
+            entries.push(entry);
+            text = rest;
+            continue;
+        }
+        let mut fields = Fields::new(text);
         if !fields.is_empty() {
             let entry = if entries.len() as u64 == allowed {
                 Err(format!("more entries than the {} of the size line", header.entries))
@@ -23,10 +34,34 @@ pub(super) fn parse<T: Scalar>(
             };
             entries.push(entry.map_err(|cause| Error::Parse { line, cause })?);
         }
-        fields.next_line();
+        text = fields.later_lines();
     }
     entries.shrink_to_fit();
     Ok(entries)
+}
+
+/// The entry of a line as programs write it, with one space between fields that need no checks, and
+/// the text after the line. [`entry`] gives the same for those, and takes the rest too.
+#[inline(always)]
+fn plain_line<'a, T: Scalar>(header: &Header, text: &'a [u8]) -> Option<(Triplet<T>, &'a [u8])> {
+    let (row, length) = plain_index(text, header.rows)?;
+    let text = text[length..].strip_prefix(b" ")?;
+    let (column, length) = plain_index(text, header.cols)?;
+    let (value, text) = if header.banner.pattern {
+        (T::ONE, &text[length..])
+    } else {
+        let text = text[length..].strip_prefix(b" ")?;
+        number::leading(text).map(|(value, length)| (value, &text[length..]))?
+    };
+    let ([b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..]) = text else { return None };
+    Some(((row, column, value), rest))
+}
+
+/// The index in plain digits that starts `text`, counted from 0, with their number.
+#[inline(always)]
+fn plain_index(text: &[u8], size: u32) -> Option<(u32, usize)> {
+    let (index, length) = number::leading_digits(text)?;
+    (1..=size).contains(&index).then(|| (index - 1, length))
 }
 
 #[inline]
@@ -63,9 +98,8 @@ fn value<T: Scalar>(fields: &mut Fields) -> Result<T, Cause> {
 
 #[inline(always)]
 fn index(axis: &str, fields: &mut Fields, size: u32) -> Result<u32, Cause> {
-    let plain = |text: &[u8]| number::leading_digits(text).filter(|(i, _)| (1..=size).contains(i));
-    match fields.take_whole(plain) {
-        Some(index) => Ok(index - 1),
+    match fields.take_whole(|text| plain_index(text, size)) {
+        Some(index) => Ok(index),
         None => unusual_index(axis, fields, size),
     }
 }

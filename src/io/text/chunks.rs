@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{Cause, Lines, data};
 use crate::{Error, Result};
 
-const CHUNK_BYTES: usize = if cfg!(test) { 1 << 10 } else { 1 << 18 };
+const CHUNK_BYTES: usize = if cfg!(test) { 1 << 10 } else { 1 << 19 };
 const CHUNK_ITEMS: usize = if cfg!(test) { 1 << 6 } else { 1 << 14 };
 const CHUNKS_PER_THREAD: usize = 4;
 

@@ -85,11 +85,11 @@ impl<'a> Fields<'a> {
         Self { rest: text }
     }
 
-    /// Moves to the start of the next line.
+    /// The text after this line.
     #[inline]
-    pub fn next_line(&mut self) {
+    pub fn later_lines(self) -> &'a [u8] {
         let end = self.rest.iter().position(|&byte| byte == b'\n');
-        self.rest = end.map_or(&[], |end| &self.rest[end + 1..]);
+        end.map_or(&[], |end| &self.rest[end + 1..])
     }
 
     /// Whether the line has no more fields.

@@ -23,8 +23,9 @@ pub fn parse<T: Scalar>(field: &[u8]) -> Result<T, Cause> {
 
 /// The `T` at the start of `text`, with its length, if it is of the kind that needs no checks:
 /// a normal float, or plain digits. [`parse`] gives the same for those, and takes the rest too.
-#[inline]
+#[inline(always)]
 pub fn leading<T: Scalar>(text: &[u8]) -> Option<(T, usize)> {
+    #[inline(always)]
     fn normal<F: FastFloat + 'static, T: Scalar>(
         text: &[u8],
         is: fn(F) -> bool,
@@ -42,8 +43,21 @@ pub fn leading<T: Scalar>(text: &[u8]) -> Option<(T, usize)> {
 }
 
 /// The value and number of the digits that start `text`, up to nine, which any integer type holds.
-#[inline]
+#[inline(always)]
 pub fn leading_digits(text: &[u8]) -> Option<(u32, usize)> {
+    const EACH_BYTE: u64 = u64::MAX / 0xff;
+    // Up to seven are read as one word, with no branch on their number.
+    if let Some(&word) = text.first_chunk() {
+        let digits = u64::from_le_bytes(word) ^ (EACH_BYTE * u64::from(b'0'));
+        let over_nine =
+            (digits | digits.wrapping_add(EACH_BYTE * (0x80 - 10))) & (EACH_BYTE * 0x80);
+        if let length @ 1..8 = over_nine.trailing_zeros() / 8 {
+            let ones = digits << (64 - 8 * length);
+            let twos = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
+            let fours = (twos * 100 + (twos >> 16)) & 0x0000_ffff_0000_ffff;
+            return Some((fours as u32 * 10_000 + (fours >> 32) as u32, length as usize));
+        }
+    }
     let (mut value, mut length) = (0, 0);
     while let Some(digit @ b'0'..=b'9') = text.get(length).filter(|_| length < 9) {
         (value, length) = (value * 10 + u32::from(digit - b'0'), length + 1);
@@ -208,6 +222,18 @@ mod tests {
             &["x", "1.5x", "1e", "1-2", "1.2.3", "--1", "0x10", "d", "."],
             "not a number",
         );
+    }
+
+    #[test]
+    fn digits_end_at_any_other_byte_or_after_nine() {
+        for length in 0..=10 {
+            for other in (0..=u8::MAX).filter(|byte| !byte.is_ascii_digit()) {
+                let (digits, taken) = ("9081726354", length.min(9));
+                let text = [&digits.as_bytes()[..length], &[other], b"99999999"].concat();
+                let expected = digits[..taken].parse().ok().map(|value| (value, taken));
+                assert_eq!(leading_digits(&text), expected);
+            }
+        }
     }
 
     proptest::proptest! {

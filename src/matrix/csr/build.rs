@@ -41,7 +41,7 @@ impl<T: Scalar> Csr<T> {
         visit: impl Fn(&mut W, usize, &mut [u32], &mut [T]) -> Result<()> + Sync,
     ) -> Result<()> {
         let offsets = &self.row_offsets;
-        let blocks = blocks(offsets, &mut self.columns, &mut self.values, BLOCK);
+        let blocks = blocks(offsets, &mut self.columns, &mut self.values);
         blocks.into_par_iter().with_max_len(1).try_for_each(|Block { rows, columns, values }| {
             let mut workspace = workspace();
             let start = offsets[rows.start];
@@ -55,24 +55,23 @@ impl<T: Scalar> Csr<T> {
 }
 
 /// Consecutive rows with their entries.
-pub(super) struct Block<'a, T> {
-    pub rows: Range<usize>,
-    pub columns: &'a mut [u32],
-    pub values: &'a mut [T],
+struct Block<'a, T> {
+    rows: Range<usize>,
+    columns: &'a mut [u32],
+    values: &'a mut [T],
 }
 
-/// Cuts a matrix into blocks of about `size` rows plus entries.
-pub(super) fn blocks<'a, T>(
+/// Cuts a matrix into blocks of about [`BLOCK`] rows plus entries.
+fn blocks<'a, T>(
     row_offsets: &[u32],
     mut columns: &'a mut [u32],
     mut values: &'a mut [T],
-    size: usize,
 ) -> Vec<Block<'a, T>> {
     let mut blocks = Vec::new();
     let mut first = 0;
     for end in 1..row_offsets.len() {
         let entries = (row_offsets[end] - row_offsets[first]) as usize;
-        if entries + (end - first) >= size || end + 1 == row_offsets.len() {
+        if entries + (end - first) >= BLOCK || end + 1 == row_offsets.len() {
             blocks.push(Block {
                 rows: first..end,
                 columns: columns.split_off_mut(..entries).expect("offsets lie within the columns"),

@@ -2,17 +2,14 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::Csr;
-use super::build::{Block, blocks};
-use crate::allocate::{try_filled, try_reserve, try_with_capacity};
+use crate::allocate::{try_reserve, try_with_capacity};
 use crate::{Error, Result, Scalar};
 
 /// Triplets that `from_triplets` gathers in one allocation.
 const BATCH: usize = 1 << 16;
-/// Every thread of the scatter reads all the triplets, so more than this many gain nothing.
-const SCATTER_THREADS: usize = 8;
+/// A row of up to this many entries is sorted by counting the columns below each.
+const SHORT_ROW: usize = 32;
 
 impl<T: Scalar> Csr<T> {
     /// A matrix from `(row, column, value)` triplets in any order.
@@ -65,45 +62,11 @@ impl<T: Scalar> Csr<T> {
         batches: Vec<Vec<(u32, u32, T)>>,
         merge: impl Fn(usize, u32, T, T) -> Result<T>,
     ) -> Result<Self> {
-        let mut matrix = Self::bucket(rows, cols, &batches)?;
-        drop(batches);
+        let mut matrix = Self::bucket(rows, cols, batches)?;
         if matrix.sort_rows()? {
             matrix.merge_repeats(merge)?;
         }
         Ok(matrix)
-    }
-
-    /// Puts each triplet in its row, keeping their order.
-    fn bucket(rows: usize, cols: usize, batches: &[Vec<(u32, u32, T)>]) -> Result<Self> {
-        let nnz = Self::check_nnz(batches.iter().map(|batch| batch.len() as u64).sum())?;
-        let mut row_offsets = try_filled(rows + 1, 0)?;
-        batches.iter().flatten().for_each(|&(row, ..)| row_offsets[row as usize + 1] += 1);
-        for row in 0..rows {
-            row_offsets[row + 1] += row_offsets[row];
-        }
-
-        let (mut columns, mut values) = (try_filled(nnz, 0)?, try_filled(nnz, T::ZERO)?);
-        let threads = rayon::current_num_threads().min(SCATTER_THREADS);
-        let size = (rows + nnz).div_ceil(threads).max(BATCH);
-        let mut cursors = row_offsets.as_mut_slice();
-        let tasks: Vec<_> = blocks(cursors, &mut columns, &mut values, size)
-            .into_iter()
-            .map(|block| (cursors.split_off_mut(..block.rows.len()).expect("one a row"), block))
-            .collect();
-        tasks.into_par_iter().for_each(|(cursors, Block { rows, columns, values })| {
-            let start = cursors[0];
-            batches.iter().flatten().for_each(|&(row, column, value)| {
-                if let Some(cursor) = cursors.get_mut((row as usize).wrapping_sub(rows.start)) {
-                    let place = (*cursor - start) as usize;
-                    (columns[place], values[place]) = (column, value);
-                    *cursor += 1;
-                }
-            });
-        });
-        // Each cursor has run from its row's start to the next row's.
-        row_offsets.copy_within(..rows, 1);
-        row_offsets[0] = 0;
-        Ok(Self { cols, row_offsets, columns, values })
     }
 
     /// Sorts each row by column, stably. Says whether any row has repeats.
@@ -111,15 +74,9 @@ impl<T: Scalar> Csr<T> {
         let repeats = AtomicBool::new(false);
         self.for_each_row(Vec::new, |entries, _, columns, values| {
             if !columns.is_sorted() {
-                entries.clear();
-                try_reserve(entries, columns.len())?;
-                // A stable sort would allocate, so each key ends in its entry's place.
-                let keys =
-                    columns.iter().zip(0..).map(|(&column, place)| u64::from(column) << 32 | place);
-                entries.extend(keys.zip(values.iter().copied()));
-                entries.sort_unstable_by_key(|&(key, _)| key);
-                for (place, &(key, value)) in entries.iter().enumerate() {
-                    (columns[place], values[place]) = ((key >> 32) as u32, value);
+                match columns.len() <= SHORT_ROW {
+                    true => sort_short_row(columns, values),
+                    false => sort_long_row(columns, values, entries)?,
                 }
             }
             if !repeats.load(Relaxed) && columns.windows(2).any(|pair| pair[0] == pair[1]) {
@@ -152,10 +109,40 @@ impl<T: Scalar> Csr<T> {
     }
 }
 
+/// No branch depends on the columns, whose order a processor cannot predict.
+fn sort_short_row<T: Scalar>(columns: &mut [u32], values: &mut [T]) {
+    let (mut old_columns, mut old_values) = ([u32::MAX; SHORT_ROW], [T::ZERO; SHORT_ROW]);
+    old_columns[..columns.len()].copy_from_slice(columns);
+    old_values[..values.len()].copy_from_slice(values);
+    let mut repeats = [0u8; SHORT_ROW];
+    for (&column, &value) in old_columns.iter().zip(&old_values).take(columns.len()) {
+        let below =
+            old_columns.iter().map(|&other| u32::from(other < column)).sum::<u32>() as usize;
+        let place = below + usize::from(repeats[below]);
+        repeats[below] += 1;
+        (columns[place], values[place]) = (column, value);
+    }
+}
+
+fn sort_long_row<T: Scalar>(
+    columns: &mut [u32],
+    values: &mut [T],
+    entries: &mut Vec<(u64, T)>,
+) -> Result<()> {
+    entries.clear();
+    try_reserve(entries, columns.len())?;
+    // A stable sort would allocate, so each key ends in its entry's place.
+    let keys = columns.iter().zip(0..).map(|(&column, place)| u64::from(column) << 32 | place);
+    entries.extend(keys.zip(values.iter().copied()));
+    entries.sort_unstable_by_key(|&(key, _)| key);
+    for (place, &(key, value)) in entries.iter().enumerate() {
+        (columns[place], values[place]) = ((key >> 32) as u32, value);
+    }
+    Ok(())
+}
+
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeMap;
-
     use super::*;
 
     #[test]
@@ -179,19 +166,24 @@ mod tests {
     }
 
     #[test]
-    fn many_batches_give_the_same_sums_as_a_map() {
-        let triplets = (0..3 * BATCH as u32).map(|index| {
-            let hash = index.wrapping_mul(0x9e37_79b9);
-            (hash % 997 * 2, hash / 997 % 61, 1.0 / (index + 1) as f32)
-        });
-        let mut sums = BTreeMap::new();
-        for (row, column, value) in triplets.clone() {
-            *sums.entry((row as usize, column)).or_insert(0.0) += value;
+    fn many_batches_in_any_order_give_the_same_sums_as_a_map() {
+        // Rows that are long, short, or listed in order.
+        for (rows, is_sorted) in [(997, false), (19_997, false), (997, true)] {
+            let mut triplets = Vec::from_iter((0..3 * BATCH as u32).map(|index| {
+                let hash = index.wrapping_mul(0x9e37_79b9);
+                (hash % rows * 2, hash / rows % 7, 1.0 / (index + 1) as f32)
+            }));
+            if is_sorted {
+                triplets.sort_by_key(|triplet| triplet.0);
+            }
+            let mut sums = vec![None; rows as usize * 2 * 7];
+            for &(row, column, value) in &triplets {
+                *sums[(row * 7 + column) as usize].get_or_insert(0.0) += value;
+            }
+            let sums = (0..).zip(sums).filter_map(|(at, sum)| Some((at / 7, at % 7, sum?)));
+            assert!(
+                Csr::from_triplets(rows as usize * 2, 7, triplets).unwrap().triplets().eq(sums)
+            );
         }
-        let a = &Csr::from_triplets(2000, 61, triplets).unwrap();
-        let entries = (0..a.rows()).flat_map(|row| {
-            a.span(row).map(move |place| ((row, a.columns[place]), a.values[place]))
-        });
-        assert!(entries.eq(sums));
     }
 }
