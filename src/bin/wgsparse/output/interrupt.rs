@@ -16,12 +16,13 @@ pub fn create(path: &Path) -> wgsparse::Result<OutputFile> {
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
     let file = OutputFile::create(path)?;
     let temporary = file.temporary_path().map(Path::to_owned);
-    std::thread::Builder::new().spawn(move || {
+    let watcher = std::thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().next() {
             let _ = temporary.map(std::fs::remove_file);
             let _ = signal_hook::low_level::emulate_default_handler(signal);
         }
-    })?;
+    });
+    watcher.map_err(|cause| std::io::Error::other(format!("cannot start a thread: {cause}")))?;
     Ok(file)
 }
 
