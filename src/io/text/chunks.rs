@@ -41,24 +41,26 @@ pub(in crate::io) fn parse_chunks<P: Send>(
     parse: impl Fn(&Chunk) -> P + Sync,
     mut accept: impl FnMut(&Chunk, P) -> Result<()>,
 ) -> Result<()> {
-    let mut chunks = read_chunks(lines)?;
+    let (mut chunks, mut spent) = (read_chunks(lines, &mut Vec::new())?, Vec::new());
     while !chunks.is_empty() {
         let mut parsed = Vec::new();
         let next = rayon::in_place_scope(|scope| {
             scope.spawn(|_| parsed.par_extend(chunks.par_iter().map(&parse)));
-            read_chunks(lines)
+            read_chunks(lines, &mut spent)
         });
         chunks.iter().zip(parsed).try_for_each(|(chunk, parsed)| accept(chunk, parsed))?;
-        chunks = next?;
+        spent = std::mem::replace(&mut chunks, next?);
     }
     Ok(())
 }
 
-fn read_chunks(lines: &mut Lines) -> Result<Vec<Chunk>> {
+/// It reuses the memory of `spent`, because first touching new pages is slow.
+fn read_chunks(lines: &mut Lines, spent: &mut Vec<Chunk>) -> Result<Vec<Chunk>> {
     let mut chunks = Vec::new();
     for _ in 0..rayon::current_num_threads() * CHUNKS_PER_THREAD {
         let first_line = lines.number() + 1;
-        let Some(text) = lines.chunk(CHUNK_BYTES)? else { break };
+        let buffer = spent.pop().map(|chunk| chunk.text).unwrap_or_default();
+        let Some(text) = lines.chunk(CHUNK_BYTES, buffer)? else { break };
         chunks.push(Chunk { text, first_line, last_line: lines.number() });
     }
     Ok(chunks)

@@ -29,7 +29,7 @@ impl<'a> Lines<'a> {
 
     /// The next line, or `None` at the end.
     pub fn line(&mut self) -> Result<Option<Vec<u8>>> {
-        self.chunk(0)
+        self.chunk(0, Vec::new())
     }
 
     /// Makes `line`, which has no line end, start the next chunk in place of the last line given.
@@ -38,9 +38,11 @@ impl<'a> Lines<'a> {
         self.count -= 1;
     }
 
-    /// The next `bytes` and the rest of the line that they end in, or `None` at the end.
-    pub fn chunk(&mut self, bytes: usize) -> Result<Option<Vec<u8>>> {
-        let mut text = std::mem::take(&mut self.put_back);
+    /// The next `bytes` and the rest of the line that they end in, or `None` at the end. They take
+    /// the place of what `text` holds.
+    pub fn chunk(&mut self, bytes: usize, mut text: Vec<u8>) -> Result<Option<Vec<u8>>> {
+        text.clear();
+        text.append(&mut self.put_back);
         try_reserve(&mut text, bytes + 128)?;
         self.source.take(bytes as u64).read_to_end(&mut text)?;
         let rest = self.source.take(LONGEST_LINE).read_until(b'\n', &mut text)?;
