@@ -2,8 +2,6 @@
 
 mod checks;
 
-pub(crate) use crate::allocate::try_with_capacity;
-
 /// The result of anything that can fail in this library.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::roles::DenseRole;
+use crate::allocate::try_with_capacity;
 use crate::backend::{Source, Variant, source};
-use crate::error::try_with_capacity;
 use crate::runtime::{Arguments, Device, Job, Lease, Purpose, download};
 use crate::{Dense, Result, Scalar, ScalarKind};
 

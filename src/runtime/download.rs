@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Device, Lease};
+use crate::allocate::try_with_capacity;
 use crate::backend::Batch;
-use crate::error::try_with_capacity;
 use crate::{Result, Scalar};
 
 /// Downloads go in pieces of this size: one is copied out while the next is on its way.

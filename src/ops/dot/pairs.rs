@@ -1,8 +1,8 @@
 //! The dots of a list of pairs of rows, in batches that fit the device's bindings.
 
 use super::merge::{Merge, Pairs};
+use crate::allocate::try_with_capacity;
 use crate::backend::{Binding, Item, Kernel, Variant, source};
-use crate::error::try_with_capacity;
 use crate::matrix::roles::{A, B};
 use crate::matrix::stored::Rows;
 use crate::ops::convert::Keys;
