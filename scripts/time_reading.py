@@ -1,12 +1,11 @@
-"""Times a wgsparse binary against scipy.io.mmread on large Matrix Market files, on all cores.
+"""Times wgsparse's reader against scipy.io.mmread on large Matrix Market files, on all cores.
 
-Usage: time_reading.py WGSPARSE
+Usage: time_reading.py WGSPARSE READ
 
-The binary's time is that of `spy` at its smallest size: the reading, which ends in sorted CSR, and
-then one pass over the entries. mmread alone gives COO in the file's order.
+These are the command line, which checks the result, and the example `read`, which is timed. Ours
+ends in sorted CSR. mmread alone gives COO in the file's order.
 """
 
-import json
 import os
 import statistics
 import subprocess
@@ -25,7 +24,7 @@ Sparse = Any
 
 SIDE = 1_000_000
 ENTRIES = 20_000_000
-RUNS = 5
+RUNS = 9
 READERS = ["wgsparse", "mmread", "mmread().tocsr()"]
 
 
@@ -61,12 +60,11 @@ def cpu_seconds() -> float:
     return sum(os.times()[:4])
 
 
-def time_readers(binary: str, path: Path) -> list[Cost]:
+def time_readers(example: str, path: Path) -> list[Cost]:
     """One run of each of READERS."""
     before = cpu_seconds()
-    command = [binary, "spy", str(path), "-o", f"{path}.png", "--size", "16", "--json"]
-    summary = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    ours = Cost(summary["ms"] / 1000, cpu_seconds() - before)
+    printed = subprocess.run([example, path], check=True, stdout=subprocess.PIPE).stdout
+    ours = Cost(float(printed.split()[0]), cpu_seconds() - before)
 
     started, before = time.perf_counter(), cpu_seconds()
     matrix = io.mmread(path, spmatrix=False)
@@ -84,7 +82,7 @@ def print_row(cells: list[str]) -> None:
     print("|", " | ".join(cells), "|", flush=True)
 
 
-def main(binary: str, path: Path) -> None:
+def main(binary: str, example: str, path: Path) -> None:
     print(f"{ENTRIES:,} entries: seconds (CPU seconds), the median of {RUNS} runs\n")
     print_row(["order", *READERS])
     print_row(["---"] * (1 + len(READERS)))
@@ -92,12 +90,12 @@ def main(binary: str, path: Path) -> None:
         io.mmwrite(path, matrix, symmetry="general")
         # This also leaves the file in the page cache.
         check_agreement(binary, path)
-        runs = [time_readers(binary, path) for _ in range(RUNS)]
+        runs = [time_readers(example, path) for _ in range(RUNS)]
         print_row([order, *map(median_text, zip(*runs, strict=True))])
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as temporary:
-        main(sys.argv[1], Path(temporary) / "a.mtx")
+        main(sys.argv[1], sys.argv[2], Path(temporary) / "a.mtx")

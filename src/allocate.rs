@@ -8,7 +8,24 @@ use crate::{Error, Result};
 pub(crate) fn try_reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     items.try_reserve_exact(more).map_err(|_| Error::OutOfHostMemory {
         bytes: (items.len().saturating_add(more) as u64).saturating_mul(size_of::<T>() as u64),
-    })
+    })?;
+    #[cfg(target_os = "linux")]
+    ask_for_huge_pages(items.spare_capacity_mut());
+    Ok(())
+}
+
+/// The first touch of a large array is otherwise a fault for every few thousand bytes, which takes longer
+/// than reading or downloading them.
+#[cfg(target_os = "linux")]
+fn ask_for_huge_pages<T>(memory: &mut [T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = memory.as_mut_ptr().cast::<u8>();
+    let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
+    let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if length > 0 {
+        // SAFETY: the range lies in `memory`, and this advice changes no contents. It may be refused.
+        unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+    }
 }
 
 /// An empty vector with room for `capacity` items.

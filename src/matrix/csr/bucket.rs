@@ -109,6 +109,9 @@ impl<T: Scalar> Csr<T> {
             );
             ends.iter_mut().for_each(|end| *end += start);
         });
+        drop(pieces);
+        // Returning this much memory to the system takes a while too.
+        batches.into_par_iter().for_each(drop);
         Ok(Self { cols, row_offsets, columns, values })
     }
 }
