@@ -7,10 +7,12 @@ use super::Csr;
 use crate::allocate::{try_filled, try_reserve, try_with_capacity};
 use crate::{Result, Scalar};
 
-/// The most triplets in a piece, and the fewest that are worth a band.
+/// The most triplets in a piece.
 const PIECE: usize = 1 << 16;
+/// The fewest that are worth a band.
+const BAND: usize = 1 << 15;
 /// With more, a band would find too few triplets in each piece.
-const MOST_BANDS: usize = 128;
+const MOST_BANDS: usize = 512;
 
 type Triplet<T> = (u32, u32, T);
 
@@ -81,7 +83,7 @@ impl<T: Scalar> Csr<T> {
         let mut row_offsets = try_filled(rows + 1, 0)?;
         let (mut columns, mut values) = (try_filled(nnz, 0)?, try_filled(nnz, T::ZERO)?);
 
-        let height = rows.div_ceil((nnz / PIECE).clamp(1, MOST_BANDS)).next_power_of_two();
+        let height = rows.div_ceil((nnz / BAND).clamp(1, MOST_BANDS)).next_power_of_two();
         let (bands, shift) = (rows.div_ceil(height), height.ilog2());
         let pieces: Vec<_> = (batches.par_iter_mut().flat_map(|batch| batch.par_chunks_mut(PIECE)))
             .map_init(Vec::new, |scratch, piece| {
