@@ -41,7 +41,7 @@
 //! Programs that use the public items, features, flags and JSON keys keep working in later releases.
 //! These may change: the wording of messages and of `Debug`, the names of kernels and buckets, what
 //! `auto` chooses and so the last bits of floats, and the oldest Rust that builds the crate. JSON may
-//! gain keys. Types are `Send` and `Sync` on native targets.
+//! gain keys. On native targets every type is `Send`, and all but [`Pending`] are `Sync`.
 //! The [`wgpu`] that is re-exported here stays at version 30.
 
 mod allocate;

@@ -4,8 +4,6 @@ use std::borrow::Cow;
 use std::fmt::{self, Debug, Display};
 use std::str::FromStr;
 
-use rayon::prelude::*;
-
 use crate::Error;
 use crate::names::by_name;
 
@@ -100,10 +98,6 @@ pub(crate) trait Element: Copy {
     fn extend_from_device(values: &mut Vec<Self>, bytes: &[u8]);
 }
 
-/// A download is bound by the first touch of each page of its vector, so threads share it in runs of at
-/// least this many values.
-const THREAD_VALUES: usize = 1 << 17;
-
 macro_rules! number {
     ($type:ty, $kind:ident, $plus:path, $saturating_plus:path, $times:path) => {
         impl Scalar for $type {
@@ -140,8 +134,8 @@ macro_rules! number {
                 Cow::Borrowed(bytemuck::cast_slice(values))
             }
             fn extend_from_device(values: &mut Vec<Self>, bytes: &[u8]) {
-                let chunks = bytes.as_chunks().0.par_iter().with_min_len(THREAD_VALUES);
-                values.par_extend(chunks.map(|&chunk| <$type>::from_ne_bytes(chunk)));
+                let chunks = bytes.as_chunks().0;
+                values.extend(chunks.iter().map(|&chunk| <$type>::from_ne_bytes(chunk)));
             }
         }
     };

@@ -30,6 +30,17 @@ pub fn median_within(
     Ok(((times[(runs - 1) / 2] + times[runs / 2]) / 2, runs))
 }
 
+/// The time of a contender whose checked call took `checked`, and the number of runs: that call if it
+/// is `slow`, and else the median of at least three more.
+pub fn warm(
+    checked: Duration,
+    slow: bool,
+    budget: Duration,
+    run: impl FnMut() -> Result<Duration>,
+) -> Result<(Duration, usize)> {
+    if slow { Ok((checked, 1)) } else { median_within(budget, 3, run) }
+}
+
 pub fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
 }

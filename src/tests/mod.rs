@@ -3,7 +3,7 @@
 mod builds;
 mod cases;
 mod casts;
-mod catalogue;
+pub mod catalogue;
 mod check;
 mod contexts;
 mod dot;
@@ -43,6 +43,7 @@ macro_rules! suite {
             every::any_allocation_may_fail
             every::memory_may_run_out_at_any_point
             every::any_write_or_submit_may_fail
+            every::a_failed_submit_frees_every_buffer
             every::eight_threads_share_a_context
             every::ten_thousand_operations_leave_memory_flat
             every::operands_of_another_context_are_refused

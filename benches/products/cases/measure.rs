@@ -1,4 +1,4 @@
-//! The measure that every contender is held to: a cold call, a checked call, then warm runs.
+//! Checks and times a contender that is one call.
 
 use std::cell::Cell;
 use std::fmt::Display;
@@ -10,7 +10,7 @@ use crate::Result;
 use crate::cusparse::Trials;
 use crate::failure::Failure;
 use crate::table;
-use crate::timing::{median_within, timed};
+use crate::timing::{median_within, timed, warm};
 
 /// The most calls between two waits.
 const LONGEST_RUN: u32 = 200;
@@ -68,10 +68,7 @@ pub fn checked<R>(
     call()?;
     let (time, result) = timed(&call)?;
     check(result)?;
-    let (median, runs) = match time > effort.slow {
-        true => (time, 1),
-        false => median_within(effort.budget, 3, || Ok(timed(&call)?.0))?,
-    };
+    let (median, runs) = warm(time, time > effort.slow, effort.budget, || Ok(timed(&call)?.0))?;
     Ok(Measured { median, runs, in_a_run: None, scratch_bytes: None, notes: Vec::new() })
 }
 

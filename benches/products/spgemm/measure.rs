@@ -1,12 +1,12 @@
-//! The measure that every contender is held to: a cold call, a checked call, then warm runs.
+//! Checks and times a contender at SpGEMM: cold, warm, and with its transfers.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::Result;
 use crate::check::{Expected, Rows};
 use crate::failure::Failure;
 use crate::float::Float;
-use crate::timing::{SLOW, median_within};
+use crate::timing::{SLOW, median_within, timed, warm};
 
 /// Receives a result on the host, in consecutive blocks of rows.
 pub type Sink<'a, T> = &'a mut dyn FnMut(Rows<T>);
@@ -63,18 +63,13 @@ pub fn measure<T: Float, M: Multiplier<T>>(
     let cold = M::ON_DEVICE.then(|| multiplier.multiply(&operands, None)).transpose()?;
     let checked = multiply_checked(multiplier, &operands, expected)?;
     let slow = checked > SLOW;
-    let (median, runs) = match slow {
-        true => (checked, 1),
-        false => median_within(effort.budget, 3, || multiplier.multiply(&operands, None))?,
-    };
+    let (median, runs) =
+        warm(checked, slow, effort.budget, || multiplier.multiply(&operands, None))?;
     let details = multiplier.details(&operands)?;
     drop(operands);
 
-    let round_trip = || {
-        let start = Instant::now();
-        multiplier.multiply(&multiplier.upload()?, Some(&mut |_| ()))?;
-        Ok(start.elapsed())
-    };
+    let round_trip =
+        || Ok(timed(|| multiplier.multiply(&multiplier.upload()?, Some(&mut |_| ())))?.0);
     let with_transfers = (M::ON_DEVICE && effort.transfers && !slow)
         .then(|| median_within(effort.budget, 1, round_trip))
         .transpose()?

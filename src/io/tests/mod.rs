@@ -3,6 +3,7 @@
 mod dense;
 mod edge_list;
 mod libsvm;
+mod mutated;
 mod recognise;
 mod vast;
 

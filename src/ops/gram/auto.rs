@@ -111,7 +111,11 @@ impl Auto {
             true => {
                 let used =
                     hypersparse_transpose(job, &fewer.clone().into(), Purpose::Scratch).await?;
-                (onto_stored_rows(job, x, &used).await?, onto_stored_rows(job, y, &used).await?)
+                let narrow = onto_stored_rows(job, x, &used).await?;
+                match problem.has_one_operand() {
+                    true => (narrow.clone(), narrow),
+                    false => (narrow, onto_stored_rows(job, y, &used).await?),
+                }
             }
             false => (x.clone(), y.clone()),
         };
@@ -127,9 +131,7 @@ impl Auto {
 
     pub(super) fn fill(&self, job: &mut Job, problem: &Problem, panel: &Panel) -> Result<()> {
         let (k, tuning, Problem { x, y, finish }) = (&panel.k, &job.device.tuning, problem);
-        let is_symmetric = finish.semiring.is_plus_times()
-            && x.pattern.is_same(&y.pattern)
-            && x.values.is_same(&y.values);
+        let is_symmetric = finish.semiring.is_plus_times() && problem.has_one_operand();
         let arguments = problem.arguments(panel).word("is_symmetric", is_symmetric.into());
         let cells = u64::from(k.rows) * u64::from(k.cols);
         let (variant, workgroups, arguments, work) = match self {

@@ -32,6 +32,10 @@ impl Problem {
             .word("max_length", u32::MAX)
     }
 
+    pub(super) fn has_one_operand(&self) -> bool {
+        self.x.pattern.is_same(&self.y.pattern) && self.x.values.is_same(&self.y.values)
+    }
+
     /// The panel's rows of X have no more entries.
     pub(super) fn most_x_entries(&self, panel: &Panel) -> u64 {
         self.x.longest_row.saturating_mul(panel.k.rows).min(self.x.nnz).into()

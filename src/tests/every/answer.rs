@@ -57,13 +57,13 @@ impl Answer for u64 {
     }
 }
 
-/// The panels that `next` gives, one below the other.
+/// The panels that `next` gives, one below the other. A call that fails is made once more.
 pub fn stacked<A: Answer>(
     cols: usize,
     mut next: impl FnMut() -> Result<Option<A>>,
 ) -> Result<Csr<f32>> {
     let (mut rows, mut entries) = (0, Vec::new());
-    while let Some(panel) = next()? {
+    while let Some(panel) = next().or_else(|_| next())? {
         let panel = panel.answer()?;
         entries.extend(panel.triplets().map(|(row, column, value)| (rows + row, column, value)));
         rows += panel.rows() as u32;

@@ -80,10 +80,11 @@ fn assert_survives(gpu: &Context, fault: Fault) {
     };
     let before = held();
     for (index, op) in OPERATIONS.iter().enumerate() {
-        let mut errors = 0;
+        let (mut faults, mut errors) = (0, 0);
         for call in 0.. {
             let Some(outcome) = backend.failing(fault, call, || bench.run(op)) else { break };
             let when = format!("{fault:?} at call {call}");
+            faults += 1;
             match outcome {
                 Ok(found) => assert_eq!(found, bench.expected[index], "{}, {when}", op.name),
                 Err(Error::OutOfDeviceMemory { .. }) => errors += 1,
@@ -92,7 +93,12 @@ fn assert_survives(gpu: &Context, fault: Fault) {
             bench.assert_right(index, &format!("after {when}"));
             assert_eq!(held(), before, "{} leaks, {when}", op.name);
         }
-        assert!(errors > 0 || fault == Fault::Allocation, "{} never failed", op.name);
+        // A single fault may be overcome.
+        assert!(
+            faults > 0 && (errors > 0 || fault != Fault::Exhaustion),
+            "{} never failed",
+            op.name
+        );
         assert_eq!(held(), before, "{} leaks", op.name);
     }
 }
@@ -107,6 +113,19 @@ pub fn memory_may_run_out_at_any_point(gpu: &Context) {
 
 pub fn any_write_or_submit_may_fail(gpu: &Context) {
     assert_survives(gpu, Fault::Transfer);
+}
+
+/// Also those that were lent at the time, which may be the ones that a browser refused.
+pub fn a_failed_submit_frees_every_buffer(gpu: &Context) {
+    let (gpu, backend) = watch(gpu);
+    for fault in [Fault::Transfer, Fault::LateSubmit] {
+        let bench = Bench::new(&gpu, Host::small(), None);
+        let product = || bench.resident.a.matmul(&bench.resident.b).wait();
+        product().unwrap();
+        assert!(backend.failing(fault, 1, product).unwrap().is_err());
+        drop(bench);
+        assert_eq!(backend.held_bytes(), 0, "{fault:?}");
+    }
 }
 
 pub fn eight_threads_share_a_context(gpu: &Context) {

@@ -16,6 +16,8 @@ pub enum Fault {
     Exhaustion,
     /// One write or submit does, and what it was given is lost.
     Transfer,
+    /// One submit does, and tells only when it is waited for, as in a browser.
+    LateSubmit,
 }
 
 pub struct Watched {
@@ -63,10 +65,11 @@ impl Watched {
         self.state.lock().fault.take().is_some_and(|(_, left)| left < 0).then_some(outcome)
     }
 
-    fn pass(&self, is_allocation: bool, bytes: u64) -> Result<()> {
+    /// A call that these faults can strike.
+    fn pass(&self, faults: &[Fault], bytes: u64) -> Result<()> {
         let mut state = self.state.lock();
         let Some((fault, left)) = &mut state.fault else { return Ok(()) };
-        if is_allocation == (*fault != Fault::Transfer) {
+        if faults.contains(fault) {
             *left -= 1;
             if *left == -1 || (*left < 0 && *fault == Fault::Exhaustion) {
                 return Err(Error::OutOfDeviceMemory { bytes });
@@ -82,14 +85,14 @@ impl Backend for Watched {
     }
 
     fn allocate(&self, bytes: u64) -> Result<Buffer> {
-        self.pass(true, bytes)?;
+        self.pass(&[Fault::Allocation, Fault::Exhaustion], bytes)?;
         let buffer = self.inner.allocate(bytes)?;
         self.state.lock().buffers.push((buffer.watch(), bytes));
         Ok(buffer)
     }
 
     fn write(&self, buffer: &Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
-        self.pass(false, bytes.len() as u64)?;
+        self.pass(&[Fault::Transfer], bytes.len() as u64)?;
         self.inner.write(buffer, offset, bytes)
     }
 
@@ -101,8 +104,15 @@ impl Backend for Watched {
         self.inner.prepare(launch)
     }
 
+    fn trim(&self) {
+        self.inner.trim();
+    }
+
     fn submit(&self, batch: &Batch) -> Result<Pending<'static, Outcome>> {
-        self.pass(false, 0)?;
+        self.pass(&[Fault::Transfer], 0)?;
+        if let Err(error) = self.pass(&[Fault::LateSubmit], 0) {
+            return Ok(Pending::new(async { Err(error) }));
+        }
         let mut state = self.state.lock();
         state.submits += batch.commands.split(|command| matches!(command, Command::Yield)).count();
         state.before_submit.iter_mut().for_each(|call| call());
