@@ -43,6 +43,11 @@ impl Failure {
         Self::Named { name: name.to_string(), cause: cause.into() }
     }
 
+    /// Whether an operand is too large.
+    pub fn is_operand_limit(&self) -> bool {
+        matches!(self, Self::Named { cause: Error::Limit { .. }, .. })
+    }
+
     pub fn of_stdout(cause: impl Into<Error>) -> Self {
         match cause.into() {
             Error::Io(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Self::ClosedPipe,

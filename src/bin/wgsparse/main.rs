@@ -32,6 +32,7 @@ mod progress;
 mod run;
 mod runner;
 mod summary;
+mod tiles;
 
 use std::process::ExitCode;
 

@@ -1,5 +1,6 @@
 //! A matrix on the host that is ready for an operation, and its way to a device.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use wgsparse::{Context, Csr, Dense, Matrix, Scalar, reference};
@@ -23,6 +24,10 @@ impl<T: Scalar> Operand<T> {
         Self { name: input.name.clone(), matrix, is_dense: input.is_dense }
     }
 
+    pub fn slice_rows(&self, rows: Range<usize>) -> Result<Self> {
+        Ok(Self { matrix: shared_rows(&self.matrix, rows)?, ..self.clone() })
+    }
+
     /// The matrix or its transpose.
     pub fn oriented(&self, is_transposed: bool) -> Result<Rc<Csr<T>>> {
         Ok(if is_transposed {
@@ -31,6 +36,11 @@ impl<T: Scalar> Operand<T> {
             self.matrix.clone()
         })
     }
+}
+
+/// Some rows of a matrix, which are copied unless they are all.
+pub fn shared_rows<T: Scalar>(matrix: &Rc<Csr<T>>, rows: Range<usize>) -> Result<Rc<Csr<T>>> {
+    Ok(if rows.len() == matrix.rows() { matrix.clone() } else { matrix.slice_rows(rows)?.into() })
 }
 
 /// Copies operands to a device, each only once.

@@ -8,6 +8,7 @@ use wgsparse::{Csr, Dense, DenseMatrix, Matrix, Scalar, reference};
 use crate::allocate::try_with_capacity;
 use crate::failure::{Result, check_limit};
 use crate::measurement::{Measurement, Size, Work, timed};
+use crate::tiles;
 
 /// The panels follow the order of the file: rows of a sparse result, and columns of a dense one.
 pub enum Run<'a, T> {
@@ -124,9 +125,14 @@ impl<T: Scalar> Panel<Columns<T>> {
         Self { entries, fetch: Box::new(move || Ok(Columns { cells, is_transposed })) }
     }
 
-    pub fn on_device(cells: DenseMatrix<T>, is_transposed: bool) -> Self {
-        let entries = cells.rows() as u64 * cells.cols() as u64;
-        let fetch = move || Ok(Columns { cells: cells.download().wait()?, is_transposed });
+    /// A panel from its [tiles].
+    pub fn on_device(tiles: Vec<DenseMatrix<T>>, is_transposed: bool) -> Self {
+        let entries = tiles.iter().map(|tile| tile.rows() as u64 * tile.cols() as u64).sum();
+        let fetch = move || {
+            let tiles: wgsparse::Result<_> =
+                tiles.iter().map(|tile| tile.download().wait()).collect();
+            Ok(Columns { cells: tiles::join(tiles?, is_transposed)?, is_transposed })
+        };
         Self { entries, fetch: Box::new(fetch) }
     }
 }

@@ -17,12 +17,16 @@ use crate::output::Output;
 use crate::run::{Panel, Run, Stream, dense_size};
 use crate::runner::Runner;
 use crate::summary::Operation;
+use crate::tiles::{cell_bytes, column_panels, row_blocks};
 
 /// The host transposes X for each panel, so a panel has at least this many cells for each of its entries.
 const CELLS_PER_ENTRY: u64 = 4;
 
 pub fn run(args: &Gram) -> Result<()> {
-    let runner = Runner::open(&args.options, args.output.as_deref())?;
+    run_by(Runner::open(&args.options, args.output.as_deref())?, args)
+}
+
+pub(super) fn run_by(runner: Runner, args: &Gram) -> Result<()> {
     runner.output.iter().try_for_each(Output::check_takes_dense)?;
     let scalar = runner.choose_scalar();
     let measurement = with_scalar!(scalar, gram(args, &runner))?;
@@ -42,11 +46,23 @@ fn gram<T: Scalar>(args: &Gram, runner: &Runner) -> Result<Measurement> {
         None => runner.matrix(&numbering, |_| Ok(on_host(args, [&x.matrix, &y.matrix], kernel)))?,
         Some(gpu) => {
             let mut uploader = Uploader::new(gpu, false);
-            let (x, y) = (uploader.upload(&x)?, uploader.upload(&y)?);
-            drop(uploader);
-            runner.matrix(&numbering, |time_kernels| {
-                on_device(args, [&x, &y], kernel, time_kernels)
-            })?
+            let (engine, shape) = (&runner.engine, (x.matrix.rows(), y.matrix.rows()));
+            let put = &mut |rows| uploader.upload(&x.slice_rows(rows)?);
+            let blocks = row_blocks::<T, _>(engine, 0..shape.0, put)?;
+            if let [x] = &blocks[..] {
+                let y = uploader.upload(&y)?;
+                drop(uploader);
+                runner.matrix(&numbering, |is_timed| in_panels(args, [x, &y], kernel, is_timed))?
+            } else {
+                let memory = args.options.common.memory;
+                let cuts = (column_panels::<T>(engine, memory, shape, y.matrix.nnz()))
+                    .map(|rows| uploader.upload(&y.slice_rows(rows)?))
+                    .collect::<Result<Vec<_>>>()?;
+                drop(uploader);
+                runner.matrix(&numbering, |is_timed| {
+                    Ok(in_tiles(args, [&blocks, &cuts], kernel, is_timed))
+                })?
+            }
         }
     };
     measurement.work.products = products;
@@ -87,7 +103,7 @@ fn on_host<'a, T: Scalar>(args: &Gram, [x, y]: [&'a Csr<T>; 2], kernel: GramKern
     ))
 }
 
-fn on_device<T: Scalar>(
+fn in_panels<T: Scalar>(
     args: &Gram,
     [x, y]: [&Matrix<T>; 2],
     kernel: GramKernel,
@@ -107,9 +123,35 @@ fn on_device<T: Scalar>(
             if panel.is_none() {
                 *work = panels.report().into();
             }
-            Ok(panel.map(|cells| Panel::on_device(cells, true)))
+            Ok(panel.map(|cells| Panel::on_device(vec![cells], true)))
         },
     )))
+}
+
+/// For an X that is too large for a binding, and comes in blocks of rows. Y's rows are cut by panel.
+fn in_tiles<'a, T: Scalar>(
+    args: &'a Gram,
+    [blocks, cuts]: [&'a [Matrix<T>]; 2],
+    kernel: GramKernel,
+    time_kernels: bool,
+) -> Run<'a, T> {
+    let [rows, cols] = [blocks, cuts].map(|parts| parts.iter().map(Matrix::rows).sum());
+    let mut cuts = cuts.iter();
+    Run::Dense(Stream::new(dense_size(rows, cols), Duration::ZERO, Work::default(), move |work| {
+        let Some(y) = cuts.next() else { return Ok(None) };
+        let (mut tiles, mut held) = (Vec::new(), 0);
+        for x in blocks {
+            let mut gram = x.gram(y).kernel(kernel).method(args.method).time_kernels(time_kernels);
+            if let Some(bytes) = args.options.common.memory {
+                gram = gram.memory(bytes.saturating_sub(held));
+            }
+            let (tile, report) = gram.reported().wait()?;
+            held += x.rows() as u64 * y.rows() as u64 * cell_bytes::<T>();
+            work.add(&report);
+            tiles.push(tile);
+        }
+        Ok(Some(Panel::on_device(tiles, false)))
+    }))
 }
 
 /// The pairs of an entry of X and an entry of Y in one column, which no method counts.

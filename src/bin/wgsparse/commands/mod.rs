@@ -7,4 +7,6 @@ pub mod dot;
 pub mod gram;
 pub mod multiply;
 pub mod spy;
+#[cfg(test)]
+mod tests;
 pub mod triangles;

@@ -11,7 +11,10 @@ use crate::summary::Operation;
 
 pub fn run(args: &Multiply) -> Result<()> {
     args.product.check()?;
-    let runner = Runner::open(&args.options, args.output.as_deref())?;
+    run_by(Runner::open(&args.options, args.output.as_deref())?, args)
+}
+
+pub(super) fn run_by(runner: Runner, args: &Multiply) -> Result<()> {
     let (operation, measurement) = with_scalar!(runner.choose_scalar(), multiply(args, &runner))?;
     runner.report(operation, measurement)
 }

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use wgsparse::reference::{self, Sieve};
-use wgsparse::{Context, Csr, Error, Mask, Matmul, Matrix, Scalar};
+use wgsparse::{Context, Csr, Mask, Matmul, Matrix, Scalar};
 
 use super::Problem;
 use crate::engine::{Engine, HOST_PANEL_BYTES};
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::measurement::{Work, timed};
 use crate::operand::Uploader;
 use crate::run::{Panel, Stream};
@@ -67,7 +67,7 @@ impl<'a, T: Scalar> Product<'a, T> {
         let b = uploader.upload(b)?;
         let mask = mask.as_ref().map(|mask| uploader.upload(mask)).transpose()?;
         let a = match uploader.upload(a) {
-            Err(Failure::Named { cause: Error::Limit { .. }, .. }) => {
+            Err(failure) if failure.is_operand_limit() => {
                 Left::OnHost(a.oriented(args.transpose_a)?)
             }
             uploaded => Left::Uploaded(uploaded?),
