@@ -41,8 +41,10 @@ fn a_closed_pipe_ends_the_command_quietly() {
 #[cfg(unix)]
 mod unix {
     use std::fs::{self, Permissions};
+    use std::io::Write;
     use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
-    use std::process::Command;
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
+    use std::process::{Child, ChildStdin, Command};
     use std::time::Duration;
 
     use super::*;
@@ -80,17 +82,62 @@ mod unix {
         assert!(fs::metadata(folder.path("pipe")).unwrap().file_type().is_fifo());
     }
 
+    /// Sends a signal to a command once it waits for its input, and gives that input.
+    fn interrupt(
+        folder: &Folder,
+        mut command: Command,
+        signal: libc::c_int,
+    ) -> (Child, ChildStdin) {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+        while folder.names().len() == 1 && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        let kill = format!("kill -{signal} {}", child.id());
+        Command::new("sh").args(["-c", &kill]).status().unwrap();
+        let input = child.stdin.take().unwrap();
+        (child, input)
+    }
+
+    /// A command that replaces `a.mtx` by its input, with a signal that it inherits as ignored or not.
+    fn replacing(folder: &Folder, signal: libc::c_int, action: libc::sighandler_t) -> Command {
+        let mut command = folder.command("convert - -o a.mtx");
+        // SAFETY: `signal` is safe to call between fork and exec.
+        unsafe {
+            command.pre_exec(move || {
+                libc::signal(signal, action);
+                Ok(())
+            })
+        };
+        command
+    }
+
     #[test]
     fn an_interrupt_leaves_the_old_file_and_nothing_else() {
         let folder = Folder::new();
         let before = folder.read("a.mtx");
-        let mut child = folder.command("convert - -o a.mtx").stdin(Stdio::piped()).spawn().unwrap();
-        let _open_input = child.stdin.take();
-        while folder.names().len() == 1 && child.try_wait().unwrap().is_none() {
-            std::thread::sleep(Duration::from_millis(5));
+        for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGTERM] {
+            let command = replacing(&folder, signal, libc::SIG_DFL);
+            let (mut child, _open_input) = interrupt(&folder, command, signal);
+            assert_eq!(child.wait().unwrap().signal(), Some(signal));
+            assert!(folder.read("a.mtx") == before && folder.names() == ["a.mtx"]);
         }
-        Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status().unwrap();
-        assert_eq!(child.wait().unwrap().code(), None);
-        assert_eq!((folder.read("a.mtx"), folder.names()), (before, vec!["a.mtx".into()]));
+    }
+
+    #[test]
+    fn a_signal_that_is_ignored_stays_so() {
+        let folder = Folder::new();
+        let command = replacing(&folder, libc::SIGHUP, libc::SIG_IGN);
+        let (mut child, mut input) = interrupt(&folder, command, libc::SIGHUP);
+        input.write_all(b"0 0 7\n").unwrap();
+        drop(input);
+        assert!(child.wait().unwrap().success() && folder.read("a.mtx").ends_with("1 1 7\n"));
+    }
+
+    #[test]
+    fn every_name_of_standard_output_gets_the_matrix_alone() {
+        let folder = Folder::new();
+        for name in ["-", "/dev/stdout", "/dev/fd/1"] {
+            assert_eq!(folder.run(&format!("convert a.mtx -o {name}"), 0).0, folder.read("a.mtx"));
+        }
     }
 }

@@ -25,15 +25,11 @@ impl Output {
     pub fn open(path: &Path, json: bool) -> Result<Self> {
         let is_zipped_twice = path.to_string_lossy().to_ascii_lowercase().ends_with(".npz.gz");
         require(!is_zipped_twice, "an .npz is compressed already: drop the .gz")?;
-        let file = match path.to_str() {
-            Some("-" | "/dev/stdout") if json => {
-                return Err(Failure::Usage("--json and -o - both need standard output".into()));
-            }
-            Some("-" | "/dev/stdout") => None,
-            _ => Some(
-                interrupt::create(path).map_err(|cause| Failure::named(path.display(), cause))?,
-            ),
-        };
+        let is_stdout =
+            matches!(path.to_str(), Some("-" | "/dev/stdout" | "/dev/fd/1" | "/proc/self/fd/1"));
+        require(!(is_stdout && json), "--json and -o - both need standard output")?;
+        let file = (!is_stdout).then(|| interrupt::create(path)).transpose();
+        let file = file.map_err(|cause| Failure::named(path.display(), cause))?;
         Ok(Self { path: path.into(), file: file.map(RefCell::new) })
     }
 
