@@ -6,6 +6,9 @@ use crate::{Error, Result};
 
 /// Makes room for `more` items.
 pub(crate) fn try_reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    if items.capacity() - items.len() >= more {
+        return Ok(());
+    }
     items.try_reserve_exact(more).map_err(|_| Error::OutOfHostMemory {
         bytes: (items.len().saturating_add(more) as u64).saturating_mul(size_of::<T>() as u64),
     })?;

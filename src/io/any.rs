@@ -1,6 +1,7 @@
 //! What a file holds, and how a file's entries become that.
 
 use super::text::number;
+use crate::matrix::Batches;
 use crate::{Csr, Dense, Error, Hypersparse, Result, Scalar};
 
 /// A matrix is nearly empty if it has more than this many rows for each entry.
@@ -9,10 +10,6 @@ const ROWS_PER_ENTRY: u64 = 16;
 const MOST_ROWS_BY_DEFAULT: u64 = 1 << 20;
 /// A nearly empty matrix of more rows is never given an offset for each: these take 512 MiB.
 const MOST_ROWS_ON_REQUEST: u64 = 1 << 27;
-
-/// A row and a column, counted from 0, with a value.
-pub(super) type Triplet<T> = (u32, u32, T);
-pub(super) type Batches<T> = Vec<Vec<Triplet<T>>>;
 
 /// A matrix in the form that suits its file, from [`read_any`](super::read_any).
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +27,7 @@ pub enum AnyMatrix<T> {
 impl<T: Scalar> AnyMatrix<T> {
     /// The matrix in compressed rows. Every value of a dense one is stored, zeros too.
     ///
-    /// One that would need gigabytes of offsets for rows that are nearly all empty is an
+    /// One that would need over 512 MiB of offsets for rows that are nearly all empty is an
     /// [`Error::Limit`], so that a few lines of text cannot cost so much.
     pub fn into_csr(self) -> Result<Csr<T>> {
         match self {
@@ -81,11 +78,11 @@ pub(super) struct Listing<T> {
 impl<T: Scalar> Listing<T> {
     pub fn assemble(self) -> Result<AnyMatrix<T>> {
         let Self { rows, cols, batches, logical, origin } = self;
-        let merge = |row: usize, column: u32, sum: T, value: T| {
+        let merge = |row: usize, column: u32, first: T, later: &[T]| {
             if logical {
-                return Ok(if sum == T::ZERO { value } else { sum });
+                return Ok(later.iter().fold(first, |a, &b| if a == T::ZERO { b } else { a }));
             }
-            number::add(sum, value).ok_or_else(|| {
+            number::sum(first, later).ok_or_else(|| {
                 Error::InvalidMatrix(format!(
                     "the type {} cannot hold the sum of the repeated entries at ({}, {})",
                     T::KIND,

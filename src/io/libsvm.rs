@@ -1,9 +1,10 @@
 //! LIBSVM (SVMlight) files: a line for each row, with a label and then `INDEX:VALUE` features.
 
 use super::AnyMatrix;
-use super::any::{Listing, Triplet};
+use super::any::Listing;
 use super::text::{Cause, Chunk, Lines, number, parse_chunks, quote};
 use crate::allocate::try_with_capacity;
+use crate::matrix::Triplet;
 use crate::{Csr, Error, Result, Scalar};
 
 /// The last column of the widest matrix.

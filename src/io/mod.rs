@@ -49,10 +49,10 @@ const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 /// Repeated entries are summed, except that entries with no value are all 1. Numbers round to the
 /// nearest float, and any but zero is `true`.
 ///
-/// A line that breaks the format, or whose value `T` cannot hold, is an [`Error::Parse`]; such a
-/// fault in an `.npz` is an [`Error::InvalidMatrix`]. A vast, nearly empty matrix that
-/// [`AnyMatrix::into_csr`] refuses is an [`Error::Limit`]. As in [`std::fs`], errors do not repeat
-/// the path.
+/// A line that breaks the format, or whose value `T` cannot hold, is an [`Error::Parse`]. A fault of
+/// no one line, such as repeats whose sum overflows or any in an `.npz`, is an
+/// [`Error::InvalidMatrix`]. A vast, nearly empty matrix that [`AnyMatrix::into_csr`] refuses is an
+/// [`Error::Limit`]. As in [`std::fs`], errors do not repeat the path.
 pub fn read<T: Scalar>(path: impl AsRef<Path>) -> Result<Csr<T>> {
     read_any(path)?.into_csr()
 }
@@ -94,7 +94,7 @@ pub fn read_any_from<T: Scalar>(mut source: impl Read) -> Result<AnyMatrix<T>> {
 }
 
 /// Writes SciPy's format if the name ends in `.npz`, and otherwise Matrix Market, compressed if the
-/// name ends in `.gz`.
+/// name ends in `.gz`. The ending `.npz.gz` is refused.
 ///
 /// A file that is there is replaced only by a whole one, as [`OutputFile`] describes. [`Writer`] and
 /// [`write_npz_to`] write anywhere else.
@@ -110,8 +110,9 @@ pub fn read_any_from<T: Scalar>(mut source: impl Read) -> Result<AnyMatrix<T>> {
 /// # Ok::<(), wgsparse::Error>(())
 /// ```
 pub fn write<T: Scalar>(path: impl AsRef<Path>, matrix: &Csr<T>) -> Result<()> {
-    let mut file = OutputFile::create(&path)?;
-    match has_extension(path.as_ref(), "npz") {
+    let is_npz = is_npz(path.as_ref())?;
+    let mut file = OutputFile::create(path)?;
+    match is_npz {
         true => write_npz_to(&mut file, matrix)?,
         false => matrix_market::write(&mut file, matrix)?,
     }
@@ -122,12 +123,19 @@ pub fn write<T: Scalar>(path: impl AsRef<Path>, matrix: &Csr<T>) -> Result<()> {
 ///
 /// It replaces a file as [`write()`] does. [`DenseWriter`] writes anywhere else.
 pub fn write_dense<T: Scalar>(path: impl AsRef<Path>, matrix: &Dense<T>) -> Result<()> {
-    if has_extension(path.as_ref(), "npz") {
+    if is_npz(path.as_ref())? {
         return Err(Error::InvalidArgument("only a sparse matrix can be written as .npz".into()));
     }
     let mut file = OutputFile::create(path)?;
     matrix_market::write_dense(&mut file, matrix)?;
     file.commit()
+}
+
+fn is_npz(path: &Path) -> Result<bool> {
+    if has_extension(path, "gz") && has_extension(&path.with_extension(""), "npz") {
+        return Err(Error::InvalidArgument("an .npz is compressed already: drop the .gz".into()));
+    }
+    Ok(has_extension(path, "npz"))
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {

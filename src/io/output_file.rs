@@ -136,7 +136,10 @@ fn open_beside(
         .make_in(folder, |path| File::create_new(path))?
         .into_parts();
     let overwrites = old.is_some();
-    if let Some(permissions) = old {
+    // A file system with one mode for all files refuses even to set that one.
+    if let Some(permissions) = old
+        && permissions != file.metadata()?.permissions()
+    {
         file.set_permissions(permissions)?;
     }
     Ok((file, Some(Replacement { temporary, target, overwrites })))

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use crate::allocate::{try_copy, try_with_capacity};
 use crate::{Error, Result, Scalar};
+pub(crate) use triplets::{Batches, Triplet};
 
 /// A sparse matrix on the host, in compressed rows with sorted, distinct columns.
 ///

@@ -68,7 +68,7 @@ impl DenseStorage {
         job.device.check_scalar(T::KIND)?;
         let shape = (matrix.rows() as u32, matrix.cols() as u32);
         let storage = Self::allocate(job, T::KIND, shape, Purpose::Operand)?;
-        let write = |values| job.device.write(&storage.values, 0, &T::to_device(values));
+        let write = |values| job.device.write_values(&storage.values, values);
         if storage.stride == storage.cols {
             write(matrix.values())?;
         } else {

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::Batches;
 use crate::allocate::try_with_capacity;
 use crate::{Csr, Result, Scalar};
 
@@ -31,15 +32,17 @@ impl<T: Scalar> Hypersparse<T> {
         triplets: impl IntoIterator<Item = (u32, u32, T)>,
     ) -> Result<Self> {
         let batches = Csr::gather(rows, cols, triplets)?;
-        Self::assemble(rows, cols, batches, |_, _, sum, value| Ok(sum.plus(value)))
+        Self::assemble(rows, cols, batches, |_, _, first, later| {
+            Ok(later.iter().copied().fold(first, T::plus))
+        })
     }
 
     /// A matrix from what [`Csr::assemble`] takes.
     pub(crate) fn assemble(
         rows: usize,
         cols: usize,
-        mut batches: Vec<Vec<(u32, u32, T)>>,
-        merge: impl Fn(usize, u32, T, T) -> Result<T>,
+        mut batches: Batches<T>,
+        merge: impl Fn(usize, u32, T, &[T]) -> Result<T>,
     ) -> Result<Self> {
         let mut row_numbers = try_with_capacity(batches.iter().map(Vec::len).sum())?;
         row_numbers.extend(batches.iter().flatten().map(|triplet| triplet.0));

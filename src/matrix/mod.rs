@@ -12,6 +12,7 @@ pub(crate) mod storage;
 pub(crate) mod stored;
 
 pub use csr::Csr;
+pub(crate) use csr::{Batches, Triplet};
 pub use dense::Dense;
 pub use hypersparse::Hypersparse;
 pub use resident::Matrix;

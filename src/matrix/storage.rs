@@ -89,7 +89,7 @@ impl Storage {
         device.write(&storage.pattern, 0, bytemuck::cast_slice(&offsets))?;
         let columns = bytemuck::cast_slice(&matrix.columns()[entries.clone()]);
         device.write(&storage.pattern, 4 * u64::from(storage.first_column()), columns)?;
-        device.write(&storage.values, 0, &T::to_device(&matrix.values()[entries]))?;
+        device.write_values(&storage.values, &matrix.values()[entries])?;
         Ok(storage)
     }
 

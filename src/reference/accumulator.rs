@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
-use crate::allocate::{try_copy, try_filled, try_with_capacity};
+use crate::allocate::{try_copy, try_filled, try_reserve, try_with_capacity};
 use crate::{Csr, Result, Scalar, Semiring};
 
 /// A row is put in order by scanning the marks when it has an entry for this many of their words.
@@ -51,7 +51,7 @@ impl<T: Scalar> Accumulator<T> {
     }
 
     /// Replaces `entries` by the slots in use, in order, with their sums, and frees the slots.
-    pub fn drain(&mut self, entries: &mut Vec<(u32, T)>) {
+    pub fn drain(&mut self, entries: &mut Vec<(u32, T)>) -> Result<()> {
         if self.used.len() >= self.marks.len() / WORDS_PER_ENTRY_TO_SCAN {
             self.used.clear();
             for (index, mut word) in self.marks.iter().copied().enumerate() {
@@ -64,8 +64,12 @@ impl<T: Scalar> Accumulator<T> {
             self.used.sort_unstable();
         }
         entries.clear();
-        entries.extend(self.used.iter().map(|&slot| (slot, self.sums[slot as usize])));
+        let room = try_reserve(entries, self.used.len());
+        if room.is_ok() {
+            entries.extend(self.used.iter().map(|&slot| (slot, self.sums[slot as usize])));
+        }
         self.clear();
+        room
     }
 }
 

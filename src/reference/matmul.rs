@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::Sieve;
 use super::accumulator::{Accumulator, Slots};
-use crate::allocate::try_with_capacity;
+use crate::allocate::try_filled;
 use crate::{Csr, Error, Result, Scalar, Semiring};
 
 /// What a search for one of a mask's columns costs, in products.
@@ -127,13 +127,17 @@ impl<T: Scalar> Panels<'_, T> {
     }
 
     fn count_rows(&self) -> Result<Vec<u32>> {
-        let mut lengths = try_with_capacity(self.a.rows())?;
-        let rows = (0..self.a.rows()).into_par_iter().with_max_len(256);
-        let count = |workspace: &mut Workspace<T>, row| match self.sieve.keeps_all() {
-            true => self.count_row(&mut workspace.accumulator, row),
-            false => self.compute_row(workspace, row).len() as u32,
-        };
-        lengths.par_extend(rows.map_init(|| self.workspace(), count));
+        let mut lengths = try_filled(self.a.rows(), 0)?;
+        let rows = lengths.par_iter_mut().enumerate().with_max_len(256);
+        let count =
+            |workspace: &mut Workspace<T>, (row, length): (usize, &mut u32)| -> Result<()> {
+                *length = match self.sieve.keeps_all() {
+                    true => self.count_row(&mut workspace.accumulator, row),
+                    false => self.compute_row(workspace, row)?.len() as u32,
+                };
+                Ok(())
+            };
+        rows.try_for_each_init(|| self.workspace(), count)?;
         Ok(lengths)
     }
 
@@ -157,7 +161,7 @@ impl<T: Scalar> Panels<'_, T> {
             self.lengths[rows.clone()].iter().copied(),
             || self.workspace(),
             |workspace, row, columns, values| {
-                let entries = self.compute_row(workspace, rows.start + row);
+                let entries = self.compute_row(workspace, rows.start + row)?;
                 for ((column, value), &entry) in columns.iter_mut().zip(values).zip(entries) {
                     (*column, *value) = entry;
                 }
@@ -167,7 +171,11 @@ impl<T: Scalar> Panels<'_, T> {
     }
 
     /// The columns and values of a row, after the sieve.
-    fn compute_row<'w>(&self, workspace: &'w mut Workspace<T>, row: usize) -> &'w [(u32, T)] {
+    fn compute_row<'w>(
+        &self,
+        workspace: &'w mut Workspace<T>,
+        row: usize,
+    ) -> Result<&'w [(u32, T)]> {
         let Workspace { accumulator, entries } = workspace;
         let (inners, a_values) = self.a.entries(row);
         let candidates = self.sieve.candidates(row);
@@ -182,14 +190,14 @@ impl<T: Scalar> Panels<'_, T> {
                 None => slots.iter().zip(values).for_each(|(&slot, &b)| add(slot, b)),
             }
         }
-        accumulator.drain(entries);
+        accumulator.drain(entries)?;
         if let Some(column_of) = &self.slots.columns {
             entries.iter_mut().for_each(|(slot, _)| *slot = column_of[*slot as usize]);
         }
         if !self.sieve.keeps_all() {
             self.sieve.sift(&self.semiring, row, entries);
         }
-        entries
+        Ok(entries)
     }
 }
 

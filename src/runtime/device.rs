@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use super::pool::{Lease, Pool};
 use super::tuning::Tuning;
 use crate::backend::{Backend, Batch, DeviceInfo, Outcome, Pipeline, Variant};
-use crate::{Error, Pending, Result, ScalarKind};
+use crate::{Error, Pending, Result, Scalar, ScalarKind};
 
 /// The widest team. It is also the least workgroup.
 const MAX_TEAM: u32 = 32;
@@ -103,6 +103,14 @@ impl Device {
     /// Copies from the host, ahead of every command that has not been submitted.
     pub(crate) fn write(&self, buffer: &Lease, offset: u64, bytes: &[u8]) -> Result<()> {
         if bytes.is_empty() { Ok(()) } else { self.backend.write(buffer.buffer(), offset, bytes) }
+    }
+
+    /// The same for values from the buffer's start, some at a time, since `bool`s widen on the way.
+    pub(crate) fn write_values<T: Scalar>(&self, buffer: &Lease, values: &[T]) -> Result<()> {
+        const PIECE: usize = 1 << 24;
+        values.chunks(PIECE).zip(0..).try_for_each(|(piece, number)| {
+            self.write(buffer, number * PIECE as u64 * T::KIND.bytes(), &T::to_device(piece))
+        })
     }
 
     pub(crate) fn check_scalar(&self, kind: ScalarKind) -> Result<()> {

@@ -3,9 +3,10 @@
 mod columns;
 
 use super::AnyMatrix;
-use super::any::{Batches, Listing, Triplet};
+use super::any::Listing;
 use super::text::{Cause, Chunk, Lines, SEPARATORS, number, parse_chunks, quote};
 use crate::allocate::try_with_capacity;
+use crate::matrix::{Batches, Triplet};
 use crate::{Error, Result, Scalar};
 use columns::Columns;
 

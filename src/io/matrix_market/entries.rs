@@ -2,8 +2,8 @@
 
 use super::header::{Header, Symmetry};
 use crate::allocate::try_with_capacity;
-use crate::io::any::Triplet;
 use crate::io::text::{Cause, Chunk, Fields, number, quote};
+use crate::matrix::Triplet;
 use crate::{Error, Result, Scalar};
 
 /// The chunk's entries, of which there may be `allowed`. An array's all lie at (0, 0).

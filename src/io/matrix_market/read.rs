@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use super::entries::parse;
 use super::header::{Banner, Header, Symmetry};
 use crate::allocate::{try_filled, try_with_capacity};
-use crate::io::any::{AnyMatrix, Batches, Listing, Triplet};
+use crate::io::any::{AnyMatrix, Listing};
 use crate::io::text::{Chunk, Lines, parse_chunks};
+use crate::matrix::{Batches, Triplet};
 use crate::{Dense, Error, Result, Scalar};
 
 /// Reads the lines after the banner.

@@ -115,6 +115,13 @@ fn the_first_fault_of_many_chunks_has_its_own_line_number() {
 }
 
 #[test]
+fn a_bad_line_is_reported_before_a_later_failure_to_read() {
+    let start = format!("%%MatrixMarket {GENERAL}\n1 1 999\n1 1 x\n{}", "1 1 1\n".repeat(400));
+    let source = std::io::Read::chain(start.as_bytes(), std::io::repeat(0));
+    assert_refused(read_from::<f64>(source), 3, "\"x\"");
+}
+
+#[test]
 fn an_endless_line_is_refused() {
     assert_refused(read_from::<f64>(std::io::repeat(0)), 1, "longer than 16 MiB");
 }

@@ -3,8 +3,9 @@
 use super::array::{self, Array};
 use super::invalid;
 use crate::allocate::try_with_capacity;
-use crate::io::any::{AnyMatrix, Listing, Triplet};
+use crate::io::any::{AnyMatrix, Listing};
 use crate::io::text::quote;
+use crate::matrix::Triplet;
 use crate::{Csr, Result, Scalar};
 
 /// The archive's values, and the entries that have been found for them.

@@ -166,6 +166,8 @@ fn the_name_chooses_an_archive_for_sparse_matrices_only() {
     let dense = io::write_dense(&path, &Dense::new(1, 1, vec![1]).unwrap());
     assert!(matches!(dense, Err(Error::InvalidArgument(_))));
     assert!(std::fs::read(&path).unwrap().starts_with(b"PK"));
+    let twice = io::write(path.with_extension("npz.gz"), &Csr::<u32>::from_picture("1 ."));
+    assert!(matches!(twice, Err(Error::InvalidArgument(_))));
 }
 
 #[test]

@@ -41,29 +41,36 @@ pub(in crate::io) fn parse_chunks<P: Send>(
     parse: impl Fn(&Chunk) -> P + Sync,
     mut accept: impl FnMut(&Chunk, P) -> Result<()>,
 ) -> Result<()> {
-    let (mut chunks, mut spent) = (read_chunks(lines, &mut Vec::new())?, Vec::new());
+    let (mut chunks, mut spent) = (Vec::new(), Vec::new());
+    // A failure to read comes after any fault in the chunks before it.
+    let mut read = read_chunks(lines, &mut chunks);
     while !chunks.is_empty() {
-        let mut parsed = Vec::new();
-        let next = rayon::in_place_scope(|scope| {
+        let (mut parsed, has_failed) = (Vec::new(), read.is_err());
+        rayon::in_place_scope(|scope| {
             scope.spawn(|_| parsed.par_extend(chunks.par_iter().map(&parse)));
-            read_chunks(lines, &mut spent)
+            if !has_failed {
+                read = read_chunks(lines, &mut spent);
+            }
         });
         chunks.iter().zip(parsed).try_for_each(|(chunk, parsed)| accept(chunk, parsed))?;
-        spent = std::mem::replace(&mut chunks, next?);
+        if has_failed {
+            break;
+        }
+        std::mem::swap(&mut chunks, &mut spent);
     }
-    Ok(())
+    read
 }
 
-/// It reuses the memory of `spent`, because first touching new pages is slow.
-fn read_chunks(lines: &mut Lines, spent: &mut Vec<Chunk>) -> Result<Vec<Chunk>> {
-    let mut chunks = Vec::new();
+/// Replaces `chunks` by the next ones, in the same memory, because first touching new pages is slow.
+fn read_chunks(lines: &mut Lines, chunks: &mut Vec<Chunk>) -> Result<()> {
+    let mut spent = std::mem::take(chunks);
     for _ in 0..rayon::current_num_threads() * CHUNKS_PER_THREAD {
         let first_line = lines.number() + 1;
         let buffer = spent.pop().map(|chunk| chunk.text).unwrap_or_default();
         let Some(text) = lines.chunk(CHUNK_BYTES, buffer)? else { break };
         chunks.push(Chunk { text, first_line, last_line: lines.number() });
     }
-    Ok(chunks)
+    Ok(())
 }
 
 /// Writes the text of `count` items, which `format` appends for any range of them.

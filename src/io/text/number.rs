@@ -147,13 +147,16 @@ pub fn negate<T: Scalar>(value: T) -> Option<T> {
     }
 }
 
-/// `a + b`, unless that overflows.
-pub fn add<T: Scalar>(a: T, b: T) -> Option<T> {
-    let sum = a.plus(b);
+/// The sum in this order, unless it overflows. Only the total of integers has to fit.
+pub fn sum<T: Scalar>(first: T, later: &[T]) -> Option<T> {
+    let sum = later.iter().copied().fold(first, T::plus);
+    let mut terms = later.iter().copied().chain([first]);
     let in_range = |value| (T::LEAST..=T::GREATEST).contains(&value);
+    let exact = |value: T| i128::from(value.to_f64() as i64);
     let overflows = match T::KIND {
-        ScalarKind::F32 | ScalarKind::F64 => in_range(a) && in_range(b) && !in_range(sum),
-        ScalarKind::I32 | ScalarKind::U32 | ScalarKind::Bool => sum != a.saturating_plus(b),
+        ScalarKind::F32 | ScalarKind::F64 => !in_range(sum) && terms.all(in_range),
+        ScalarKind::I32 | ScalarKind::U32 => terms.map(exact).sum::<i128>() != exact(sum),
+        ScalarKind::Bool => false,
     };
     (!overflows).then_some(sum)
 }
@@ -253,11 +256,11 @@ mod tests {
     #[test]
     fn sums_and_negations_do_not_overflow_silently() {
         assert_eq!(
-            (add(i32::MAX, 1), add(u32::MAX, 1), add(f32::MAX, f32::MAX)),
+            (sum(i32::MAX, &[1]), sum(u32::MAX, &[1]), sum(f32::MAX, &[f32::MAX])),
             (None, None, None)
         );
-        assert_eq!((add(i32::MAX, -1), add(true, true)), (Some(i32::MAX - 1), Some(true)));
-        assert_eq!(add(f64::INFINITY, 1.0), Some(f64::INFINITY));
+        assert_eq!((sum(i32::MAX, &[1, -1]), sum(true, &[true])), (Some(i32::MAX), Some(true)));
+        assert_eq!(sum(f64::INFINITY, &[1.0]), Some(f64::INFINITY));
         assert_eq!((negate(i32::MIN), negate(1u32), negate(0u32)), (None, None, Some(0)));
     }
 }

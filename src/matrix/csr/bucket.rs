@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use super::Csr;
+use super::{Batches, Csr, Triplet};
 use crate::allocate::{try_filled, try_reserve, try_with_capacity};
 use crate::{Result, Scalar};
 
@@ -13,8 +13,6 @@ const PIECE: usize = 1 << 16;
 const BAND: usize = 1 << 15;
 /// With more, a band would find too few triplets in each piece.
 const MOST_BANDS: usize = 512;
-
-type Triplet<T> = (u32, u32, T);
 
 /// Some triplets, in order of band.
 struct Piece<'a, T> {
@@ -74,11 +72,7 @@ fn counting_sort<T: Scalar>(
 
 impl<T: Scalar> Csr<T> {
     /// Puts each triplet in its row, keeping their order there, so its columns are not yet sorted.
-    pub(super) fn bucket(
-        rows: usize,
-        cols: usize,
-        mut batches: Vec<Vec<Triplet<T>>>,
-    ) -> Result<Self> {
+    pub(super) fn bucket(rows: usize, cols: usize, mut batches: Batches<T>) -> Result<Self> {
         let nnz = Self::check_nnz(batches.iter().map(|batch| batch.len() as u64).sum())?;
         let mut row_offsets = try_filled(rows + 1, 0)?;
         let (mut columns, mut values) = (try_filled(nnz, 0)?, try_filled(nnz, T::ZERO)?);

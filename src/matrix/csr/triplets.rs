@@ -6,6 +6,10 @@ use super::Csr;
 use crate::allocate::{try_reserve, try_with_capacity};
 use crate::{Error, Result, Scalar};
 
+/// A row and a column, counted from 0, with a value.
+pub(crate) type Triplet<T> = (u32, u32, T);
+pub(crate) type Batches<T> = Vec<Vec<Triplet<T>>>;
+
 /// Triplets that `from_triplets` gathers in one allocation.
 const BATCH: usize = 1 << 16;
 /// A row of up to this many entries is sorted by counting the columns below each.
@@ -31,7 +35,9 @@ impl<T: Scalar> Csr<T> {
         combine: impl Fn(T, T) -> T,
     ) -> Result<Self> {
         let batches = Self::gather(rows, cols, triplets)?;
-        Self::assemble(rows, cols, batches, |_, _, sum, value| Ok(combine(sum, value)))
+        Self::assemble(rows, cols, batches, |_, _, first, later| {
+            Ok(later.iter().copied().fold(first, &combine))
+        })
     }
 
     /// Checks a shape and its triplets, and gives them as [`Csr::assemble`] takes them.
@@ -39,9 +45,9 @@ impl<T: Scalar> Csr<T> {
         rows: usize,
         cols: usize,
         triplets: impl IntoIterator<Item = (u32, u32, T)>,
-    ) -> Result<Vec<Vec<(u32, u32, T)>>> {
+    ) -> Result<Batches<T>> {
         Self::check_shape(rows as u64, cols as u64)?;
-        let mut triplets = triplets.into_iter().peekable();
+        let mut triplets = triplets.into_iter().fuse().peekable();
         let mut batches = Vec::new();
         while triplets.peek().is_some() {
             let mut batch = try_with_capacity(BATCH)?;
@@ -54,13 +60,13 @@ impl<T: Scalar> Csr<T> {
         Ok(batches)
     }
 
-    /// A matrix from triplets that lie inside a valid shape. `merge` gets the row, the column, the
-    /// sum so far and the value of each repeat, in the order given.
+    /// A matrix from triplets that lie inside a valid shape. `merge` gets the row and the column of
+    /// each repeated place, its first value, and its later ones in the order given.
     pub(crate) fn assemble(
         rows: usize,
         cols: usize,
-        batches: Vec<Vec<(u32, u32, T)>>,
-        merge: impl Fn(usize, u32, T, T) -> Result<T>,
+        batches: Batches<T>,
+        merge: impl Fn(usize, u32, T, &[T]) -> Result<T>,
     ) -> Result<Self> {
         let mut matrix = Self::bucket(rows, cols, batches)?;
         if matrix.sort_rows()? {
@@ -87,24 +93,25 @@ impl<T: Scalar> Csr<T> {
         Ok(repeats.into_inner())
     }
 
-    fn merge_repeats(&mut self, merge: impl Fn(usize, u32, T, T) -> Result<T>) -> Result<()> {
-        let (mut start, mut kept) = (0, 0);
+    fn merge_repeats(&mut self, merge: impl Fn(usize, u32, T, &[T]) -> Result<T>) -> Result<()> {
+        let (mut place, mut kept) = (0, 0);
         for row in 0..self.rows() {
             let end = self.row_offsets[row + 1] as usize;
-            for place in start..end {
-                let (column, value) = (self.columns[place], self.values[place]);
-                if place > start && self.columns[kept - 1] == column {
-                    self.values[kept - 1] = merge(row, column, self.values[kept - 1], value)?;
-                } else {
-                    (self.columns[kept], self.values[kept]) = (column, value);
-                    kept += 1;
+            while place < end {
+                let (column, mut value) = (self.columns[place], self.values[place]);
+                let count = self.columns[place..end].iter().take_while(|&&c| c == column).count();
+                if count > 1 {
+                    value = merge(row, column, value, &self.values[place + 1..place + count])?;
                 }
+                (self.columns[kept], self.values[kept]) = (column, value);
+                (place, kept) = (place + count, kept + 1);
             }
             self.row_offsets[row + 1] = kept as u32;
-            start = end;
         }
         self.columns.truncate(kept);
+        self.columns.shrink_to_fit();
         self.values.truncate(kept);
+        self.values.shrink_to_fit();
         Ok(())
     }
 }
@@ -155,6 +162,12 @@ mod tests {
     fn repeats_are_summed_in_input_order_and_zeros_stay() {
         let triplets = [(0, 1, 1e8f32), (0, 0, 7.0), (0, 1, 1.0), (0, 1, -1e8)];
         assert_eq!(Csr::from_triplets(1, 2, triplets).unwrap().values(), [7.0, 0.0]);
+    }
+
+    #[test]
+    fn nothing_is_taken_after_the_first_end_of_an_iterator() {
+        let triplets = [Some((0, 0, 1)), None, Some((0, 1, 2))].into_iter().map_while(|item| item);
+        assert_eq!(Csr::from_triplets(1, 2, triplets).unwrap().values(), [1]);
     }
 
     #[test]

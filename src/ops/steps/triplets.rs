@@ -60,6 +60,6 @@ fn upload<T: Scalar>(job: &Job, list: &[T]) -> Result<DenseStorage> {
         T::KIND.bytes() * u64::from(length),
     )?;
     let vector = DenseStorage::allocate(job, T::KIND, (length, 1), Purpose::Operand)?;
-    job.device.write(&vector.values, 0, &T::to_device(list))?;
+    job.device.write_values(&vector.values, list)?;
     Ok(vector)
 }
