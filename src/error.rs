@@ -73,7 +73,7 @@ pub enum Error {
     /// Reading or writing failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    /// Something is larger than an index or one of the device's bindings can hold.
+    /// A size is past a limit, such as that of an index or of one of the device's bindings.
     #[error("{what} is {size}, over the limit of {limit}")]
     #[non_exhaustive]
     Limit {

@@ -26,7 +26,7 @@ enum Form {
 
 // The constants do not call `new`, which would keep references to them from being `'static`.
 impl Semiring {
-    /// Ordinary arithmetic, and the default. For `bool` it equals [`Semiring::OR_AND`].
+    /// Ordinary arithmetic, and the default. For `bool` it gives the results of [`Semiring::OR_AND`].
     pub const PLUS_TIMES: Self = Self(Form::Named(Monoid::Plus, Operator::Times));
     /// Counts the products on each entry.
     pub const PLUS_PAIR: Self = Self(Form::Named(Monoid::Plus, Operator::Pair));

@@ -56,7 +56,7 @@ impl<T: Scalar> GramPanels<T> {
     }
 
     /// The next rows of the result, or `None` after the last. Drop each panel before asking for the
-    /// next to stay under the cap. A single row that fits neither the cap nor a binding is an error.
+    /// next to stay under the cap. A single row that exceeds the cap or a binding is an error.
     pub fn next_panel(&mut self) -> Pending<'_, Option<DenseMatrix<T>>> {
         Pending::new(async {
             while self.next_row < self.plan.problem.x.rows {

@@ -103,8 +103,8 @@ impl<'a, T: Scalar> Matmul<'a, T> {
     }
 
     /// Keeps each row's `k` largest values, or smallest under the monoid min, among those that the
-    /// other options leave. Ties go to the lower column, and NaN is dropped. The unpruned product
-    /// never exists.
+    /// other options leave. Ties go to the lower column, and NaN is dropped. Of the unpruned
+    /// product, at most a bounded run of rows exists at a time.
     ///
     /// ```
     /// use wgsparse::{Context, io};

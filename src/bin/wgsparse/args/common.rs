@@ -17,7 +17,8 @@ pub struct Common {
     /// without it]
     #[arg(long = "type", value_name = "TYPE")]
     pub scalar: Option<ScalarKind>,
-    /// Device memory for scratch and the result's panels, beyond the operands, as in 256M
+    /// Device memory for scratch and the result's panels, beyond the operands, as in 256M. A hard
+    /// cap for sparse products and gram; other work takes the scratch it needs, with a notice
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub memory: Option<u64>,
     /// Warm up, run N times with the operands resident, and report the median
