@@ -84,6 +84,12 @@ impl Buffer<'_> {
     pub fn download<T: Pod>(&self, range: Range<usize>) -> Result<Vec<T>> {
         let mut items = bytemuck::zeroed_vec(range.len());
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut items);
+        // Huge pages speed up the library's downloads, so cuSPARSE's get them too.
+        #[cfg(target_os = "linux")]
+        if let Some(pages) = bytes.get_mut(bytes.as_ptr().align_offset(2 << 20)..) {
+            // SAFETY: the range starts on a page of `items`, and this advice changes no contents.
+            unsafe { libc::madvise(pages.as_mut_ptr().cast(), pages.len(), libc::MADV_HUGEPAGE) };
+        }
         let start = range.start * size_of::<T>();
         let source = self.slice.as_ref().expect(PRESENT).slice(start..start + bytes.len());
         self.pool.stream.memcpy_dtoh(&source, bytes)?;
