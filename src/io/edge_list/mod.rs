@@ -93,7 +93,7 @@ impl Layout {
     }
 
     fn parse<T: Scalar>(&self, chunk: &Chunk) -> Result<Vec<Triplet<T>>> {
-        let mut edges = try_with_capacity(chunk.lines())?;
+        let mut edges = try_with_capacity(chunk.line_count())?;
         chunk.for_each_line(|line| self.edge(line).map(|edge| edges.push(edge)))?;
         edges.shrink_to_fit();
         Ok(edges)

@@ -12,11 +12,11 @@ pub(super) fn parse<T: Scalar>(
     header: &Header,
     allowed: u64,
 ) -> Result<Vec<Triplet<T>>> {
-    let mut entries = try_with_capacity(chunk.lines())?;
+    let mut entries = try_with_capacity(chunk.line_count())?;
     let banner = &header.banner;
     let can_be_plain = !banner.array && !banner.vector && banner.symmetry != Symmetry::Skew;
     let mut text = chunk.text.as_slice();
-    for line in chunk.first_line..=chunk.last_line {
+    for line in chunk.lines.clone() {
         if can_be_plain
             && (entries.len() as u64) < allowed
             && let Some((entry, rest)) = plain_line(header, text)

@@ -1,3 +1,4 @@
+use std::io::Read;
 use std::path::PathBuf;
 
 use proptest::prelude::*;
@@ -114,16 +115,31 @@ fn the_first_fault_of_many_chunks_has_its_own_line_number() {
     assert_refused(parse::<f64>(GENERAL, &body), 14_003, "more entries");
 }
 
+struct Broken;
+
+impl Read for Broken {
+    fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
+        Err(std::io::Error::other("a bad sector"))
+    }
+}
+
 #[test]
 fn a_bad_line_is_reported_before_a_later_failure_to_read() {
     let start = format!("%%MatrixMarket {GENERAL}\n1 1 999\n1 1 x\n{}", "1 1 1\n".repeat(400));
-    let source = std::io::Read::chain(start.as_bytes(), std::io::repeat(0));
-    assert_refused(read_from::<f64>(source), 3, "\"x\"");
+    assert_refused(read_from::<f64>(start.as_bytes().chain(std::io::repeat(0))), 3, "\"x\"");
+    assert_refused(read_from::<f64>(start.as_bytes().chain(Broken)), 3, "\"x\"");
+    let mended = start.replace("1 1 x", "1 1 1");
+    assert!(matches!(read_from::<f64>(mended.as_bytes().chain(Broken)), Err(Error::Io(_))));
 }
 
 #[test]
 fn an_endless_line_is_refused() {
     assert_refused(read_from::<f64>(std::io::repeat(0)), 1, "longer than 16 MiB");
+    for good in [0, 1, 171, 9000] {
+        let start = format!("%%MatrixMarket {GENERAL}\n1 1 9999\n{}", "1 1 1\n".repeat(good));
+        let source = start.as_bytes().chain(std::io::repeat(b'1'));
+        assert_refused(read_from::<f64>(source), good as u64 + 3, "longer than 16 MiB");
+    }
 }
 
 #[test]

@@ -9,26 +9,25 @@ use rayon::prelude::*;
 use super::{Cause, Lines, data};
 use crate::{Error, Result};
 
-const CHUNK_BYTES: usize = if cfg!(test) { 1 << 10 } else { 1 << 19 };
+const CHUNK_BYTES: usize = if cfg!(test) { 1 << 10 } else { 1 << 18 };
 const CHUNK_ITEMS: usize = if cfg!(test) { 1 << 6 } else { 1 << 14 };
 const CHUNKS_PER_THREAD: usize = 4;
 
 /// Whole lines of a file.
 pub(in crate::io) struct Chunk {
     pub text: Vec<u8>,
-    pub first_line: u64,
-    pub last_line: u64,
+    /// Their numbers, once [`number_lines`] has found them.
+    pub lines: Range<u64>,
 }
 
 impl Chunk {
-    /// How many lines there are.
-    pub fn lines(&self) -> usize {
-        (self.last_line + 1 - self.first_line) as usize
+    pub fn line_count(&self) -> usize {
+        (self.lines.end - self.lines.start) as usize
     }
 
     /// Visits the [`data`] of each line that has any, and gives a fault its line's number.
     pub fn for_each_line(&self, mut visit: impl FnMut(&[u8]) -> Result<(), Cause>) -> Result<()> {
-        let lines = (self.first_line..).zip(self.text.split(|&byte| byte == b'\n').map(data));
+        let lines = self.lines.clone().zip(self.text.split(|&byte| byte == b'\n').map(data));
         lines
             .filter(|(_, data)| !data.is_empty())
             .try_for_each(|(line, data)| visit(data).map_err(|cause| Error::Parse { line, cause }))
@@ -45,30 +44,47 @@ pub(in crate::io) fn parse_chunks<P: Send>(
     // A failure to read comes after any fault in the chunks before it.
     let mut read = read_chunks(lines, &mut chunks);
     while !chunks.is_empty() {
-        let (mut parsed, has_failed) = (Vec::new(), read.is_err());
+        let (mut parsed, mut last_line, has_failed) = (Vec::new(), lines.number(), read.is_err());
         rayon::in_place_scope(|scope| {
-            scope.spawn(|_| parsed.par_extend(chunks.par_iter().map(&parse)));
+            scope.spawn(|_| {
+                last_line = number_lines(&mut chunks, last_line);
+                parsed.par_extend(chunks.par_iter().map(&parse));
+            });
             if !has_failed {
                 read = read_chunks(lines, &mut spent);
             }
         });
+        lines.advance_to(last_line);
         chunks.iter().zip(parsed).try_for_each(|(chunk, parsed)| accept(chunk, parsed))?;
         if has_failed {
             break;
         }
         std::mem::swap(&mut chunks, &mut spent);
     }
-    read
+    read.and_then(|()| lines.check_length())
+}
+
+/// Numbers the lines that follow `last_line`, and gives the new last. With many cores the thread that
+/// reads sets the pace, so this is left to the others.
+fn number_lines(chunks: &mut [Chunk], mut last_line: u64) -> u64 {
+    let count = |Chunk { text, .. }: &Chunk| {
+        memchr::memchr_iter(b'\n', text).count() as u64 + u64::from(!text.ends_with(b"\n"))
+    };
+    let counts: Vec<_> = chunks.par_iter().map(count).collect();
+    for (chunk, count) in chunks.iter_mut().zip(counts) {
+        chunk.lines = last_line + 1..last_line + 1 + count;
+        last_line += count;
+    }
+    last_line
 }
 
 /// Replaces `chunks` by the next ones, in the same memory, because first touching new pages is slow.
 fn read_chunks(lines: &mut Lines, chunks: &mut Vec<Chunk>) -> Result<()> {
     let mut spent = std::mem::take(chunks);
     for _ in 0..rayon::current_num_threads() * CHUNKS_PER_THREAD {
-        let first_line = lines.number() + 1;
         let buffer = spent.pop().map(|chunk| chunk.text).unwrap_or_default();
         let Some(text) = lines.chunk(CHUNK_BYTES, buffer)? else { break };
-        chunks.push(Chunk { text, first_line, last_line: lines.number() });
+        chunks.push(Chunk { text, lines: 0..0 });
     }
     Ok(())
 }

@@ -15,11 +15,12 @@ pub(in crate::io) struct Lines<'a> {
     source: &'a mut dyn BufRead,
     count: u64,
     put_back: Vec<u8>,
+    is_at_long_line: bool,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(source: &'a mut dyn BufRead) -> Self {
-        Self { source, count: 0, put_back: Vec::new() }
+        Self { source, count: 0, put_back: Vec::new(), is_at_long_line: false }
     }
 
     /// The number of the last line given, counted from 1.
@@ -29,7 +30,9 @@ impl<'a> Lines<'a> {
 
     /// The next line, or `None` at the end.
     pub fn line(&mut self) -> Result<Option<Vec<u8>>> {
-        self.chunk(0, Vec::new())
+        let line = self.chunk(0, Vec::new())?;
+        self.count += u64::from(line.is_some());
+        self.check_length().map(|()| line)
     }
 
     /// Makes `line`, which has no line end, start the next chunk in place of the last line given.
@@ -38,21 +41,37 @@ impl<'a> Lines<'a> {
         self.count -= 1;
     }
 
-    /// The next `bytes` and the rest of the line that they end in, or `None` at the end. They take
-    /// the place of what `text` holds.
-    pub fn chunk(&mut self, bytes: usize, mut text: Vec<u8>) -> Result<Option<Vec<u8>>> {
+    /// The next `bytes` and the rest of the line that they end in, in the place of what `text` holds.
+    /// It stops before a line that is too long, and is `None` there or at the end.
+    ///
+    /// The caller counts the lines, which other threads can do, and tells [`Self::advance_to`].
+    pub(super) fn chunk(&mut self, bytes: usize, mut text: Vec<u8>) -> Result<Option<Vec<u8>>> {
+        if self.is_at_long_line {
+            return Ok(None);
+        }
         text.clear();
         text.append(&mut self.put_back);
         try_reserve(&mut text, bytes + 128)?;
         self.source.take(bytes as u64).read_to_end(&mut text)?;
         let rest = self.source.take(LONGEST_LINE).read_until(b'\n', &mut text)?;
-        let unended = text.last().is_some_and(|&byte| byte != b'\n');
-        self.count += memchr::memchr_iter(b'\n', &text).count() as u64 + u64::from(unended);
-        if unended && rest as u64 == LONGEST_LINE {
-            let cause = format!("the line is longer than {} MiB", LONGEST_LINE >> 20);
-            return Err(Error::Parse { line: self.count, cause });
+        if rest as u64 == LONGEST_LINE && !text.ends_with(b"\n") {
+            text.truncate(memchr::memrchr(b'\n', &text).map_or(0, |end| end + 1));
+            self.is_at_long_line = true;
         }
         Ok((!text.is_empty()).then_some(text))
+    }
+
+    pub(super) fn advance_to(&mut self, number: u64) {
+        self.count = number;
+    }
+
+    /// Refuses the line that the chunks stopped before, once theirs are counted.
+    pub(super) fn check_length(&self) -> Result<()> {
+        if self.is_at_long_line {
+            let cause = format!("the line is longer than {} MiB", LONGEST_LINE >> 20);
+            return Err(Error::Parse { line: self.count + 1, cause });
+        }
+        Ok(())
     }
 }
 
