@@ -1,5 +1,5 @@
 //! `wgsparse gram`. An array file lists column after column, so this computes the transposed
-//! result, Y's rows with X's, in panels of rows.
+//! result, Y's rows with X's, in panels of rows. An X over a binding goes in [tiles](crate::tiles).
 
 use std::time::Duration;
 
@@ -103,16 +103,26 @@ fn on_host<'a, T: Scalar>(args: &Gram, [x, y]: [&'a Csr<T>; 2], kernel: GramKern
     ))
 }
 
+/// Applies `--method`, and what `held` bytes leave of `--memory`.
+fn with_options<'a, T: Scalar>(
+    gram: wgsparse::Gram<'a, T>,
+    args: &Gram,
+    held: u64,
+) -> wgsparse::Gram<'a, T> {
+    let gram = gram.method(args.method);
+    match args.options.common.memory {
+        Some(bytes) => gram.memory(bytes.saturating_sub(held)),
+        None => gram,
+    }
+}
+
 fn in_panels<T: Scalar>(
     args: &Gram,
     [x, y]: [&Matrix<T>; 2],
     kernel: GramKernel,
     time_kernels: bool,
 ) -> Result<Run<'static, T>> {
-    let mut gram = y.gram(x).kernel(kernel).method(args.method).time_kernels(time_kernels);
-    if let Some(bytes) = args.options.common.memory {
-        gram = gram.memory(bytes);
-    }
+    let gram = with_options(y.gram(x), args, 0).kernel(kernel).time_kernels(time_kernels);
     let (mut panels, time) = timed(|| Ok(gram.panels().wait()?))?;
     Ok(Run::Dense(Stream::new(
         dense_size(x.rows(), y.rows()),
@@ -141,10 +151,8 @@ fn in_tiles<'a, T: Scalar>(
         let Some(y) = cuts.next() else { return Ok(None) };
         let (mut tiles, mut held) = (Vec::new(), 0);
         for x in blocks {
-            let mut gram = x.gram(y).kernel(kernel).method(args.method).time_kernels(time_kernels);
-            if let Some(bytes) = args.options.common.memory {
-                gram = gram.memory(bytes.saturating_sub(held));
-            }
+            let gram =
+                with_options(x.gram(y), args, held).kernel(kernel).time_kernels(time_kernels);
             let (tile, report) = gram.reported().wait()?;
             held += x.rows() as u64 * y.rows() as u64 * cell_bytes::<T>();
             work.add(&report);
