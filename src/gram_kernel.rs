@@ -4,14 +4,15 @@ use crate::{Error, Result, ScalarKind, Semiring};
 
 /// What a Gram matrix holds for a row `x` and a row `y`, with scikit-learn's definitions.
 ///
-/// All but [`Linear`](Self::Linear) need a float scalar and plus-times.
+/// All but [`Linear`](Self::Linear) need a float scalar and plus-times. The cosine and the RBF of a
+/// row with an infinity or a NaN are NaN.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum GramKernel {
     /// `x·y`, under any semiring.
     #[default]
     Linear,
-    /// `x·y / (‖x‖ ‖y‖)`, or 0 if either row is all zeros.
+    /// `x·y / (‖x‖ ‖y‖)`, or 0 if either row is all zeros. It lies in [-1, 1] at any scale.
     Cosine,
     /// `(gamma · x·y + coef0)^degree`.
     Polynomial {
@@ -22,7 +23,8 @@ pub enum GramKernel {
         /// The power.
         degree: u32,
     },
-    /// `exp(-gamma · ‖x - y‖²)`. A squared distance that rounds to less than 0 counts as 0.
+    /// `exp(-gamma · ‖x - y‖²)`. It is within 1e-5 of the exact value in `f32`, and 1e-12 in `f64`,
+    /// however far the rows lie from the origin. Equal rows give exactly 1.
     Rbf {
         /// The factor of the squared distance.
         gamma: f64,
@@ -52,6 +54,11 @@ impl GramKernel {
             if !value.is_finite() || (kind == ScalarKind::F32 && (value as f32).is_infinite()) {
                 return refuse(format!("a {parameter} that is finite in {kind}, not {value:e}"));
             }
+            // The RBF alone scales the rows to suit its parameter.
+            let underflows = kind == ScalarKind::F32 && value != 0.0 && !(value as f32).is_normal();
+            if underflows && matches!(self, Self::Polynomial { .. }) {
+                return refuse(format!("f64 for a {parameter} as small as {value:e}"));
+            }
         }
         Ok(())
     }
@@ -70,4 +77,6 @@ fn only_the_linear_kernel_takes_any_scalar_and_semiring() {
     assert!(refusal(GramKernel::Cosine, F32, &Semiring::MIN_PLUS).contains("not min-plus"));
     let undefined = GramKernel::Polynomial { gamma: 1.0, coef0: f64::NAN, degree: 2 };
     assert!(refusal(undefined, F64, plain).contains("coef0"));
+    let tiny = GramKernel::Polynomial { gamma: 1e-50, coef0: 0.0, degree: 1 };
+    assert!(refusal(tiny, F32, plain).contains("needs f64 for a gamma as small as 1e-50"));
 }

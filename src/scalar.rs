@@ -1,6 +1,7 @@
 //! The types that a matrix's values can have.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt::{self, Debug, Display};
 use std::str::FromStr;
 
@@ -81,7 +82,11 @@ pub(crate) trait Element: Copy {
     const LEAST: Self;
     /// The greatest finite value.
     const GREATEST: Self;
+    /// What the host keeps a running sum in. It is `f64` for `f32`, whose sum of ones stops at 2²⁴.
+    type Sum: Scalar;
 
+    fn widen(self) -> Self::Sum;
+    fn narrow(sum: Self::Sum) -> Self;
     /// Exact for every scalar.
     fn to_f64(self) -> f64;
     /// As Rust's `as` converts; for `bool`, whether it is not zero.
@@ -98,8 +103,27 @@ pub(crate) trait Element: Copy {
     fn extend_from_device(values: &mut Vec<Self>, bytes: &[u8]);
 }
 
+/// The lesser value. A NaN loses to any number, and -0 is less than 0, so the order of the two
+/// plays no part.
+#[inline]
+pub(crate) fn lesser<T: Scalar>(one: T, other: T) -> T {
+    if wins(other, one, Ordering::Less) { other } else { one }
+}
+
+/// The greater value, by the rules of [`lesser`].
+#[inline]
+pub(crate) fn greater<T: Scalar>(one: T, other: T) -> T {
+    if wins(other, one, Ordering::Greater) { other } else { one }
+}
+
+#[inline]
+fn wins<T: Scalar>(value: T, rival: T, winning: Ordering) -> bool {
+    let (value, rival) = (value.to_f64(), rival.to_f64());
+    rival.is_nan() || (!value.is_nan() && value.total_cmp(&rival) == winning)
+}
+
 macro_rules! number {
-    ($type:ty, $kind:ident, $plus:path, $saturating_plus:path, $times:path) => {
+    ($type:ty, $sum:ty, $kind:ident, $plus:path, $saturating_plus:path, $times:path) => {
         impl Scalar for $type {
             const KIND: ScalarKind = ScalarKind::$kind;
         }
@@ -109,7 +133,16 @@ macro_rules! number {
             const ONE: Self = 1 as $type;
             const LEAST: Self = <$type>::MIN;
             const GREATEST: Self = <$type>::MAX;
+            type Sum = $sum;
 
+            #[inline]
+            fn widen(self) -> $sum {
+                self.into()
+            }
+            #[inline]
+            fn narrow(sum: $sum) -> Self {
+                sum as $type
+            }
             #[inline]
             fn to_f64(self) -> f64 {
                 self.into()
@@ -141,10 +174,10 @@ macro_rules! number {
     };
 }
 
-number!(f32, F32, std::ops::Add::add, std::ops::Add::add, std::ops::Mul::mul);
-number!(f64, F64, std::ops::Add::add, std::ops::Add::add, std::ops::Mul::mul);
-number!(i32, I32, i32::wrapping_add, i32::saturating_add, i32::wrapping_mul);
-number!(u32, U32, u32::wrapping_add, u32::saturating_add, u32::wrapping_mul);
+number!(f32, f64, F32, std::ops::Add::add, std::ops::Add::add, std::ops::Mul::mul);
+number!(f64, f64, F64, std::ops::Add::add, std::ops::Add::add, std::ops::Mul::mul);
+number!(i32, i32, I32, i32::wrapping_add, i32::saturating_add, i32::wrapping_mul);
+number!(u32, u32, U32, u32::wrapping_add, u32::saturating_add, u32::wrapping_mul);
 
 impl Scalar for bool {
     const KIND: ScalarKind = ScalarKind::Bool;
@@ -155,7 +188,14 @@ impl Element for bool {
     const ONE: Self = true;
     const LEAST: Self = false;
     const GREATEST: Self = true;
+    type Sum = Self;
 
+    fn widen(self) -> Self {
+        self
+    }
+    fn narrow(sum: Self) -> Self {
+        sum
+    }
     fn to_f64(self) -> f64 {
         self.into()
     }

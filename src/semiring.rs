@@ -74,11 +74,19 @@ impl Semiring {
         *self == Self::PLUS_TIMES
     }
 
+    /// The monoid, if it has a name or is written as one that has.
+    fn monoid(&self) -> Option<Monoid> {
+        match &self.0 {
+            Form::Named(add, _) => Some(*add),
+            Form::Custom(custom) => custom.monoid,
+        }
+    }
+
     /// Whether the monoid is min, so that pruning keeps the least values.
     pub(crate) fn keeps_least(&self) -> bool {
         match &self.0 {
             Form::Named(add, _) => *add == Monoid::Min,
-            Form::Custom(custom) => custom.add.is_min(),
+            Form::Custom(custom) => custom.add.monoid() == Some(Monoid::Min),
         }
     }
 
@@ -90,7 +98,7 @@ impl Semiring {
         }
     }
 
-    /// The empty sum of a dense result. For floats it can be infinite, unlike a kernel's `IDENTITY`.
+    /// The empty sum of a dense result.
     pub(crate) fn identity<T: Scalar>(&self) -> T {
         T::from_f64(self.identity_in(T::KIND))
     }
@@ -107,6 +115,10 @@ impl Semiring {
     pub(crate) fn multiply<T: Scalar>(&self, a: T, b: T) -> T {
         match &self.0 {
             &Form::Named(add, multiply) if saturates(add, multiply) => a.saturating_plus(b),
+            // Only the truth of a product counts, which underflow must not change.
+            Form::Named(add, Operator::Times) if T::KIND.is_float() && add.is_logical() => {
+                Operator::Or.apply(Operator::And.apply(a, b), a.times(b))
+            }
             Form::Named(_, multiply) => multiply.apply(a, b),
             Form::Custom(custom) => custom.multiply.apply(a, b),
         }
@@ -115,13 +127,23 @@ impl Semiring {
     /// A sum, which may be empty, with one more product in it. One product alone is what adding it
     /// to the identity gives: itself, or its truth under *or* and *and*.
     #[inline]
-    pub(crate) fn extend<T: Scalar>(&self, sum: Option<T>, product: T) -> T {
-        match (&self.0, sum) {
-            (Form::Named(Monoid::Plus, _), None) => product,
-            (Form::Named(add, _), _) => add.operator().apply(sum.unwrap_or(product), product),
-            (Form::Custom(custom), None) => custom.first_sum(product),
-            (Form::Custom(custom), Some(sum)) => custom.add.apply(sum, product),
+    pub(crate) fn extend<T: Scalar>(&self, sum: Option<T::Sum>, product: T) -> T::Sum {
+        let add = match &self.0 {
+            Form::Named(add, _) => *add,
+            Form::Custom(custom) => match custom.monoid {
+                Some(add) => add,
+                None => return custom.extend(sum.map(T::narrow), product).widen(),
+            },
+        };
+        match (add, sum, product.widen()) {
+            (Monoid::Plus, None, product) => product,
+            (_, sum, product) => add.operator().apply(sum.unwrap_or(product), product),
         }
+    }
+
+    /// The sum of some products, or `None` if there are none.
+    pub(crate) fn sum<T: Scalar>(&self, products: impl Iterator<Item = T>) -> Option<T> {
+        products.fold(None, |sum, product| Some(self.extend(sum, product))).map(T::narrow)
     }
 
     /// The semiring that only adds up the right operand's rows, whatever the left one's values.

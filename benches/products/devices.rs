@@ -20,6 +20,7 @@ pub enum Contender {
     CudaRefill,
     Portable,
     Cusparse,
+    CusparseLean,
     Host,
     Sprs,
 }
@@ -60,8 +61,9 @@ impl Devices {
         let portable = open_for(contenders, &[Portable], || {
             Ok(Context::builder().portable(true).open().wait()?)
         });
-        let cusparse =
-            open_for(contenders, &[Cusparse], || crate::cusparse::Cusparse::open(stream.clone()?));
+        let cusparse = open_for(contenders, &[Cusparse, CusparseLean], || {
+            crate::cusparse::Cusparse::open(stream.clone()?)
+        });
 
         let noted = |measured: Result<f64>| {
             measured.inspect_err(|error| eprintln!("no copy bandwidth: {error}")).ok()
@@ -91,7 +93,9 @@ impl Devices {
             Contender::Host | Contender::Sprs => {
                 (format!("{} threads", rayon::current_num_threads()), None)
             }
-            Contender::Cusparse => (opened(&self.cusparse)?.describe()?, self.cuda_bandwidth),
+            Contender::Cusparse | Contender::CusparseLean => {
+                (opened(&self.cusparse)?.describe()?, self.cuda_bandwidth)
+            }
             _ => {
                 let (gpu, bandwidth) = self.context(contender)?;
                 (format!("{}, {}", gpu.device_info().name(), gpu.device_info().driver()), bandwidth)

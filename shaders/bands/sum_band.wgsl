@@ -5,7 +5,7 @@ fn sum_band(entries: Range, band: u32) -> bool {
     var has_products = false;
     for (var start = entries.start; start < entries.end; start += LANES) {
         var used = Range(0u, 0u);
-        var scale = IDENTITY;
+        var scale = empty_sum();
         if start + lane < entries.end {
             scale = a_values[start + lane];
             used = b_row(band * params.inner + a_pattern[params.a_columns + start + lane]);

@@ -2,7 +2,7 @@
 
 var<workgroup> sums: array<Value, BAND>;
 #if PRESENCE
-// A sum that differs from IDENTITY has had a product. These bits mark the others that have.
+// A sum that differs from the empty one has had a product. These bits mark the others that have.
 var<workgroup> cancelled: array<atomic<u32>, BAND / 32u>;
 #endif
 
@@ -13,7 +13,7 @@ fn load_sum(slot: u32) -> Value {
 fn store_sum(slot: u32, sum: Value) {
     sums[slot] = sum;
 #if PRESENCE
-    if sum == IDENTITY {
+    if is_empty_sum(sum) {
         atomicOr(&cancelled[slot / 32u], 1u << (slot % 32u));
     }
 #endif
@@ -21,6 +21,6 @@ fn store_sum(slot: u32, sum: Value) {
 
 fn clear_sums() {
     for (var slot = lane; slot < BAND; slot += LANES) {
-        sums[slot] = IDENTITY;
+        sums[slot] = empty_sum();
     }
 }

@@ -4,7 +4,7 @@
 fn run(workgroup: u32) {
     let index = workgroup * LANES + lane;
     var pair = NONE;
-    var sum = IDENTITY;
+    var sum = empty_sum();
     var matches = 0u;
     if index < params.carries {
         pair = dot_cuts[index * params.tile_stride].x;

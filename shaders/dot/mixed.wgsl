@@ -8,7 +8,7 @@ fn run(workgroup: u32) {
     }
     let share = workgroup * LANES + lane;
     var pair = NONE;
-    var partial = Dot(IDENTITY, 0u);
+    var partial = Dot(empty_sum(), 0u);
     if share < dot_pairs[params.pair_count] {
         pair = pair_of_share(share, candidates);
         let rows = rows_of_pair(pair);

@@ -110,7 +110,7 @@ fn staged_dot(a: Range, b: Range, values: Loads) -> Dot {
     workgroupBarrier();
     stage(values);
 #endif
-    var dot = Dot(IDENTITY, 0u);
+    var dot = Dot(empty_sum(), 0u);
     #unroll
     for (var step = 0u; step < STEPS; step++) {
         if matched[step] != NONE {

@@ -8,8 +8,7 @@ fn run(workgroup: u32) {
         result = formula(a_values[entry], value_of(params.b_low, params.b_high));
     }
 #if SELECT
-    // Not `!=`, which naga makes false for NaN.
-    keep_in_step(entry, !(result == Value(0)));
+    keep_in_step(entry, !is_zero(result));
 #else
     if entry < params.entries {
         c_values[entry] = result;

@@ -18,7 +18,7 @@ fn run(workgroup: u32) {
         workgroupBarrier();
         for (var first = rows.start; first < rows.end; first += LANES / cell_lanes()) {
             let row = first + lane / cell_lanes();
-            var share = IDENTITY;
+            var share = empty_sum();
             if fits {
                 share = share_of_cell(x_entries_of(row), Range(0u, length_of(y)), true);
             } else {

@@ -7,7 +7,7 @@ fn run(workgroup: u32) {
     let row = cell / params.vector_count;
     let vector = cell % params.vector_count;
     let x = x_entries_of(row);
-    var sum = IDENTITY;
+    var sum = empty_sum();
     for (var entry = x.start + lane % cell_lanes(); entry < x.end; entry += cell_lanes()) {
         let place = a_column(entry) * params.vector_stride + vector;
         if has_bit(bitmap[place / 32u], place) {

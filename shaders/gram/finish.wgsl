@@ -1,70 +1,92 @@
 // Turns the dot product of a row of X and a row of Y into their cell of the Gram matrix.
 //
-// Without FUSED the kernel function is the linear one. With it, `gram_function` says which, and
-// `norms` has a value for each row of X and, from `first_y_norm` on, for each row of Y: the row's
-// length for the cosine, and the square of that for the RBF.
+// Without FUSED the cell is the sum itself. With it, `gram_function` says what it is, and a cell
+// that rounding, overflow or underflow may have spoilt is left to the kernel `gram_repair`.
 
 #if FUSED
-fn integer_power(base: Value, exponent: u32) -> Value {
-    var power = Value(1);
-    var square = base;
-    for (var bits = exponent; bits != 0u; bits /= 2u) {
-        power *= select(Value(1), square, bits % 2u == 1u);
-        square *= square;
-    }
-    return power;
-}
-
+// An RBF is sure if it is within TOLERANCE of the exact value, and within LOOSEST in proportion to
+// that, or if its exponent is beyond UNDERFLOW. The exponential's own error comes on top.
 #if WIDE_VALUES
-// SPIR-V has no exponential of an f64. This is 2^n · e^r, with |r| about ln 2 / 2 at most, and
-// Taylor's series for e^r. The first part of ln 2 is short enough for its multiples to be exact.
-fn exponential(exponent: Value) -> Value {
-    let bound = select(Value(750), Value(-750), exponent < Value(0));
-    let bounded = select(exponent, bound, abs(exponent) > Value(750));
-    let n = round(f32(bounded) * f32(1.442695));
-    let coarse = fma(Value(n), Value(-0.6931471803691238), bounded);
-    let r = fma(Value(n), Value(-1.9082149292705877e-10), coarse);
-    var series = Value(1);
-    #unroll
-    for (var order = 0u; order < TAYLOR_ORDER; order++) {
-        series = fma(series, r * (Value(1) / Value(TAYLOR_ORDER - order)), Value(1));
-    }
-    // 2^n goes in as two factors, since it may be out of range where the result is not.
-    let base = select(Value(2), Value(0.5), n < f32(0));
-    let steps = u32(abs(n));
-    let root = integer_power(base, steps / 2u);
-    return series * select(root, root * base, steps % 2u == 1u) * root;
-}
+const TOLERANCE = Value(0x1p-40);
+const LOOSEST = Value(0x1p-26);
+const UNDERFLOW = Value(746);
 #else
-fn exponential(exponent: Value) -> Value {
-    return exp(exponent);
-}
+const TOLERANCE = Value(0x1p-17);
+const LOOSEST = Value(0x1p-10);
+const UNDERFLOW = Value(104);
 #endif
 
-fn finish(sum: Value, row: u32, column: u32) -> Value {
-    let gamma = value_of(params.gamma_low, params.gamma_high);
-    if params.gram_function == POLYNOMIAL {
-        return integer_power(gamma * sum + value_of(params.coef0_low, params.coef0_high), params.degree);
+// `doubts` has a bit for each cell of the panel, after a count of its words that are not zero.
+fn doubted(row: u32, column: u32) -> Value {
+    let cell = (row - params.a_first_row) * params.cols + column;
+    if atomicOr(&doubts[1u + cell / 32u], 1u << (cell % 32u)) == 0u {
+        atomicAdd(&doubts[0], 1u);
     }
-    let x_norm = norms[row];
-    let y_norm = norms[params.first_y_norm + column];
+    return Value(0);
+}
+
+// The most times that a product of two rows is rounded on its way into their sum.
+fn roundings(x: u32, y: u32) -> Value {
+    let x_entries = abs(norms[norm_place(ENTRIES, x)]);
+    let matches = min(x_entries, abs(norms[norm_place(ENTRIES, y)]));
+#if IN_BLOCKS
+    return min(matches, Value(2.0 * sqrt(f32(x_entries))) + Value(LEAST_BLOCK + 2u));
+#else
+    return matches;
+#endif
+}
+
+// A closer bound than the rows' slacks on the error of their squared distance.
+fn error_of_distance(sum: Value, x: u32, y: u32) -> Value {
+    let x_entries = norms[norm_place(ENTRIES, x)];
+    let y_entries = norms[norm_place(ENTRIES, y)];
+    let squares = error_of_square(norms[x], abs(x_entries)) + error_of_square(norms[y], abs(y_entries));
+    // Twice the sum of the products' magnitudes is no more than this.
+    let twice = select(Value(2) * sum, norms[x] + norms[y], min(x_entries, y_entries) < Value(0));
+    return squares + twice * roundings(x, y) * ROUNDING;
+}
+
+// For `cell` = exp(-gamma · distance), whose exponent may be off by `slack`. Rows that may be equal
+// are never sure, so that the repair gives them exactly 1.
+fn is_sure(cell: Value, gamma: Value, distance: Value, slack: Value) -> bool {
+    let is_close = slack <= LOOSEST && slack * min(cell, Value(1)) <= TOLERANCE;
+    return (is_close && abs(gamma) * distance >= slack) || gamma * distance - slack > UNDERFLOW;
+}
+
+fn finish(sum: Value, row: u32, column: u32) -> Value {
+    if params.norm_rows == 0u {
+        return function_of_dot(sum);
+    }
+    let y = params.first_y_norm + column;
+    let slack = norms[norm_place(SLACK, row)] + norms[norm_place(SLACK, y)];
+    if slack >= WILD {
+        return doubted(row, column);
+    }
+    if params.gram_function == RBF {
+        let gamma = value_of(params.gamma_low, params.gamma_high);
+        let distance = norms[row] + norms[y] - Value(2) * sum;
+        let cell = exponential(-gamma * distance);
+        if row == y {
+            return Value(1);
+        }
+        if is_sure(cell, gamma, distance, slack) {
+            return cell;
+        }
+        if is_sure(cell, gamma, distance, abs(gamma) * error_of_distance(sum, row, y)) {
+            return cell;
+        }
+        return doubted(row, column);
+    }
+    if slack > Value(1) && roundings(row, y) > Value(params.long_row) {
+        return doubted(row, column);
+    }
     if params.gram_function == COSINE {
-        return select(sum / (x_norm * y_norm), Value(0), x_norm == Value(0) || y_norm == Value(0));
+        return cosine(sum, norms[row] * norms[y]);
     }
-    let square = x_norm + y_norm - Value(2) * sum;
-    return exponential(-gamma * select(square, Value(0), square < Value(0)));
+    return function_of_dot(sum);
 }
 #else
-// For floats, IDENTITY is -0 or a finite stand-in for infinity. `value_of` is slow on an f64, so
-// there the usual 0 goes without it.
 fn finish(sum: Value, row: u32, column: u32) -> Value {
-#if WIDE_VALUES
-    if sum == IDENTITY && (params.identity_low | params.identity_high) != 0u {
-        return value_of(params.identity_low, params.identity_high);
-    }
-    return select(sum, Value(0), sum == IDENTITY);
-#else
-    return select(sum, value_of(params.identity_low, params.identity_high), sum == IDENTITY);
-#endif
+    return dense_cell(sum);
 }
 #endif

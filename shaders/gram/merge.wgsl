@@ -1,7 +1,7 @@
 // The dot product of a row of X and a row of Y, which one lane merges.
 
 fn share_of_cell(x: Range, y: Range, is_cached: bool) -> Value {
-    var sum = IDENTITY;
+    var sum = empty_sum();
     var x_entry = x.start;
     var y_entry = y.start;
     while x_entry < x.end && y_entry < y.end {

@@ -9,8 +9,8 @@ fn run(workgroup: u32) {
     let x = x_entries_of(row);
     let one = b_row(column);
     let other = Range(one.end, b_pattern[min(column + 2u, params.cols)]);
-    var one_sum = IDENTITY;
-    var other_sum = IDENTITY;
+    var one_sum = empty_sum();
+    var other_sum = empty_sum();
     if length_of(one) == 0u || length_of(other) == 0u {
         one_sum = share_of_cell(x, one, false);
         other_sum = share_of_cell(x, other, false);

@@ -15,7 +15,7 @@ fn add_if_found(sum: Value, key: u32, x_value: Value, y_entry: u32, is_cached: b
 }
 
 fn share_of_cell(x: Range, y: Range, is_cached: bool) -> Value {
-    var sum = IDENTITY;
+    var sum = empty_sum();
     let end = select(x.end, 0u, length_of(y) == 0u);
     for (var x_entry = x.start + lane % cell_lanes(); x_entry < end; x_entry += cell_lanes()) {
         let key = a_column(x_entry);

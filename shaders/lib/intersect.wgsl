@@ -42,7 +42,7 @@ fn with_match(dot: Dot, a_entry: u32, b_entry: u32) -> Dot {
 // Takes these steps of the merge, which has one for each entry of either run. The step that takes
 // A's entry counts a match, so it may look at an entry of B that a later step takes.
 fn merge_dot(a: Range, b: Range, steps: Range) -> Dot {
-    var dot = Dot(IDENTITY, 0u);
+    var dot = Dot(empty_sum(), 0u);
     let from_a = merge_split(a, b, steps.start, split_bounds(a, b, steps.start));
     var a_entry = a.start + from_a;
     var b_entry = b.start + steps.start - from_a;
@@ -60,7 +60,7 @@ fn merge_dot(a: Range, b: Range, steps: Range) -> Dot {
 
 // Looks up every `stride`th entry of one run, from `first` on, in the other, which is not empty.
 fn search_dot(a: Range, b: Range, searches_a: bool, first: u32, stride: u32) -> Dot {
-    var dot = Dot(IDENTITY, 0u);
+    var dot = Dot(empty_sum(), 0u);
     let keys = select(length_of(a), length_of(b), searches_a);
     for (var place = first; place < keys; place += stride) {
         var a_entry = a.start;

@@ -1,23 +1,113 @@
-// A scalar that came as two parameters, the low and the high word of its bits.
+// What every kernel with a scalar can ask of a `Value`.
+//
+// Floats are tested and ordered by their bits. Metal and DXC compile with fast math, which may assume
+// that no float is NaN or infinite, and many devices take a subnormal float for zero.
 
 #if WIDE_VALUES
-// WGSL cannot cast words to an f64, so this multiplies it out, exactly.
+alias Bits = u64;
+#else
+alias Bits = u32;
+#endif
+
+// The value with this low and this high word of bits, as parameters carry it.
 fn value_of(low: u32, high: u32) -> Value {
-    let exponent = (high >> 20u) & 0x7ffu;
-    let fraction = (Value(high & 0xfffffu) + Value(low) * 0x1p-32) * 0x1p-20;
-    var value = fraction + Value(min(exponent, 1u));
-    var factor = select(Value(2), Value(0.5), exponent < 1023u);
-    for (var power = u32(abs(i32(max(exponent, 1u)) - 1023)); power != 0u; power /= 2u) {
-        value *= select(Value(1), factor, power % 2u == 1u);
-        factor *= factor;
-    }
-    if exponent == 0x7ffu && fraction != Value(0) {
-        value = sqrt(-value);
-    }
-    return select(value, -value, high >= 0x80000000u);
+#if WIDE_VALUES
+    return bitcast<Value>(Bits(low) | (Bits(high) << 32u));
+#else
+    return bitcast<Value>(low);
+#endif
+}
+
+fn bits_of(value: Value) -> Bits {
+    return bitcast<Bits>(value);
+}
+
+#if FLOAT_VALUES
+// TOP_EXPONENT is the biased exponent of infinity and NaN.
+#if WIDE_VALUES
+alias Key = i64;
+const FRACTION_BITS = 52u;
+const TOP_EXPONENT = 0x7ffu;
+const SIGN_BIT = 0x8000000000000000lu;
+const MAGNITUDE_BITS = 0x7ffffffffffffffflu;
+const INFINITY_BITS = 0x7ff0000000000000lu;
+#else
+alias Key = i32;
+const FRACTION_BITS = 23u;
+const TOP_EXPONENT = 0xffu;
+const SIGN_BIT = 0x80000000u;
+const MAGNITUDE_BITS = 0x7fffffffu;
+const INFINITY_BITS = 0x7f800000u;
+#endif
+
+fn magnitude_of(value: Value) -> Bits {
+    return bits_of(value) & MAGNITUDE_BITS;
+}
+
+// The biased exponent, which is 0 for zero and for subnormal values.
+fn exponent_of(value: Value) -> u32 {
+    return u32(magnitude_of(value) >> FRACTION_BITS);
+}
+
+fn has_sign(value: Value) -> bool {
+    return bits_of(value) >= SIGN_BIT;
+}
+
+fn is_nan(value: Value) -> bool {
+    return magnitude_of(value) > INFINITY_BITS;
+}
+
+fn is_zero(value: Value) -> bool {
+    return magnitude_of(value) == Bits(0);
+}
+
+fn negated(value: Value) -> Value {
+    return bitcast<Value>(bits_of(value) ^ SIGN_BIT);
+}
+
+fn absolute(value: Value) -> Value {
+    return bitcast<Value>(magnitude_of(value));
+}
+
+// Keys compare as numbers do, so both zeros have the same.
+fn key_of(value: Value) -> Key {
+    let magnitude = bitcast<Key>(magnitude_of(value));
+    return select(magnitude, -magnitude, has_sign(value));
+}
+
+// IEEE 754's total order: -0 comes before 0, and a NaN lies beyond the infinity of its sign.
+fn total_key_of(value: Value) -> Key {
+    return bitcast<Key>(select(bits_of(value), bits_of(value) ^ MAGNITUDE_BITS, has_sign(value)));
 }
 #else
-fn value_of(low: u32, high: u32) -> Value {
-    return bitcast<Value>(low);
+alias Key = Value;
+
+fn is_nan(value: Value) -> bool {
+    return false;
+}
+
+fn is_zero(value: Value) -> bool {
+    return value == Value(0);
+}
+
+fn key_of(value: Value) -> Key {
+    return value;
+}
+
+fn total_key_of(value: Value) -> Key {
+    return value;
 }
 #endif
+
+fn are_numbers(one: Value, other: Value) -> bool {
+    return !is_nan(one) && !is_nan(other);
+}
+
+// A NaN loses to any number, here and in `greater_of`.
+fn lesser_of(one: Value, other: Value) -> Value {
+    return select(one, other, is_nan(one) || (!is_nan(other) && total_key_of(other) < total_key_of(one)));
+}
+
+fn greater_of(one: Value, other: Value) -> Value {
+    return select(one, other, is_nan(one) || (!is_nan(other) && total_key_of(other) > total_key_of(one)));
+}

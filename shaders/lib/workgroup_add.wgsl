@@ -9,7 +9,7 @@ fn workgroup_add(value: Value) -> Value {
         team_values[lane / TEAM] = own;
     }
     workgroupBarrier();
-    var sum = IDENTITY;
+    var sum = empty_sum();
     for (var team = lane; team < LANES / TEAM && lane < TEAM; team += TEAM) {
         sum = add(sum, team_values[team]);
     }

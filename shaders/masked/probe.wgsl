@@ -16,7 +16,7 @@ fn scale_at(slot: u32) -> Value {
 }
 #else
 fn scale_at(slot: u32) -> Value {
-    return IDENTITY;
+    return empty_sum();
 }
 #endif
 
@@ -46,7 +46,7 @@ fn build_table(a: Range, bits: u32) {
 }
 
 fn stream(b: Range, width: u32, bits: u32) -> Dot {
-    var share = Dot(IDENTITY, 0u);
+    var share = Dot(empty_sum(), 0u);
     for (var first = b.start + (lane & (width - 1u)); first < b.end; first += ITEMS * width) {
         var keys: array<u32, ITEMS>;
         #unroll

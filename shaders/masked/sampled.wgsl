@@ -10,7 +10,7 @@ fn run(workgroup: u32) {
     let b_first = b_slot_of(entry) * params.packs;
     let width = 1u << params.width_bits;
     let member = lane & (width - 1u);
-    var mine = IDENTITY;
+    var mine = empty_sum();
     for (var first = 0u; first < params.packs; first += ITEMS * width) {
         var lefts: array<Pack, ITEMS>;
         var held = NONE;
@@ -27,7 +27,7 @@ fn run(workgroup: u32) {
                 }
             }
             held = a_row;
-            var share = IDENTITY;
+            var share = empty_sum();
             #unroll
             for (var item = 0u; item < ITEMS; item++) {
                 if first + item * width + member < params.packs {

@@ -25,7 +25,7 @@ fn are_present(a_entry: u32, b_entry: u32) -> bool {
 
 // The lanes stride over the sparse row, and gather from the dense one; or over both dense rows.
 fn share_of(a: Range, b: Range, member: u32, width: u32) -> Dot {
-    var share = Dot(IDENTITY, 0u);
+    var share = Dot(empty_sum(), 0u);
     for (var place = member; place < min(length_of(a), length_of(b)); place += width) {
         var a_entry = a.start + place;
         var b_entry = b.start + place;

@@ -22,7 +22,7 @@ fn open_chunk(crew: Crew, task: Task, skipped: u32, tag: u32) -> Chunk {
     let entry = task.entries.start + skipped + member_of_lane(crew);
     var used = Range(0u, 0u);
 #if VALUES
-    var scale = IDENTITY;
+    var scale = empty_sum();
 #endif
     if entry < task.entries.end {
 #if VALUES

@@ -50,7 +50,7 @@ fn fill_batch(crew: Crew, chunk: ptr<function, Chunk>, places: Places, span: u32
         #unroll
         for (var item = 0u; item < ITEMS; item++) {
             if item * LANES + lane < products {
-                store_sum(ranks.items[item], add(IDENTITY, batch.products[item]));
+                store_sum(ranks.items[item], add(empty_sum(), batch.products[item]));
             }
         }
         workgroupBarrier();

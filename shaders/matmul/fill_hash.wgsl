@@ -12,7 +12,7 @@ fn accumulate(crew: Crew, task: Task, probes: u32) -> bool {
     #unroll
     for (var turn = 0u; turn < LANE_SLOTS; turn++) {
         atomicStore(&table[turn * LANES + lane], NONE);
-        sums[turn * LANES + lane] = IDENTITY;
+        sums[turn * LANES + lane] = empty_sum();
     }
     var overflowed = false;
     for (var skipped = 0u; skipped < length_of(task.entries); skipped += LANES) {

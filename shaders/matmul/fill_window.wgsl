@@ -8,7 +8,7 @@ fn copy_row(task: Task) {
     let scale = a_values[task.entries.start];
     for (var index = lane; index < task.size; index += LANES) {
         c_pattern[params.c_columns + task.output + index] = b_column(source + index);
-        c_values[task.output + index] = add(IDENTITY, multiply(scale, b_values[source + index]));
+        c_values[task.output + index] = add(empty_sum(), multiply(scale, b_values[source + index]));
     }
 }
 

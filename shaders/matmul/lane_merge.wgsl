@@ -100,7 +100,7 @@ fn run(workgroup: u32) {
     for (var done = 0u; done < longest; done += STAGE) {
         for (var index = done; index < min(task.size, done + STAGE); index++) {
             let column = least_column(&cursors);
-            var sum = IDENTITY;
+            var sum = empty_sum();
             #unroll
             for (var way = 0u; way < WAYS; way++) {
                 if cursors.columns[way] == column {

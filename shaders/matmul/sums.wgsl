@@ -22,6 +22,6 @@ fn store_sum(slot: u32, sum: Value) {
 
 fn clear_sums(count: u32) {
     for (var slot = lane; slot < count; slot += LANES) {
-        store_sum(slot, IDENTITY);
+        store_sum(slot, empty_sum());
     }
 }

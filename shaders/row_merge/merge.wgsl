@@ -60,11 +60,11 @@ fn merge_lists(merge: Merge, width: u32) -> u32 {
         entry.column = team_min(head, width);
         let leads = head == entry.column && head != NONE;
 #if VALUES
-        var term = IDENTITY;
+        var term = empty_sum();
         if leads && merge.from_lists {
             term = list_values[cursor.start];
         } else if leads {
-            term = add(IDENTITY, multiply(merge.scale, b_values[cursor.start]));
+            term = add(empty_sum(), multiply(merge.scale, b_values[cursor.start]));
         }
         entry.value = team_add(term, width);
 #endif

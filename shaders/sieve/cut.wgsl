@@ -1,5 +1,5 @@
-// Finds the kth best of a run of candidates, by quickselect: it compares values and never looks at
-// their bits, so it serves every scalar. Of equal values the earlier is the better.
+// Finds the kth best of a run of candidates, by quickselect, which only compares and so serves every
+// scalar. Of equal values the earlier is the better.
 
 struct Candidate {
     value: Value,
@@ -22,7 +22,7 @@ fn candidate(index: u32) -> Candidate {
 // It holds, too, if either is no candidate, which so serves as an open bound.
 fn is_better(one: Candidate, other: Candidate) -> bool {
     let is_open = one.index == NONE || other.index == NONE;
-    return is_open || is_ahead(one.value, other.value) || (one.value == other.value && one.index < other.index);
+    return is_open || is_ahead(one.value, other.value) || (key_of(one.value) == key_of(other.value) && one.index < other.index);
 }
 
 // There must be more than `top_k` candidates, and no NaN. Every lane must call it.

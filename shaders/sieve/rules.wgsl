@@ -1,16 +1,16 @@
 // Which entries of a product stay, as far as each can tell by itself.
 
+// It means nothing for a NaN, which `value_stays` keeps out.
 fn is_ahead(value: Value, other: Value) -> bool {
-    return select((value > other), (value < other), params.keeps_least != 0u);
+    return select((key_of(value) > key_of(other)), (key_of(value) < key_of(other)), params.keeps_least != 0u);
 }
 
-// Without a threshold its stand-in is 0, which every number but NaN is on some side of.
 fn value_stays(value: Value) -> bool {
-    let threshold = value_of(params.threshold_low, params.threshold_high);
     if params.has_threshold != 0u {
-        return value == threshold || is_ahead(value, threshold);
+        let threshold = value_of(params.threshold_low, params.threshold_high);
+        return are_numbers(value, threshold) && !is_ahead(threshold, value);
     }
-    return params.top_k == NONE || value >= threshold || threshold > value;
+    return params.top_k == NONE || !is_nan(value);
 }
 
 fn is_in_mask(slot: u32, column: u32) -> bool {

@@ -11,13 +11,13 @@ fn mark_candidates(row: u32, band: u32, cut: Candidate) {
         let sum = sums[slot];
         var stays = (cut.index == NONE || is_ahead(sum, cut.value)) && value_stays(sum);
         if stays {
-            let is_entry = !(sum == IDENTITY) || has_bit(atomicLoad(&cancelled[slot / 32u]), slot);
+            let is_entry = !is_empty_sum(sum) || has_bit(atomicLoad(&cancelled[slot / 32u]), slot);
             stays = is_entry && place_stays(row, row, band * BAND + slot);
         }
         if stays {
             mark(slot);
         } else {
-            sums[slot] = IDENTITY;
+            sums[slot] = empty_sum();
         }
     }
 }
@@ -33,15 +33,13 @@ fn move_candidates(band: u32, places: Range) {
                 c_pattern[params.c_columns + place] = band * BAND + slot;
                 c_values[place] = sums[slot];
             }
-            sums[slot] = IDENTITY;
+            sums[slot] = empty_sum();
             place++;
         }
     }
 }
 
 // Closes up the best `top_k` candidates, in their order, and returns the last of them.
-//
-// They are counted, so that the pattern stays valid even if a driver's comparisons let a NaN in.
 fn keep_best(candidates: Range, count: ptr<function, u32>) -> Candidate {
     storageBarrier();
     let cut = find_cut(candidates);

@@ -7,7 +7,7 @@ fn x_row_of(entry: u32) -> u32 {
 }
 
 fn scale_of(entry: u32) -> Value {
-    return IDENTITY;
+    return empty_sum();
 }
 
 fn term(scale: Value, x: Value) -> Value {
@@ -32,7 +32,7 @@ fn gather(entries: Range, depth: u32, pack: u32) -> Pack {
     var sums = Pack();
     #unroll
     for (var part = 0u; part < PACK; part++) {
-        sums.items[part] = IDENTITY;
+        sums.items[part] = empty_sum();
     }
     let first_pack = params.x_first / PACK + pack;
     for (var first = entries.start; first < entries.end; first += ITEMS * depth) {

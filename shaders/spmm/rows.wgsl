@@ -48,7 +48,7 @@ fn store_row(row: u32, pack: u32, sums: Pack) {
     }
     #unroll
     for (var part = 0u; part < PACK; part++) {
-        var value = select(sums.items[part], value_of(params.empty_low, params.empty_high), sums.items[part] == IDENTITY);
+        var value = dense_cell(sums.items[part]);
         if params.has_alpha != 0u {
             value = multiply(value_of(params.alpha_low, params.alpha_high), value);
         }

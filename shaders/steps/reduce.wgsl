@@ -2,9 +2,9 @@
 
 fn run(workgroup: u32) {
     let mine = front_of(Range(workgroup * params.share, params.entries), params.share);
-    var sum = IDENTITY;
+    var sum = empty_sum();
     for (var entry = mine.start + lane; entry < mine.end; entry += LANES) {
-        sum = add(sum, a_values[entry]);
+        sum = add(sum, multiply(a_values[entry], a_values[entry]));
     }
     sum = workgroup_add(sum);
     if lane == 0u {

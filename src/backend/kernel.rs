@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::language::Language;
+use crate::language::alias;
 use crate::{Expression, Result, ScalarKind, Semiring};
 
 /// One hand-written file, in both languages.
@@ -128,7 +128,8 @@ impl Variant {
         self
     }
 
-    /// Defines `Value`, and satisfies `#if VALUES` and, for eight bytes, `#if WIDE_VALUES`.
+    /// Defines `Value` with the functions of `shaders/lib/value.wgsl`. It satisfies `#if VALUES`, for
+    /// eight bytes `#if WIDE_VALUES`, and for floats `#if FLOAT_VALUES`.
     pub(crate) fn scalar(mut self, kind: ScalarKind) -> Self {
         self.scalar = Some(kind);
         self
@@ -140,7 +141,7 @@ impl Variant {
         self
     }
 
-    /// Defines `IDENTITY`, `add` and `multiply` on the scalar, and satisfies `#if SEMIRING`.
+    /// Defines the functions of [`Semiring::source`] on the scalar, and satisfies `#if SEMIRING`.
     pub(crate) fn semiring(mut self, semiring: &Semiring) -> Self {
         self.semiring = Some(semiring.clone());
         self
@@ -175,6 +176,7 @@ impl Variant {
         let wide = self.scalar.is_some_and(|kind| kind.bytes() > 4).into();
         [("NONE", u32::MAX), ("LANES", self.lanes), ("VALUES", values), ("WIDE_VALUES", wide)]
             .into_iter()
+            .chain([("FLOAT_VALUES", self.scalar.is_some_and(ScalarKind::is_float).into())])
             .chain([("SEMIRING", self.semiring.is_some().into())])
             .chain(self.kernel.constants.iter().copied().flatten().copied())
             .chain(self.constants.iter().copied())
@@ -186,12 +188,12 @@ impl Variant {
     }
 
     /// The scalar, the semiring and the functions as source.
-    pub(crate) fn prelude(&self, language: Language) -> String {
+    pub(crate) fn prelude(&self) -> String {
         let Some(kind) = self.scalar else { return String::new() };
-        let semiring = self.semiring.as_ref().map(|semiring| semiring.source(kind, language));
-        let functions = self.functions.iter().map(|(name, body)| body.source(name, kind, language));
-        let target = self.target.map(|kind| language.alias("Target", kind));
+        let semiring = self.semiring.as_ref().map(|semiring| semiring.source(kind));
+        let functions = self.functions.iter().map(|(name, body)| body.source(name, kind));
+        let target = self.target.map(|kind| alias("Target", kind));
         let definitions: String = target.into_iter().chain(semiring).chain(functions).collect();
-        language.alias("Value", kind) + &definitions
+        alias("Value", kind) + include_str!("../../shaders/lib/value.wgsl") + &definitions
     }
 }

@@ -4,6 +4,7 @@
 //! operation on two `f32`, rounded back, is the `f32` operation.
 
 use super::{Action, Arithmetic, Binary, Expression, Test, Unary};
+use crate::scalar::{greater, lesser};
 use crate::{Scalar, ScalarKind};
 
 impl Expression {
@@ -39,9 +40,8 @@ fn binary(operator: Binary, kind: ScalarKind, x: f64, y: f64) -> f64 {
         Binary::Arithmetic(operator) if kind.is_float() => narrow(kind, real(operator, x, y)),
         Binary::Arithmetic(operator) => wrap(kind, whole(operator, x as i64, y as i64)),
         Binary::Test(test) => holds(test, x, y).into(),
-        Binary::Min if y < x => y,
-        Binary::Max if y > x => y,
-        Binary::Min | Binary::Max => x,
+        Binary::Min => lesser(x, y),
+        Binary::Max => greater(x, y),
     }
 }
 

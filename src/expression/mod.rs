@@ -13,7 +13,7 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::{Error, Result, ScalarKind};
+use crate::{Error, Monoid, Result, ScalarKind};
 pub use argument::IntoExpression;
 pub(crate) use argument::{Parse, checked, checked_with};
 pub(crate) use number::Literal;
@@ -27,7 +27,7 @@ use number::Number;
 /// | `<` `<=` `>` `>=` `==` `!=` | 1 or 0 |
 /// | `+` `-`, then `*` `/`, then `-x` | |
 /// | `a`, `b`, `2`, `-0.5`, `1e-3`, `(x)` | |
-/// | `min(x, y)`, `max(x, y)`, `abs(x)`, `sqrt(x)` | `sqrt` needs floats |
+/// | `min(x, y)`, `max(x, y)`, `abs(x)`, `sqrt(x)` | a NaN loses a `min` or `max`; `sqrt` needs floats |
 /// | `select(x < y, then, otherwise)` | the condition comes first |
 ///
 /// Every part has the scalar type of the operation that uses the expression, and that operation
@@ -134,11 +134,18 @@ impl Expression {
         self.steps.iter().any(|step| matches!(step.action, Action::A))
     }
 
-    /// Whether it is `min(a, b)` or `min(b, a)`, however it is spaced.
-    pub(crate) fn is_min(&self) -> bool {
-        let [x, y, last] = &*self.steps else { return false };
-        matches!((x.action, y.action), (Action::A, Action::B) | (Action::B, Action::A))
-            && matches!(last.action, Action::Binary(Binary::Min, ..))
+    /// The monoid whose add this is, if it is the sum, min or max of `a` and `b` in either order.
+    pub(crate) fn monoid(&self) -> Option<Monoid> {
+        let [x, y, last] = &*self.steps else { return None };
+        let ((Action::A, Action::B) | (Action::B, Action::A)) = (x.action, y.action) else {
+            return None;
+        };
+        match last.action {
+            Action::Binary(Binary::Arithmetic(Arithmetic::Plus), ..) => Some(Monoid::Plus),
+            Action::Binary(Binary::Min, ..) => Some(Monoid::Min),
+            Action::Binary(Binary::Max, ..) => Some(Monoid::Max),
+            _ => None,
+        }
     }
 
     /// The error for the first step that `fault` objects to.

@@ -1,4 +1,5 @@
-//! An expression as a function in WGSL or CUDA. None of the user's text is copied.
+//! An expression as a function in WGSL, on the functions of `shaders/lib/value.wgsl`. None of the
+//! user's text is copied.
 //!
 //! Each step is a local of its own. That keeps the source linear though guards repeat their
 //! operands, and WGSL, which refuses a constant that overflows or divides by zero, never takes a
@@ -6,19 +7,18 @@
 
 use super::{Action, Arithmetic, Binary, Expression, Test, Unary};
 use crate::ScalarKind;
-use crate::language::Language;
+use crate::language::{self, binary_function, choose, literal};
 
 const ZERO: &str = "Value(0)";
 
 impl Expression {
     /// The function `name(a, b)` on the type `Value`, for a scalar that has passed
     /// [`Expression::check`].
-    pub(crate) fn source(&self, name: &str, kind: ScalarKind, language: Language) -> String {
-        let writer = Writer { kind, language };
+    pub(crate) fn source(&self, name: &str, kind: ScalarKind) -> String {
         let steps = self.steps.iter().enumerate();
         let locals: String =
-            steps.map(|(i, step)| language.local(&local(i), &writer.action(step.action))).collect();
-        language.binary_function(name, &locals, &local(self.steps.len() - 1))
+            steps.map(|(i, step)| language::local(&local(i), &action(step.action, kind))).collect();
+        binary_function(name, &locals, &local(self.steps.len() - 1))
     }
 }
 
@@ -26,99 +26,81 @@ fn local(step: usize) -> String {
     format!("t{step}")
 }
 
-#[derive(Clone, Copy)]
-struct Writer {
-    kind: ScalarKind,
-    language: Language,
-}
-
-impl Writer {
-    fn action(self, action: Action) -> String {
-        match action {
-            Action::A => "a".into(),
-            Action::B => "b".into(),
-            Action::Number(number) => Language::literal(self.kind, number.value(self.kind)),
-            Action::Unary(function, x) => self.unary(function, &local(x)),
-            Action::Binary(operator, x, y) => self.binary(operator, &local(x), &local(y)),
-            Action::Select { condition, then, otherwise } => {
-                self.if_zero(&local(condition), &local(otherwise), &local(then))
-            }
-        }
-    }
-
-    fn unary(self, function: Unary, x: &str) -> String {
-        match (function, self.kind) {
-            (Unary::Sqrt, _) => self.float_call("sqrt", "sqrt", x),
-            (Unary::Negate, ScalarKind::F32 | ScalarKind::F64) => format!("-{x}"),
-            (Unary::Negate, _) => self.arithmetic(Arithmetic::Minus, ZERO, x),
-            (Unary::Abs, ScalarKind::F32 | ScalarKind::F64) => self.float_call("abs", "fabs", x),
-            (Unary::Abs, ScalarKind::I32) => {
-                self.language.choose(&format!("{x} < 0"), &self.unary(Unary::Negate, x), x)
-            }
-            (Unary::Abs, ScalarKind::U32 | ScalarKind::Bool) => x.into(),
-        }
-    }
-
-    fn binary(self, operator: Binary, x: &str, y: &str) -> String {
-        match operator {
-            Binary::Arithmetic(operator) => self.arithmetic(operator, x, y),
-            Binary::Test(test) => format!("Value(u32({}))", condition(test, x, y)),
-            Binary::Min => self.language.choose(&format!("{y} < {x}"), y, x),
-            Binary::Max => self.language.choose(&format!("{y} > {x}"), y, x),
-        }
-    }
-
-    fn arithmetic(self, operator: Arithmetic, x: &str, y: &str) -> String {
-        let (on_numbers, on_bool) = match operator {
-            Arithmetic::Plus => ('+', '|'),
-            Arithmetic::Minus => ('-', '^'),
-            Arithmetic::Times => ('*', '&'),
-            Arithmetic::Divide => ('/', '&'),
-        };
-        match (operator, self.kind, self.language) {
-            (_, ScalarKind::Bool, _) => format!("({x} {on_bool} {y})"),
-            (Arithmetic::Divide, ScalarKind::I32 | ScalarKind::U32, _) => self.quotient(x, y),
-            // Signed overflow is undefined in C++.
-            (_, ScalarKind::I32, Language::Cuda) => format!("i32(u32({x}) {on_numbers} u32({y}))"),
-            _ => format!("({x} {on_numbers} {y})"),
-        }
-    }
-
-    /// Shaders run unchecked, so the hardware must not divide by 0, nor the least `i32` by -1.
-    fn quotient(self, x: &str, y: &str) -> String {
-        let mut divisor = self.if_zero(y, "Value(1)", y);
-        let mut dividend = self.if_zero(y, ZERO, x);
-        if self.kind == ScalarKind::I32 {
-            let negates = format!("{y} == -1");
-            divisor = self.language.choose(&negates, "Value(1)", &divisor);
-            dividend = self.language.choose(&negates, &self.unary(Unary::Negate, x), &dividend);
-        }
-        format!("({dividend} / {divisor})")
-    }
-
-    fn if_zero(self, x: &str, then: &str, otherwise: &str) -> String {
-        self.language.choose(&format!("{x} == {ZERO}"), then, otherwise)
-    }
-
-    fn float_call(self, wgsl: &str, cuda: &str, x: &str) -> String {
-        match (self.language, self.kind) {
-            (Language::Wgsl, _) => format!("{wgsl}({x})"),
-            (Language::Cuda, ScalarKind::F32) => format!("{cuda}f({x})"),
-            (Language::Cuda, _) => format!("{cuda}({x})"),
+fn action(action: Action, kind: ScalarKind) -> String {
+    match action {
+        Action::A => "a".into(),
+        Action::B => "b".into(),
+        Action::Number(number) => literal(kind, number.value(kind)),
+        Action::Unary(function, x) => unary(function, kind, &local(x)),
+        Action::Binary(operator, x, y) => binary(operator, kind, &local(x), &local(y)),
+        Action::Select { condition, then, otherwise } => {
+            if_zero(&local(condition), &local(otherwise), &local(then))
         }
     }
 }
 
-/// There is no `!=`, which naga turns into a comparison that is false for NaN.
+fn unary(function: Unary, kind: ScalarKind, x: &str) -> String {
+    match (function, kind) {
+        (Unary::Sqrt, _) => format!("sqrt({x})"),
+        (Unary::Negate, ScalarKind::F32 | ScalarKind::F64) => format!("negated({x})"),
+        (Unary::Negate, _) => arithmetic(Arithmetic::Minus, kind, ZERO, x),
+        (Unary::Abs, ScalarKind::F32 | ScalarKind::F64) => format!("absolute({x})"),
+        (Unary::Abs, ScalarKind::I32) => {
+            choose(&format!("{x} < 0"), &unary(Unary::Negate, kind, x), x)
+        }
+        (Unary::Abs, ScalarKind::U32 | ScalarKind::Bool) => x.into(),
+    }
+}
+
+fn binary(operator: Binary, kind: ScalarKind, x: &str, y: &str) -> String {
+    match operator {
+        Binary::Arithmetic(operator) => arithmetic(operator, kind, x, y),
+        Binary::Test(test) => format!("Value(u32({}))", condition(test, x, y)),
+        Binary::Min => format!("lesser_of({x}, {y})"),
+        Binary::Max => format!("greater_of({x}, {y})"),
+    }
+}
+
+fn arithmetic(operator: Arithmetic, kind: ScalarKind, x: &str, y: &str) -> String {
+    let (on_numbers, on_bool) = match operator {
+        Arithmetic::Plus => ('+', '|'),
+        Arithmetic::Minus => ('-', '^'),
+        Arithmetic::Times => ('*', '&'),
+        Arithmetic::Divide => ('/', '&'),
+    };
+    match (operator, kind) {
+        (_, ScalarKind::Bool) => format!("({x} {on_bool} {y})"),
+        (Arithmetic::Divide, ScalarKind::I32 | ScalarKind::U32) => quotient(kind, x, y),
+        _ => format!("({x} {on_numbers} {y})"),
+    }
+}
+
+/// Shaders run unchecked, so the hardware must not divide by 0, nor the least `i32` by -1.
+fn quotient(kind: ScalarKind, x: &str, y: &str) -> String {
+    let mut divisor = if_zero(y, "Value(1)", y);
+    let mut dividend = if_zero(y, ZERO, x);
+    if kind == ScalarKind::I32 {
+        let negates = format!("{y} == -1");
+        divisor = choose(&negates, "Value(1)", &divisor);
+        dividend = choose(&negates, &unary(Unary::Negate, kind, x), &dividend);
+    }
+    format!("({dividend} / {divisor})")
+}
+
+fn if_zero(x: &str, then: &str, otherwise: &str) -> String {
+    choose(&format!("is_zero({x})"), then, otherwise)
+}
+
 fn condition(test: Test, x: &str, y: &str) -> String {
+    let compare = |sign| format!("are_numbers({x}, {y}) && key_of({x}) {sign} key_of({y})");
     match test {
-        Test::Less => format!("{x} < {y}"),
-        Test::AtMost => format!("{x} <= {y}"),
-        Test::Greater => format!("{x} > {y}"),
-        Test::AtLeast => format!("{x} >= {y}"),
-        Test::Equal => format!("{x} == {y}"),
-        Test::Unequal => format!("!({x} == {y})"),
-        Test::And => format!("!({x} == {ZERO} || {y} == {ZERO})"),
-        Test::Or => format!("!({x} == {ZERO} && {y} == {ZERO})"),
+        Test::Less => compare("<"),
+        Test::AtMost => compare("<="),
+        Test::Greater => compare(">"),
+        Test::AtLeast => compare(">="),
+        Test::Equal => compare("=="),
+        Test::Unequal => format!("!({})", compare("==")),
+        Test::And => format!("!(is_zero({x}) || is_zero({y}))"),
+        Test::Or => format!("!(is_zero({x}) && is_zero({y}))"),
     }
 }

@@ -33,8 +33,8 @@ impl Context {
     }
 
     /// The adapter's features that the library can use, for the caller to add to its own with `|`.
-    /// None is required: subgroups and immediates make it faster, and the others give it `f64` and
-    /// kernel times.
+    /// None is required: subgroups and immediates make it faster, and the others give it kernel times
+    /// and `f64`, which needs both `SHADER_F64` and `SHADER_INT64`.
     pub fn recommended_features(adapter: &wgpu::Adapter) -> wgpu::Features {
         backend::wanted_features(adapter)
     }

@@ -123,6 +123,11 @@ impl Storage {
         words > 8 * (u64::from(self.nnz) + u64::from(self.rows)) + (1 << 12)
     }
 
+    /// Whether the two are one matrix in memory.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        self.pattern.is_same(&other.pattern) && self.values.is_same(&other.values)
+    }
+
     pub(crate) fn mean_length(&self) -> f64 {
         f64::from(self.nnz) / f64::from(self.rows.max(1))
     }

@@ -11,29 +11,19 @@ use crate::{DenseMatrix, Error, Matrix, Pending, Result, Scalar, ScalarKind, Ste
 static CAST: Kernel = Kernel {
     name: "cast",
     parameters: &[&X.parameters(), &Y.parameters(), &["rows", "cols"]],
-    bindings: &[&[
-        Binding::read(X.values, Item::Value),
-        Binding::read("x_words", Item::Word),
-        Binding::write(Y.values, Item::Target),
-    ]],
+    bindings: &[&[Binding::read(X.values, Item::Value), Binding::write(Y.values, Item::Target)]],
     constants: &[],
     sources: &[source!("cast/cast")],
 };
 
 fn variant(from: ScalarKind, to: ScalarKind) -> Variant {
-    let infinity = match from {
-        ScalarKind::F64 => (f64::INFINITY.to_bits() >> 32) as u32,
-        _ => f32::INFINITY.to_bits(),
-    };
     let (least, greatest) = match to {
         ScalarKind::I32 => (i32::MIN as u32, i32::MAX as u32),
         _ => (u32::MIN, u32::MAX),
     };
     (Variant::new(&CAST, LANES).scalar(from).target(to))
-        .constant("FROM_FLOAT", from.is_float().into())
         .constant("TO_BOOL", (to == ScalarKind::Bool).into())
         .constant("SATURATES", (from.is_float() && !to.is_float()).into())
-        .constant("INFINITY_WORD", infinity)
         .constant("LEAST_WORD", least)
         .constant("GREATEST_WORD", greatest)
 }
@@ -106,9 +96,8 @@ fn cast_dense(
 
 /// Writes each cell of `x` to `y`, which has its shape and any scalar.
 pub(crate) fn copy_cells(job: &mut Job, x: &DenseStorage, y: &DenseStorage) -> Result<()> {
-    let arguments = (y.bind(&Y, x.bind(&X, Arguments::default())).buffer("x_words", &x.values))
-        .word("rows", x.rows)
-        .word("cols", x.cols);
+    let arguments =
+        y.bind(&Y, x.bind(&X, Arguments::default())).word("rows", x.rows).word("cols", x.cols);
     job.launch_lanes(&variant(x.kind, y.kind), x.rows * x.cols, &arguments)
 }
 

@@ -5,7 +5,7 @@ use crate::matrix::dense_storage::DenseStorage;
 use crate::matrix::roles::{A, C};
 use crate::matrix::storage::Storage;
 use crate::primitives::kept::{self, KEPT};
-use crate::primitives::{LANES, TEAM, VALUE, WORKGROUP};
+use crate::primitives::{LANES, TEAM, WORKGROUP};
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Expression, Operator, Result, Scalar, ScalarKind};
 
@@ -17,7 +17,7 @@ static MAP: Kernel = Kernel {
     parameters: &[&["entries"], &B_VALUE],
     bindings: &[&[A.read()[1], C.write()[1]]],
     constants: &[],
-    sources: &[VALUE, source!("formula/apply")],
+    sources: &[source!("formula/apply")],
 };
 
 static TEST: Kernel = Kernel {
@@ -25,7 +25,7 @@ static TEST: Kernel = Kernel {
     parameters: &[&["entries"], &B_VALUE],
     bindings: &[&[A.read()[1]], kept::BINDINGS],
     constants: &[&[("SELECT", 1)]],
-    sources: &[WORKGROUP, TEAM, KEPT, VALUE, source!("formula/apply")],
+    sources: &[WORKGROUP, TEAM, KEPT, source!("formula/apply")],
 };
 
 /// A kernel that calls the user's expression as `formula(a, b)`.

@@ -15,7 +15,6 @@ pub(crate) const WORKGROUP: Source = source!("lib/workgroup");
 pub(crate) const TEAM: Source = source!("lib/team");
 /// It goes after `TEAM`.
 pub(crate) const WORKGROUP_ADD: Source = source!("lib/workgroup_add");
-pub(crate) const VALUE: Source = source!("lib/value");
 pub(crate) const WIDE: Source = source!("lib/wide");
 pub(crate) const TABLE: Source = source!("lib/table");
 pub(crate) const RANK: Source = source!("lib/rank");

@@ -11,17 +11,18 @@ use crate::{Csr, Result, Scalar, Semiring};
 const WORDS_PER_ENTRY_TO_SCAN: usize = 16;
 
 /// A sum for each slot, of which few are in use. It is empty between rows.
-pub(super) struct Accumulator<T> {
+pub(super) struct Accumulator<T: Scalar> {
     /// A bit for each slot in use.
     marks: Vec<u64>,
     /// The slots in use, in order of arrival.
     used: Vec<u32>,
-    sums: Vec<T>,
+    sums: Vec<T::Sum>,
 }
 
 impl<T: Scalar> Accumulator<T> {
     pub fn new(slots: usize) -> Result<Self> {
-        let (marks, sums) = (try_filled(slots.div_ceil(64), 0)?, try_filled(slots, T::ZERO)?);
+        let (marks, sums) =
+            (try_filled(slots.div_ceil(64), 0)?, try_filled(slots, T::ZERO.widen())?);
         Ok(Self { marks, used: try_with_capacity(slots)?, sums })
     }
 
@@ -66,7 +67,8 @@ impl<T: Scalar> Accumulator<T> {
         entries.clear();
         let room = try_reserve(entries, self.used.len());
         if room.is_ok() {
-            entries.extend(self.used.iter().map(|&slot| (slot, self.sums[slot as usize])));
+            entries
+                .extend(self.used.iter().map(|&slot| (slot, T::narrow(self.sums[slot as usize]))));
         }
         self.clear();
         room

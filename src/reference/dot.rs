@@ -60,7 +60,7 @@ pub(super) fn merge<T: Scalar>(
         i += usize::from(order.is_le());
         j += usize::from(order.is_ge());
     }
-    sum
+    sum.map(T::narrow)
 }
 
 #[cfg(test)]

@@ -1,12 +1,16 @@
 //! Gram matrices: the sparse product spread over a dense one, then the kernel on each value.
 
+mod cosine;
+mod rbf;
+
 use rayon::prelude::*;
 
 use super::accumulator::few_columns;
-use super::dot::merge;
-use super::{matmul_panels, transpose};
+use super::{cast, matmul_panels, transpose};
 use crate::allocate::try_with_capacity;
 use crate::{Csr, Dense, Error, GramKernel, Result, Scalar, Semiring};
+use cosine::{Cosine, near_one};
+use rbf::Rbf;
 
 /// How much of the sparse product exists at a time.
 const PANEL_BYTES: u64 = 32 << 20;
@@ -31,17 +35,53 @@ pub fn gram<T: Scalar>(
     Error::check_product(x.shape(), (y.cols(), y.rows()))?;
     semiring.check(T::KIND)?;
     kernel.check(T::KIND, semiring)?;
-    // The transpose of `y` has an offset for each column.
-    let mut k = match few_columns(y)? {
-        Some(used) => dots(&only_columns(x, &used)?, &only_columns(y, &used)?, semiring)?,
-        None => dots(x, y, semiring)?,
-    };
-    let (x_squares, y_squares) = (squared_norms(x)?, squared_norms(y)?);
-    k.for_each_row(0..x.rows(), |row, values| {
-        for (value, &y_square) in values.iter_mut().zip(&y_squares) {
-            *value = T::from_f64(apply(kernel, value.to_f64(), x_squares[row], y_square));
+    // The functions magnify the error of a dot product, so even that is taken in `f64`.
+    let wide = || Ok::<[Csr<f64>; 2], Error>([cast(x)?, cast(y)?]);
+    match kernel {
+        GramKernel::Linear => cells(x, y, semiring, |_, _, dot| dot),
+        GramKernel::Polynomial { gamma, coef0, degree } => {
+            let ([x, y], degree) = (wide()?, degree.into());
+            cells(&x, &y, semiring, |_, _, dot| T::from_f64((gamma * dot + coef0).powf(degree)))
         }
-    });
+        GramKernel::Cosine => {
+            let [x, y] = [near_one(x)?, near_one(y)?];
+            let cosine = Cosine::new([&x, &y])?;
+            cells(&x, &y, semiring, |row, column, dot| T::from_f64(cosine.cell(row, column, dot)))
+        }
+        GramKernel::Rbf { gamma } => {
+            let [x, y] = wide()?;
+            let rbf = Rbf::new([&x, &y], gamma, T::KIND)?;
+            cells(&x, &y, semiring, |row, column, dot| T::from_f64(rbf.cell(row, column, dot)))
+        }
+    }
+}
+
+/// The matrix of `cell` of each row's number in `x`, each in `y`, and their dot product.
+fn cells<T: Scalar, U: Scalar>(
+    x: &Csr<T>,
+    y: &Csr<T>,
+    semiring: &Semiring,
+    cell: impl Fn(usize, usize, T) -> U + Sync,
+) -> Result<Dense<U>> {
+    // The transpose of `y` has an offset for each column.
+    let narrow = few_columns(y)?
+        .map(|used| Ok::<_, Error>((only_columns(x, &used)?, only_columns(y, &used)?)))
+        .transpose()?;
+    let (x, y) = narrow.as_ref().map_or((x, y), |(x, y)| (x, y));
+    let (mut k, identity) = (Dense::filled(x.rows(), y.rows(), U::ZERO)?, semiring.identity());
+    let mut first = 0;
+    for panel in matmul_panels(x, &transpose(y)?, semiring, &Default::default(), PANEL_BYTES)? {
+        let panel = panel?;
+        k.for_each_row(first..first + panel.rows(), |row, cells| {
+            let (columns, dots) = panel.entries(row - first);
+            let mut dots = columns.iter().zip(dots).peekable();
+            for (column, value) in cells.iter_mut().enumerate() {
+                let dot = dots.next_if(|(at, _)| **at as usize == column);
+                *value = cell(row, column, dot.map_or(identity, |(_, &dot)| dot));
+            }
+        });
+        first += panel.rows();
+    }
     Ok(k)
 }
 
@@ -53,40 +93,12 @@ fn only_columns<T: Scalar>(matrix: &Csr<T>, columns: &[u32]) -> Result<Csr<T>> {
     Csr::from_triplets(matrix.rows(), columns.len(), kept)
 }
 
-fn dots<T: Scalar>(x: &Csr<T>, y: &Csr<T>, semiring: &Semiring) -> Result<Dense<T>> {
-    let mut dots = Dense::filled(x.rows(), y.rows(), semiring.identity())?;
-    let mut first = 0;
-    for panel in matmul_panels(x, &transpose(y)?, semiring, &Default::default(), PANEL_BYTES)? {
-        let panel = panel?;
-        dots.for_each_row(first..first + panel.rows(), |row, dots| {
-            let (columns, values) = panel.entries(row - first);
-            columns.iter().zip(values).for_each(|(&column, &dot)| dots[column as usize] = dot);
-        });
-        first += panel.rows();
-    }
-    Ok(dots)
-}
-
-/// They round as the dot products do, so that a row's distance from itself is exactly 0.
-fn squared_norms<T: Scalar>(x: &Csr<T>) -> Result<Vec<f64>> {
-    let square = |row| merge(x.entries(row), x.entries(row), &Semiring::PLUS_TIMES);
+/// Each row's sum of squares.
+fn squares(x: &Csr<f64>) -> Result<Vec<f64>> {
+    let square = |row| x.entries(row).1.iter().fold(0.0, |sum, value| sum + value * value);
     let mut squares = try_with_capacity(x.rows())?;
-    squares.par_extend((0..x.rows()).into_par_iter().map(|row| square(row).map_or(0.0, T::to_f64)));
+    squares.par_extend((0..x.rows()).into_par_iter().map(square));
     Ok(squares)
-}
-
-fn apply(kernel: GramKernel, dot: f64, x_square: f64, y_square: f64) -> f64 {
-    match kernel {
-        GramKernel::Linear => dot,
-        GramKernel::Cosine if x_square == 0.0 || y_square == 0.0 => 0.0,
-        GramKernel::Cosine => dot / (x_square.sqrt() * y_square.sqrt()),
-        GramKernel::Polynomial { gamma, coef0, degree } => {
-            (gamma * dot + coef0).powf(degree.into())
-        }
-        GramKernel::Rbf { gamma } => {
-            (-gamma * (x_square + y_square - 2.0 * dot).clamp(0.0, f64::INFINITY)).exp()
-        }
-    }
 }
 
 #[cfg(test)]
@@ -121,11 +133,6 @@ mod tests {
             let k = gram(x, y, GramKernel::Cosine, &Semiring::PLUS_TIMES).unwrap();
             assert_eq!(k.values(), [0.8]);
         }
-    }
-
-    #[test]
-    fn a_squared_distance_that_rounds_below_zero_is_zero() {
-        assert_eq!(apply(GramKernel::Rbf { gamma: 1.0 }, 1.5, 1.0, 1.0), 1.0);
     }
 
     #[test]

@@ -100,7 +100,7 @@ pub fn count_products<T: Scalar>(a: &Csr<T>, b: &Csr<T>) -> Result<u64> {
 
 /// The row panels of a product on the host, from [`matmul_panels`].
 #[must_use = "no panel is computed until it is asked for"]
-pub struct Panels<'a, T> {
+pub struct Panels<'a, T: Scalar> {
     a: &'a Csr<T>,
     b: &'a Csr<T>,
     semiring: Semiring,
@@ -202,7 +202,7 @@ impl<T: Scalar> Panels<'_, T> {
 }
 
 /// What a thread needs for one row at a time.
-struct Workspace<'a, T> {
+struct Workspace<'a, T: Scalar> {
     accumulator: MutexGuard<'a, Accumulator<T>>,
     entries: Vec<(u32, T)>,
 }
@@ -228,7 +228,7 @@ impl<T: Scalar> Iterator for Panels<'_, T> {
     }
 }
 
-impl<T> fmt::Debug for Panels<'_, T> {
+impl<T: Scalar> fmt::Debug for Panels<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Panels").field("next_row", &self.next_row).finish_non_exhaustive()
     }

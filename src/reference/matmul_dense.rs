@@ -2,6 +2,9 @@
 
 use crate::{Csr, Dense, Error, Result, Scalar, Semiring};
 
+/// The columns whose running sums are held at once.
+const STRIP: usize = 32;
+
 /// The product `a · x`. An empty row of `a` gives a row of the monoid's identity.
 ///
 /// ```
@@ -16,12 +19,17 @@ pub fn matmul_dense<T: Scalar>(a: &Csr<T>, x: &Dense<T>, semiring: &Semiring) ->
     Error::check_product(a.shape(), x.shape())?;
     semiring.check(T::KIND)?;
     let mut y = Dense::filled(a.rows(), x.cols(), semiring.identity())?;
-    y.for_each_row(0..a.rows(), |row, sums| {
+    y.for_each_row(0..a.rows(), |row, cells| {
         let (inners, a_values) = a.entries(row);
-        for (index, (&inner, &a)) in inners.iter().zip(a_values).enumerate() {
-            for (sum, &x) in sums.iter_mut().zip(&x.values()[inner as usize * x.cols()..]) {
-                *sum = semiring.extend((index > 0).then_some(*sum), semiring.multiply(a, x));
+        for (strip, cells) in cells.chunks_mut(STRIP).enumerate().filter(|_| !inners.is_empty()) {
+            let sums = &mut [T::ZERO.widen(); STRIP][..cells.len()];
+            for (index, (&inner, &a)) in inners.iter().zip(a_values).enumerate() {
+                let x_values = &x.values()[inner as usize * x.cols() + strip * STRIP..];
+                for (sum, &x) in sums.iter_mut().zip(x_values) {
+                    *sum = semiring.extend((index > 0).then_some(*sum), semiring.multiply(a, x));
+                }
             }
+            cells.iter_mut().zip(sums).for_each(|(cell, sum)| *cell = T::narrow(*sum));
         }
     });
     Ok(y)

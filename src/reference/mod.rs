@@ -1,6 +1,7 @@
 //! Plain host versions of every operation: the tests' oracle, and the fallback with no GPU.
 //!
-//! They run on rayon's thread pool, and give the same bits whatever its size.
+//! They run on rayon's thread pool, and give the same bits whatever its size. Sums of `f32` are
+//! kept in `f64`, and rounded once.
 
 mod accumulator;
 mod build;

@@ -4,7 +4,7 @@ use crate::{Csr, Dense, Monoid, Operator, Result, Scalar, Semiring};
 
 /// The sum of all the values in a monoid, or `None` if there are no entries.
 pub fn reduce<T: Scalar>(a: &Csr<T>, monoid: Monoid) -> Result<Option<T>> {
-    Ok(sum(a.values(), &Semiring::new(monoid, Operator::First)))
+    Ok(Semiring::new(monoid, Operator::First).sum(a.values().iter().copied()))
 }
 
 /// The vector of each row's sum. An empty row gives the monoid's identity.
@@ -12,7 +12,7 @@ pub fn reduce_rows<T: Scalar>(a: &Csr<T>, monoid: Monoid) -> Result<Dense<T>> {
     let semiring = Semiring::new(monoid, Operator::First);
     let mut sums = Dense::filled(a.rows(), 1, semiring.identity())?;
     sums.for_each_row(0..a.rows(), |row, cell| {
-        cell[0] = sum(a.entries(row).1, &semiring).unwrap_or(cell[0]);
+        cell[0] = semiring.sum(a.entries(row).1.iter().copied()).unwrap_or(cell[0]);
     });
     Ok(sums)
 }
@@ -20,10 +20,6 @@ pub fn reduce_rows<T: Scalar>(a: &Csr<T>, monoid: Monoid) -> Result<Dense<T>> {
 /// The sum of the values, which does not wrap.
 pub fn exact_sum(a: &Csr<u32>) -> Result<u64> {
     Ok(a.values().iter().copied().map(u64::from).sum())
-}
-
-fn sum<T: Scalar>(values: &[T], semiring: &Semiring) -> Option<T> {
-    values.iter().fold(None, |sum, &value| Some(semiring.extend(sum, value)))
 }
 
 #[test]

@@ -3,22 +3,24 @@
 use std::fmt::{self, Display};
 
 use crate::expression::Literal;
-use crate::{Expression, Operator, Result, Scalar, ScalarKind};
+use crate::{Expression, Monoid, Operator, Result, Scalar, ScalarKind};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Custom {
     pub add: Expression,
     identity: Literal,
     pub multiply: Expression,
+    /// The named monoid with this add and this identity, if there is one.
+    pub monoid: Option<Monoid>,
 }
 
 impl Custom {
     pub fn parse(add: &str, identity: &str, multiply: &str) -> Result<Self> {
-        Ok(Self {
-            add: add.parse()?,
-            identity: Literal::parse(identity)?,
-            multiply: multiply.parse()?,
-        })
+        let (add, identity) = (Expression::parse(add)?, Literal::parse(identity)?);
+        let monoid = (add.monoid()).filter(|monoid| {
+            monoid.identity(ScalarKind::F64) == identity.number.value(ScalarKind::F64)
+        });
+        Ok(Self { add, identity, multiply: multiply.parse()?, monoid })
     }
 
     pub fn identity(&self, kind: ScalarKind) -> f64 {
@@ -41,11 +43,15 @@ impl Custom {
         Ok(())
     }
 
-    /// As in a kernel, an infinite identity never reaches the add.
-    pub fn first_sum<T: Scalar>(&self, product: T) -> T {
-        match self.identity(T::KIND) {
-            identity if identity.is_infinite() => product,
-            identity => self.add.apply(T::from_f64(identity), product),
+    /// A sum, which may be empty, with one more product. As in a kernel, an infinite identity never
+    /// reaches the add.
+    pub fn extend<T: Scalar>(&self, sum: Option<T>, product: T) -> T {
+        let identity = T::from_f64(self.identity(T::KIND));
+        let is_skipped = |value: T| value == identity && identity.to_f64().is_infinite();
+        match sum.unwrap_or(identity) {
+            sum if is_skipped(sum) => product,
+            sum if is_skipped(product) => sum,
+            sum => self.add.apply(sum, product),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use crate::expression::Parse;
+use crate::scalar::{greater, lesser};
 use crate::{Expression, IntoExpression, Result, Scalar, ScalarKind};
 
 /// How the products that fall on one entry are combined.
@@ -11,9 +12,9 @@ use crate::{Expression, IntoExpression, Result, Scalar, ScalarKind};
 pub enum Monoid {
     /// The sum. Integers wrap; for `bool` it is *or*.
     Plus,
-    /// The least.
+    /// The least. A NaN loses to any number.
     Min,
-    /// The greatest.
+    /// The greatest. A NaN loses to any number.
     Max,
     /// 1 if any is not zero, else 0.
     Or,
@@ -58,6 +59,11 @@ impl Monoid {
         }
     }
 
+    /// Whether it asks of a product only if it is zero.
+    pub(super) fn is_logical(self) -> bool {
+        matches!(self, Self::Or | Self::And)
+    }
+
     pub(super) fn identity(self, kind: ScalarKind) -> f64 {
         let [least, greatest] = kind.bounds();
         match self {
@@ -89,9 +95,9 @@ impl Operator {
         match self {
             Self::Times => a.times(b),
             Self::Plus => a.plus(b),
-            Self::Min if b < a => b,
-            Self::Max if b > a => b,
-            Self::First | Self::Min | Self::Max => a,
+            Self::Min => lesser(a, b),
+            Self::Max => greater(a, b),
+            Self::First => a,
             Self::Second => b,
             Self::Pair => T::ONE,
             Self::And => truth(a != T::ZERO && b != T::ZERO),

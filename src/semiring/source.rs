@@ -1,53 +1,108 @@
-//! A semiring as kernel source.
+//! A semiring as WGSL.
 
-use super::{Form, Monoid, Semiring, saturates};
-use crate::language::Language;
+use super::{Form, Monoid, Operator, Semiring, saturates};
+use crate::language::{binary_function, choose, from_bits, literal, local};
 use crate::{Expression, ScalarKind};
 
 impl Semiring {
-    /// The kernel prelude: `IDENTITY`, `add` and `multiply` on the type `Value`.
-    pub(crate) fn source(&self, kind: ScalarKind, language: Language) -> String {
-        let (add, multiply) = match &self.0 {
-            Form::Named(add, multiply) => (add.operator().into(), (*multiply).into()),
-            Form::Custom(custom) => (custom.add.clone(), custom.multiply.clone()),
-        };
-        let identity = match self.0 {
-            // Adding 0 would turn -0 into 0, unless the compiler happened to drop the sum.
-            Form::Named(Monoid::Plus, _) => -0.0,
-            _ => self.identity_in(kind),
-        };
-        let add = match identity.is_infinite() {
-            true => skipping_identity(&add, kind, language),
-            false => add.source("add", kind, language),
-        };
-        let multiply = match (&self.0, kind) {
-            (&Form::Named(add, operator), ScalarKind::I32 | ScalarKind::U32)
-                if saturates(add, operator) =>
-            {
-                saturating(&multiply, kind, language)
+    /// The functions that a kernel computes with, on the type `Value`:
+    ///
+    /// | function | gives |
+    /// |---|---|
+    /// | `multiply(a, b)` | a product |
+    /// | `add(a, b)` | the sum of two products or sums; it takes no other values |
+    /// | `empty_sum()` | the sum that changes no other |
+    /// | `is_empty_sum(sum)` | whether a sum equals that |
+    /// | `dense_cell(sum)` | what a dense result holds for a sum |
+    pub(crate) fn source(&self, kind: ScalarKind) -> String {
+        let identity = self.identity_in(kind);
+        let (empty, arithmetic) = match self.monoid() {
+            Some(monoid @ (Monoid::Min | Monoid::Max)) if kind.is_float() => {
+                self.choosing(monoid, kind)
             }
-            _ => multiply.source("multiply", kind, language),
+            // Adding 0 would turn -0 into 0, unless the compiler happened to drop the sum.
+            Some(Monoid::Plus) => (literal(kind, -0.0), self.arithmetic(kind)),
+            _ => (literal(kind, identity), self.arithmetic(kind)),
         };
-        language.value_constant("IDENTITY", &Language::literal(kind, identity)) + &add + &multiply
+        let is_empty = match identity == 0.0 {
+            true => "is_zero(sum)",
+            false => "bits_of(sum) == bits_of(empty_sum())",
+        };
+        let cell = choose("is_empty_sum(sum)", &literal(kind, identity), "sum");
+        format!(
+            "fn empty_sum() -> Value {{\n    return {empty};\n}}\n\
+             fn is_empty_sum(sum: Value) -> bool {{\n    return {is_empty};\n}}\n\
+             fn dense_cell(sum: Value) -> Value {{\n    return {cell};\n}}\n{arithmetic}"
+        )
+    }
+
+    /// The empty sum, and the add and multiply, for the min or max of floats.
+    ///
+    /// A NaN loses to every number, so the sum that changes no other is a NaN and not an infinity. The
+    /// multiply gives all its NaNs the usual bits and the sign that puts them last in the total
+    /// order, where only the empty sum comes later. The add then compares two integers.
+    fn choosing(&self, monoid: Monoid, kind: ScalarKind) -> (String, String) {
+        let (sign_bit, usual_nan) = match kind {
+            ScalarKind::F32 => (1 << 31, 0x7fc << 20),
+            _ => (1 << 63, 0x7ff8 << 48),
+        };
+        let (sign, wins) = if monoid == Monoid::Min { (0, '<') } else { (sign_bit, '>') };
+        let sum = choose(&format!("total_key_of(b) {wins} total_key_of(a)"), "b", "a");
+        let product = choose("is_nan(product)", &from_bits(sign | usual_nan), "product");
+        let functions = binary_function("add", "", &sum)
+            + &self.multiply_source("bare_multiply", kind)
+            + &binary_function("multiply", &local("product", "bare_multiply(a, b)"), &product);
+        (from_bits(sign | (sign_bit - 1)), functions)
+    }
+
+    /// The add and the multiply, for any other sum.
+    fn arithmetic(&self, kind: ScalarKind) -> String {
+        let add = match &self.0 {
+            Form::Named(add, _) => add.operator().into(),
+            Form::Custom(custom) => custom.add.clone(),
+        };
+        let add = match self.identity_in(kind).is_infinite() {
+            true => skipping_identity(&add, kind),
+            false => add.source("add", kind),
+        };
+        add + &self.multiply_source("multiply", kind)
+    }
+
+    fn multiply_source(&self, name: &str, kind: ScalarKind) -> String {
+        let (add, multiply) = match &self.0 {
+            &Form::Named(add, multiply) => (add, multiply),
+            Form::Custom(custom) => return custom.multiply.source(name, kind),
+        };
+        let truth = |test: &str| binary_function(name, "", &format!("Value(u32({test}))"));
+        match (multiply, kind) {
+            (_, ScalarKind::I32 | ScalarKind::U32) if saturates(add, multiply) => {
+                saturating(name, kind)
+            }
+            // Only the truth of a product counts, which underflow must not change.
+            (Operator::Times, _) if kind.is_float() && add.is_logical() => {
+                truth("!(is_zero(a) || is_zero(b)) || is_nan(a * b)")
+            }
+            (Operator::Plus, _) if kind.is_float() && add.is_logical() => {
+                truth("key_of(a) != -key_of(b) || is_nan(a + b)")
+            }
+            _ => Expression::from(multiply).source(name, kind),
+        }
     }
 }
 
-/// WGSL has no infinity to be the identity, and its finite stand-in would not act as one.
-fn skipping_identity(add: &Expression, kind: ScalarKind, language: Language) -> String {
-    let sum = language.choose("b == IDENTITY", "a", "bare_add(a, b)");
-    let sum = language.choose("a == IDENTITY", "b", &sum);
-    add.source("bare_add", kind, language) + &language.binary_function("add", "", &sum)
+/// An infinite identity never reaches the add, whose formula could make a NaN of it.
+fn skipping_identity(add: &Expression, kind: ScalarKind) -> String {
+    let sum = choose("is_empty_sum(a)", "b", &choose("is_empty_sum(b)", "a", "bare_add(a, b)"));
+    add.source("bare_add", kind) + &binary_function("add", "", &sum)
 }
 
-/// The multiply that stops the integer sum `plus` at the bounds.
-fn saturating(plus: &Expression, kind: ScalarKind, language: Language) -> String {
-    let [least, greatest] = kind.bounds().map(|bound| Language::literal(kind, bound));
+/// The multiply that stops the integer sum at the bounds.
+fn saturating(name: &str, kind: ScalarKind) -> String {
+    let [least, greatest] = kind.bounds().map(|bound| literal(kind, bound));
     let product = if kind == ScalarKind::U32 {
-        language.choose("sum < a", &greatest, "sum")
+        choose("sum < a", &greatest, "sum")
     } else {
-        language.choose("(sum < a) != (b < 0)", &language.choose("b < 0", &least, &greatest), "sum")
+        choose("(sum < a) != (b < 0)", &choose("b < 0", &least, &greatest), "sum")
     };
-    let sum = language.local("sum", "wrapping_plus(a, b)");
-    plus.source("wrapping_plus", kind, language)
-        + &language.binary_function("multiply", &sum, &product)
+    binary_function(name, &local("sum", "a + b"), &product)
 }

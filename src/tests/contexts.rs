@@ -95,6 +95,7 @@ pub fn lowered(backend: Arc<dyn Backend>) -> Result<Context> {
         pruning: Pruning { scratch_bytes: 60_000, sparsity: 4, least_rows: 20 },
         densified_sparsity: 4,
         densified_packs: 1,
+        long_gram_row: 2000,
         spmm: Spmm {
             lanes: 64,
             items: 2,

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Every panel, joined on the host, and how many there were.
-fn join<T: Scalar>(gram: Gram<'_, T>) -> (Dense<T>, usize) {
+pub fn join<T: Scalar>(gram: Gram<'_, T>) -> (Dense<T>, usize) {
     let mut panels = gram.panels().wait().unwrap();
     let (mut values, mut count) = (Vec::new(), 0);
     while let Some(panel) = panels.next_panel().wait().unwrap() {

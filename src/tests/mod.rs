@@ -10,9 +10,11 @@ mod dot;
 mod embedding;
 mod every;
 mod expressions;
+mod extremes;
 mod faulty_driver;
 mod formats;
 mod gram;
+mod gram_accuracy;
 mod limits;
 mod masks;
 mod nvidia;
@@ -34,6 +36,12 @@ macro_rules! suite {
     ($name:ident, $target:expr $(, #[$attribute:meta])?) => {
         $crate::tests::suite!(@core $name, $target, [$(#[$attribute])?],
             casts::casts_mean_what_rust_does
+            extremes::nan_loses_every_min_and_max_and_no_float_is_a_marker
+            extremes::an_infinite_identity_changes_no_sum
+            extremes::tiny_values_are_true_and_in_order
+            gram_accuracy::the_cosine_keeps_its_range_at_any_scale
+            gram_accuracy::a_row_that_is_not_finite_spoils_only_its_own_cells
+            gram_accuracy::gram_cells_of_long_rows_keep_their_small_terms
             expressions::expressions_match_the_host
             products::every_scalar_matches_the_reference
             steps::steps_take_every_scalar
@@ -66,6 +74,7 @@ macro_rules! suite {
                 gram::gram_kernels_match_the_reference
                 gram::gram_panels_fit_a_binding_and_the_cap
                 gram::gram_matrices_keep_their_bits
+                gram_accuracy::the_rbf_is_accurate_far_from_the_origin
                 parts::parts_go_out_and_in
                 parts::bad_parts_are_refused_by_row
                 parts::steps_see_shared_values_change

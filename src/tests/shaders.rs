@@ -134,10 +134,11 @@ fn assert_valid(device: &DeviceInfo, variant: &Variant, capabilities: naga::vali
 #[test]
 fn naga_accepts_every_variant_within_its_device_limits() {
     use naga::valid::Capabilities;
-    let rich = Capabilities::FLOAT64 | Capabilities::SUBGROUP | Capabilities::IMMEDIATES;
+    let wide = Capabilities::FLOAT64 | Capabilities::SHADER_INT64;
+    let rich = wide | Capabilities::SUBGROUP | Capabilities::IMMEDIATES;
     let devices = [
         (imagined(None, 16 << 10, false), Capabilities::empty(), false),
-        (imagined(None, 48 << 10, true), Capabilities::FLOAT64, false),
+        (imagined(None, 48 << 10, true), wide, false),
         (imagined(Some(32..=32), 48 << 10, true), rich, true),
         (imagined(Some(4..=64), 16 << 10, true), rich, false),
     ];

@@ -16,6 +16,8 @@ use crate::float::Float;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Algorithm {
     Default,
+    /// The default, with this fraction of the main buffer that it asks for, which is an upper bound.
+    DefaultWithin(f32),
     Alg2,
     /// Works on this fraction of the products at a time.
     Alg3(f32),
@@ -23,12 +25,23 @@ pub enum Algorithm {
 
 impl Algorithm {
     pub const ALL: [Self; 4] = [Self::Default, Self::Alg2, Self::Alg3(0.5), Self::Alg3(0.1)];
+    /// Those that may take the least memory, however slow they are.
+    pub const LEAN: [Self; 7] = [
+        Self::DefaultWithin(0.25),
+        Self::DefaultWithin(0.05),
+        Self::DefaultWithin(0.01),
+        Self::Alg2,
+        Self::Alg3(0.1),
+        Self::Alg3(0.01),
+        Self::Alg3(0.001),
+    ];
 }
 
 impl Display for Algorithm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Default => write!(f, "DEFAULT"),
+            Self::DefaultWithin(fraction) => write!(f, "DEFAULT({fraction})"),
             Self::Alg2 => write!(f, "ALG2"),
             Self::Alg3(fraction) => write!(f, "ALG3({fraction})"),
         }
@@ -57,8 +70,11 @@ impl Cusparse {
                 sys::cusparseSpGEMM_destroyDescr,
             )?
         };
-        let (id, chunk_fraction) = match algorithm {
+        let (id, fraction) = match algorithm {
             Algorithm::Default => (cusparseSpGEMMAlg_t::CUSPARSE_SPGEMM_DEFAULT, 1.0),
+            Algorithm::DefaultWithin(fraction) => {
+                (cusparseSpGEMMAlg_t::CUSPARSE_SPGEMM_DEFAULT, fraction)
+            }
             Algorithm::Alg2 => (cusparseSpGEMMAlg_t::CUSPARSE_SPGEMM_ALG2, 1.0),
             Algorithm::Alg3(fraction) => (cusparseSpGEMMAlg_t::CUSPARSE_SPGEMM_ALG3, fraction),
         };
@@ -81,25 +97,20 @@ impl Cusparse {
         let (mut c_rows, mut c_cols, mut nnz) = (0, 0, 0);
         // SAFETY: the steps come in the documented order on live descriptors of type `T`, with
         // `alpha` and `beta` on the host. A null buffer asks for a size; every other buffer has
-        // the size asked for, and the first two stay taken until the copy has finished.
+        // the size that goes with it, and the first two stay taken until the copy has finished.
         let (arrays, scratch_bytes) = unsafe {
             step!(cusparseSpGEMM_workEstimation, &mut size1, null_mut())?;
             let buffer1 = pool.take(size1)?;
             step!(cusparseSpGEMM_workEstimation, &mut size1, buffer1.pointer())?;
-            if algorithm == Algorithm::Default {
+            if id == cusparseSpGEMMAlg_t::CUSPARSE_SPGEMM_DEFAULT {
                 step!(cusparseSpGEMM_compute, &mut size2, null_mut())?;
+                size2 = (size2 as f64 * f64::from(fraction)) as usize;
             } else {
-                step!(
-                    cusparseSpGEMM_estimateMemory,
-                    chunk_fraction,
-                    &mut size3,
-                    null_mut(),
-                    null_mut()
-                )?;
+                step!(cusparseSpGEMM_estimateMemory, fraction, &mut size3, null_mut(), null_mut())?;
                 let buffer3 = pool.take(size3)?;
                 step!(
                     cusparseSpGEMM_estimateMemory,
-                    chunk_fraction,
+                    fraction,
                     &mut size3,
                     buffer3.pointer(),
                     &mut size2

@@ -1,4 +1,5 @@
-//! cuSPARSE as a contender: each algorithm gets a short trial, and the fastest is measured.
+//! cuSPARSE as a contender: each algorithm gets a short trial, and the fastest or the leanest is
+//! measured.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -10,6 +11,7 @@ use crate::check::{Expected, Rows};
 use crate::cusparse::{Algorithm, Cusparse, Sparse, Trials};
 use crate::failure::Failure;
 use crate::float::Float;
+use crate::table::rounded;
 use crate::timing::median_within;
 
 struct Trial {
@@ -35,6 +37,31 @@ pub fn measure_best<T: Float>(
     measured.cold = trial.cold;
     measured.details.scratch_bytes = default.map(|(_, trial)| trial.scratch_bytes);
     measured.details.kernels = format!("{winner}, from trials of {notes}");
+    Ok(measured)
+}
+
+/// The times and the scratch of the algorithm that takes the least scratch.
+pub fn measure_leanest<T: Float>(
+    cusparse: &Cusparse,
+    input: &Input<T>,
+    expected: &Expected<T>,
+    effort: Effort,
+) -> Outcome {
+    let run = |algorithm| Run { cusparse, input, algorithm, scratch_bytes: Cell::new(0) };
+    let Trials { ranked, notes } = Trials::run(Algorithm::LEAN, |algorithm| {
+        cusparse.pool.trimmed_after(|| run(algorithm).trial(Duration::ZERO))
+    });
+    let leanest = ranked.iter().min_by_key(|(_, trial)| trial.scratch_bytes);
+    let Some((winner, trial)) = leanest else { return Err(Failure::Failed(notes)) };
+
+    let mut measured = cusparse.pool.trimmed_after(|| measure(&run(*winner), expected, effort))?;
+    let sizes = ranked.iter().map(|(algorithm, trial)| {
+        format!("{algorithm} {}", rounded(trial.scratch_bytes as f64 / 1e6))
+    });
+    let sizes = Vec::from_iter(sizes).join(", ");
+    measured.cold = trial.cold;
+    measured.details.scratch_bytes = Some(trial.scratch_bytes);
+    measured.details.kernels = format!("{winner}, from trials of {notes}; in MB, {sizes}");
     Ok(measured)
 }
 

@@ -94,9 +94,13 @@ fn measure_one<T: Float>(
     match contender {
         Contender::Host => measure(&Reference(input), expected, effort),
         Contender::Sprs => measure(&Sprs(input), expected, effort),
-        Contender::Cusparse => {
+        Contender::Cusparse | Contender::CusparseLean => {
             let (cusparse, bandwidth) = devices.cusparse()?;
-            let mut measured = cusparse::measure_best(cusparse, input, expected, effort)?;
+            let measure = match contender {
+                Contender::Cusparse => cusparse::measure_best,
+                _ => cusparse::measure_leanest,
+            };
+            let mut measured = measure(cusparse, input, expected, effort)?;
             measured.details.bandwidth = bandwidth;
             Ok(measured)
         }

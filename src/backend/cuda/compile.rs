@@ -5,7 +5,6 @@ use std::ffi::{CStr, CString};
 use cudarc::nvrtc::{result, sys};
 
 use crate::backend::{Access, Item, Variant};
-use crate::language::Language;
 use crate::{Error, Result};
 
 const PRELUDE: &str = include_str!("../../../cuda/lib/prelude.cu");
@@ -42,7 +41,7 @@ extern \"C\" __global__ void __launch_bounds__(LANES, RESIDENT_WORKGROUPS) entry
     }}
 }}
 ",
-        variant.prelude(Language::Cuda)
+        variant.prelude()
     )
 }
 

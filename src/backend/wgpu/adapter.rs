@@ -6,9 +6,12 @@ use super::{IMMEDIATE_BYTES, Wgpu};
 use crate::backend::{Backend, BackendKind, DeviceInfo, Settings, no_such_device};
 use crate::{Error, Result};
 
+/// Kernels test an `f64` by its bits, which WGSL gives only as a 64-bit integer.
+const F64_FEATURES: Features = Features::SHADER_F64.union(Features::SHADER_INT64);
+
 /// What the tuned path uses where a device has it.
 const WANTED_FEATURES: Features = Features::SUBGROUP
-    .union(Features::SHADER_F64)
+    .union(F64_FEATURES)
     .union(Features::IMMEDIATES)
     .union(Features::TIMESTAMP_QUERY);
 
@@ -110,7 +113,7 @@ pub(super) fn describe(
         backend: BackendKind::Wgpu,
         is_software: adapter.device_type == DeviceType::Cpu,
         is_discrete: adapter.device_type == DeviceType::DiscreteGpu,
-        has_f64: features.contains(Features::SHADER_F64),
+        has_f64: features.contains(F64_FEATURES),
         subgroup_width: features
             .contains(Features::SUBGROUP)
             .then_some(adapter.subgroup_min_size..=adapter.subgroup_max_size),

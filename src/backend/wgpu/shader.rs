@@ -2,7 +2,6 @@
 
 use super::preprocess::preprocess;
 use crate::backend::{Access, Item, Variant};
-use crate::language::Language;
 
 /// A grid too long for one dimension is folded into rows of this many workgroups.
 pub(super) const FOLD: u32 = 1024;
@@ -21,7 +20,7 @@ pub(crate) fn shader_source(variant: &Variant, has_immediates: bool) -> String {
     let body = preprocess(&(sources + &entry_point()), &|name| variant.constant_value(name));
     format!(
         "{constants}{}struct Parameters {{\n{fields}}}\n{parameters} params: Parameters;\n{}{body}",
-        variant.prelude(Language::Wgsl),
+        preprocess(&variant.prelude(), &|name| variant.constant_value(name)),
         bindings(variant),
     )
 }

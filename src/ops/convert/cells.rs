@@ -11,7 +11,7 @@ use crate::ops::cast::copy_cells;
 use crate::ops::compact::compact;
 use crate::primitives::kept::{self, KEPT};
 use crate::primitives::scan::Extent;
-use crate::primitives::{INTEGERS, LANES, TEAM, VALUE, WORKGROUP};
+use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Error, Result, Scalar};
 
@@ -23,7 +23,7 @@ static FILL: Kernel = Kernel {
     parameters: &[&Y.parameters(), &FILL_VALUE, &["rows", "cols"]],
     bindings: &[&[CELLS]],
     constants: &[],
-    sources: &[VALUE, source!("convert/fill")],
+    sources: &[source!("convert/fill")],
 };
 
 static SCATTER: Kernel = Kernel {

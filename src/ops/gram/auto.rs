@@ -2,6 +2,7 @@
 //! Of X·Xᵀ, about half is computed and the rest mirrored.
 
 use super::finish::{self, FINISH};
+use super::function::FUNCTIONS;
 use super::problem::{K, Panel, Problem};
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::dense_storage::{DenseStorage, PACK, PACKS, packing};
@@ -12,7 +13,7 @@ use crate::ops::convert::{onto_stored_rows, scatter};
 use crate::ops::steps::reduce::reduce;
 use crate::ops::transpose::hypersparse_transpose;
 use crate::primitives::walk::{ADD_BATCH, WALK};
-use crate::primitives::{INTEGERS, LANES, VALUE, WORKGROUP};
+use crate::primitives::{INTEGERS, LANES, WORKGROUP};
 use crate::runtime::tuning::Tuning;
 use crate::runtime::{Job, Purpose};
 use crate::{Monoid, Result, ScalarKind};
@@ -41,7 +42,7 @@ static BANDED: Kernel = Kernel {
     sources: &[
         INTEGERS,
         WORKGROUP,
-        VALUE,
+        FUNCTIONS,
         FINISH,
         RIGHT,
         BAND_SUMS,
@@ -67,8 +68,8 @@ static DENSIFIED: Kernel = Kernel {
         &[Binding::read(X.values, Item::Pack), Binding::write(K.values, Item::Pack)],
         finish::BINDINGS,
     ],
-    constants: &[finish::CONSTANTS, &[("BREADTH", BREADTH)]],
-    sources: &[INTEGERS, VALUE, FINISH, PACKS, MIRRORED, source!("gram/densified")],
+    constants: &[finish::CONSTANTS, &[("BREADTH", BREADTH), ("IN_BLOCKS", 1), ("LEAST_BLOCK", 32)]],
+    sources: &[INTEGERS, FUNCTIONS, FINISH, PACKS, MIRRORED, source!("gram/densified")],
 };
 
 pub(super) enum Auto {
@@ -112,7 +113,7 @@ impl Auto {
                 let used =
                     hypersparse_transpose(job, &fewer.clone().into(), Purpose::Scratch).await?;
                 let narrow = onto_stored_rows(job, x, &used).await?;
-                match problem.has_one_operand() {
+                match x.is_same(y) {
                     true => (narrow.clone(), narrow),
                     false => (narrow, onto_stored_rows(job, y, &used).await?),
                 }
@@ -131,8 +132,7 @@ impl Auto {
 
     pub(super) fn fill(&self, job: &mut Job, problem: &Problem, panel: &Panel) -> Result<()> {
         let (k, tuning, Problem { x, y, finish }) = (&panel.k, &job.device.tuning, problem);
-        let is_symmetric = finish.semiring.is_plus_times() && problem.has_one_operand();
-        let arguments = problem.arguments(panel).word("is_symmetric", is_symmetric.into());
+        let arguments = problem.arguments(panel);
         let cells = u64::from(k.rows) * u64::from(k.cols);
         let (variant, workgroups, arguments, work) = match self {
             Self::Banded(x, bands) => {
@@ -151,7 +151,7 @@ impl Auto {
             }
         };
         job.launch_long(&finish.specialise(variant), workgroups, &arguments, work as u64)?;
-        let tiles = if is_symmetric { k.rows.div_ceil(SIDE).pow(2) } else { 0 };
+        let tiles = if panel.is_symmetric { k.rows.div_ceil(SIDE).pow(2) } else { 0 };
         job.launch(&mirror(k.kind), tiles, &arguments)
     }
 }

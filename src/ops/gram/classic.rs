@@ -1,11 +1,12 @@
 //! The methods, after K. Sopyła's kernels, that intersect two sparse rows for each cell.
 
 use super::finish::{self, FINISH};
+use super::function::FUNCTIONS;
 use super::problem::{K, Panel, Problem};
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::roles::{A, B, LEFT, LEFT_PARAMETERS, RIGHT};
 use crate::matrix::storage::Storage;
-use crate::primitives::{INTEGERS, LANES, TEAM, VALUE, WORKGROUP};
+use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
 use crate::runtime::tuning::Tuning;
 use crate::runtime::{Device, Job};
 use crate::{Result, ScalarKind};
@@ -60,9 +61,9 @@ macro_rules! classic {
                     INTEGERS,
                     WORKGROUP,
                     TEAM,
-                    VALUE,
                     LEFT,
                     RIGHT,
+                    FUNCTIONS,
                     FINISH,
                     STORE,
                     source!("gram/y_row"),

@@ -3,6 +3,7 @@
 
 use super::classic::{STORE, STORE_BINDINGS, STORE_PARAMETERS, team_width};
 use super::finish::{self, FINISH};
+use super::function::FUNCTIONS;
 use super::problem::{Panel, Problem};
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Variant, source};
@@ -10,7 +11,7 @@ use crate::matrix::dense_storage::{DenseStorage, PACK};
 use crate::matrix::roles::{A, LEFT, LEFT_PARAMETERS};
 use crate::matrix::storage::Storage;
 use crate::ops::convert::scatter_with;
-use crate::primitives::{INTEGERS, LANES, TEAM, VALUE, WORKGROUP, kept};
+use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP, kept};
 use crate::runtime::{Job, Lease, Purpose};
 
 /// The host waits after so many batches, which bounds the commands that it holds.
@@ -31,7 +32,16 @@ static MULTIPLY: Kernel = Kernel {
         &[Binding::read("vector_values", Item::Value), Binding::read("bitmap", Item::Word)],
     ],
     constants: &[finish::CONSTANTS, &[("IN_TEAMS", 1)]],
-    sources: &[INTEGERS, WORKGROUP, TEAM, VALUE, LEFT, FINISH, STORE, source!("gram/dense_vector")],
+    sources: &[
+        INTEGERS,
+        WORKGROUP,
+        TEAM,
+        LEFT,
+        FUNCTIONS,
+        FINISH,
+        STORE,
+        source!("gram/dense_vector"),
+    ],
 };
 
 pub(super) fn variant() -> Variant {

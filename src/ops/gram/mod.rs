@@ -1,17 +1,21 @@
 //! Gram matrices: K = X·Yᵀ of two sparse matrices, as a dense one.
 //!
 //! [`request`] is the public call, and [`panels`] cuts a result that is too large. A [`plan`]
-//! prepares a [`method`] once for a [`problem`], and then fills any range of K's rows. Every method stores its
-//! cells through [`finish`], which applies the kernel function.
+//! prepares a [`method`] once for a [`problem`], and then fills any range of K's rows. Every method
+//! stores its cells through [`finish`], which applies the kernel [`function`]. It judges each cell by
+//! the rows' [`norms`], and leaves those that it doubts to the [`repair`].
 
 mod auto;
 mod classic;
 mod dense_vector;
 mod finish;
+mod function;
 mod method;
+mod norms;
 mod panels;
 mod plan;
 mod problem;
+mod repair;
 mod request;
 
 pub use method::GramMethod;

@@ -34,11 +34,15 @@ pub struct GramPanels<T> {
 
 impl<T: Scalar> GramPanels<T> {
     pub(super) fn new(mut job: Job, plan: Plan) -> Result<Self> {
-        let room = job.binding_room();
-        let row_bytes = DenseStorage::row_bytes(T::KIND, plan.problem.y.rows).max(1);
-        let mut rows = (room / row_bytes).min(plan.problem.x.rows.into());
+        let (problem, room) = (&plan.problem, job.room().unwrap_or(u64::MAX));
+        let row_bytes = DenseStorage::row_bytes(T::KIND, problem.y.rows).max(1);
+        let mut rows = (job.binding_room() / row_bytes).min(problem.x.rows.into());
         // Buffers come in a few sizes, so one may be larger than what it holds.
-        while rows > 1 && job.device.buffer_size(rows * row_bytes)? > room {
+        let bytes = |rows: u64| -> Result<u64> {
+            let doubts = job.device.buffer_size(4 * problem.doubt_words(rows as u32))?;
+            Ok(job.device.buffer_size(rows * row_bytes)? + doubts)
+        };
+        while rows > 1 && bytes(rows)? > room {
             rows -= rows.div_ceil(64);
         }
         let (panel_rows, report) = (rows.max(1) as u32, job.take_report());

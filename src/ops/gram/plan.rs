@@ -7,6 +7,7 @@ use super::auto::Auto;
 use super::classic::{self, Classic};
 use super::dense_vector::DenseVectors;
 use super::problem::{Panel, Problem};
+use super::repair::repair;
 use crate::Result;
 use crate::matrix::dense_storage::DenseStorage;
 use crate::runtime::{Job, Purpose};
@@ -48,15 +49,26 @@ impl Plan {
         let problem = &self.problem;
         let shape = (rows.end - rows.start, problem.y.rows);
         let k = DenseStorage::allocate(job, problem.x.kind, shape, Purpose::Result)?;
-        let panel = Panel { first_row: rows.start, k };
+        let words = problem.doubt_words(shape.0) as u32;
+        let doubts = job.scratch_words(words)?;
+        let is_symmetric = matches!(self.prepared, Prepared::Auto(_))
+            && problem.finish.semiring.is_plus_times()
+            && problem.x.is_same(&problem.y);
+        let panel = Panel { first_row: rows.start, k, doubts, is_symmetric };
         if shape.0 > 0 && shape.1 > 0 {
+            if problem.finish.may_doubt {
+                job.clear_words(&panel.doubts, words);
+            }
             match &self.prepared {
                 Prepared::Auto(auto) => auto.fill(job, problem, &panel)?,
                 Prepared::Classic(method) => method.fill(job, problem, &panel)?,
                 Prepared::DenseVector(vectors) => vectors.fill(job, problem, &panel).await?,
             }
+            if problem.finish.may_doubt {
+                repair(job, problem, &panel).await?;
+            }
         }
-        job.finish().await?;
+        job.flush().await?;
         Ok(panel.k)
     }
 }

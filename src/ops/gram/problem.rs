@@ -4,7 +4,7 @@ use super::finish::Finish;
 use crate::matrix::dense_storage::DenseStorage;
 use crate::matrix::roles::{A, B, DenseRole};
 use crate::matrix::storage::Storage;
-use crate::runtime::Arguments;
+use crate::runtime::{Arguments, Lease};
 
 pub(super) const K: DenseRole =
     DenseRole { values: "k_values", first: "k_first", stride: "k_stride" };
@@ -20,6 +20,10 @@ pub(super) struct Problem {
 pub(super) struct Panel {
     pub first_row: u32,
     pub k: DenseStorage,
+    /// The cells that `finish` leaves to the repair.
+    pub doubts: Lease,
+    /// Cells below the diagonal are copies of their images, where those are in the panel.
+    pub is_symmetric: bool,
 }
 
 impl Problem {
@@ -29,11 +33,16 @@ impl Problem {
         let operands = self.y.bind(&B, self.x.bind(&A, self.finish.arguments()));
         (panel.k.bind(&K, operands).word("rows", panel.k.rows).word("cols", panel.k.cols))
             .word("a_first_row", panel.first_row)
+            .buffer("doubts", &panel.doubts)
+            .word("is_symmetric", panel.is_symmetric.into())
             .word("max_length", u32::MAX)
     }
 
-    pub(super) fn has_one_operand(&self) -> bool {
-        self.x.pattern.is_same(&self.y.pattern) && self.x.values.is_same(&self.y.values)
+    /// The words of [`Panel::doubts`] for so many rows: a count, and a bit for each cell.
+    pub(super) fn doubt_words(&self, rows: u32) -> u64 {
+        let cells =
+            if self.finish.may_doubt { u64::from(rows) * u64::from(self.y.rows) } else { 0 };
+        1 + cells.div_ceil(32)
     }
 
     /// The panel's rows of X have no more entries.

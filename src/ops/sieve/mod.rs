@@ -12,7 +12,7 @@ use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::roles::{A, M, NUMBERS, ROW_NUMBERS, ROW_SEARCH, SEARCH_PARAMETERS};
 use crate::matrix::storage::Storage;
 use crate::primitives::kept::{self, KEPT};
-use crate::primitives::{INTEGERS, LANES, TEAM, VALUE, WORKGROUP};
+use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Result, Scalar};
 
@@ -48,7 +48,7 @@ static FILTER: Kernel = Kernel {
         kept::BINDINGS,
     ],
     constants: &[],
-    sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, VALUE, ROW_SEARCH, RULES, source!("sieve/filter")],
+    sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, ROW_SEARCH, RULES, source!("sieve/filter")],
 };
 
 static BEST: Kernel = Kernel {
@@ -56,7 +56,7 @@ static BEST: Kernel = Kernel {
     parameters: &[RULE_PARAMETERS],
     bindings: &[&A.read(), &[M.read()[0]], kept::BINDINGS],
     constants: &[],
-    sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, VALUE, RULES, CUT, source!("sieve/best")],
+    sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, RULES, CUT, source!("sieve/best")],
 };
 
 /// What the caller asked to drop, but for a mask.

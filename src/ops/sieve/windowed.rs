@@ -10,7 +10,7 @@ use crate::ops::bands::{self, BAND_SUMS, Bands, Right, SUM_BAND};
 use crate::ops::stack::Stack;
 use crate::primitives::scan::{Extent, Scan};
 use crate::primitives::walk::{ADD_BATCH, WALK};
-use crate::primitives::{INTEGERS, RANK, RANK_CONSTANTS, TABLE, VALUE, WORKGROUP};
+use crate::primitives::{INTEGERS, RANK, RANK_CONSTANTS, TABLE, WORKGROUP};
 use crate::runtime::{Job, Purpose};
 use crate::{Error, Result, Scalar, Semiring};
 
@@ -33,7 +33,6 @@ static WINDOWED: Kernel = Kernel {
         WORKGROUP,
         TABLE,
         RANK,
-        VALUE,
         RIGHT,
         BAND_SUMS,
         WALK,

@@ -5,7 +5,7 @@ use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::dense_storage::{DenseStorage, PACK, PACKS, packing};
 use crate::matrix::roles::{A, X, Y};
 use crate::matrix::storage::Storage;
-use crate::primitives::{INTEGERS, TEAM, VALUE, WORKGROUP};
+use crate::primitives::{INTEGERS, TEAM, WORKGROUP};
 use crate::runtime::tuning::Spmm;
 use crate::runtime::{Arguments, Job, Purpose};
 use crate::{Error, Result, Scalar, Semiring};
@@ -16,17 +16,15 @@ const MAX_BREADTH: u32 = 32;
 const X_PACKS: Binding = Binding::read(X.values, Item::Pack);
 const Y_PACKS: Binding = Binding::write(Y.values, Item::Pack);
 
-const EMPTY: [&str; 2] = ["empty_low", "empty_high"];
 const ALPHA: [&str; 2] = ["alpha_low", "alpha_high"];
 const BETA: [&str; 2] = ["beta_low", "beta_high"];
 const SHAPE: &[&str] = &["packs", "breadth_bits", "depth_bits", "groups", "has_alpha", "has_beta"];
 const TASKS: Binding = Binding::read("tasks", Item::Quad);
 const SOURCES: &[Source] =
-    &[INTEGERS, WORKGROUP, TEAM, VALUE, PACKS, source!("spmm/gather"), source!("spmm/rows")];
+    &[INTEGERS, WORKGROUP, TEAM, PACKS, source!("spmm/gather"), source!("spmm/rows")];
 const UNLISTED_PARAMETERS: &[&[&str]] = &[
     &X.parameters(),
     &Y.parameters(),
-    &EMPTY,
     &ALPHA,
     &BETA,
     SHAPE,
@@ -43,16 +41,7 @@ static ROWS: Kernel = Kernel {
 
 static LISTED: Kernel = Kernel {
     name: "spmm_listed",
-    parameters: &[
-        &X.parameters(),
-        &Y.parameters(),
-        &EMPTY,
-        &ALPHA,
-        &BETA,
-        SHAPE,
-        &[A.columns],
-        &CLASSES,
-    ],
+    parameters: &[&X.parameters(), &Y.parameters(), &ALPHA, &BETA, SHAPE, &[A.columns], &CLASSES],
     bindings: &[&A.read(), &[X_PACKS, Y_PACKS, TASKS, Binding::write("partials", Item::Pack)]],
     constants: &[schedule::CONSTANTS, &[("SCHEDULED", 1), ("LISTED", 1)]],
     sources: SOURCES,
@@ -121,7 +110,6 @@ impl<T: Scalar> Product<'_, T> {
 
     fn arguments(&self) -> Arguments {
         (self.y.bind(&Y, self.x.bind(&X, self.a.arguments())))
-            .value(EMPTY, self.semiring.identity::<T>())
             .value(ALPHA, self.alpha.unwrap_or(T::ONE))
             .word("has_alpha", self.alpha.is_some().into())
             .value(BETA, self.beta.unwrap_or(T::ZERO))

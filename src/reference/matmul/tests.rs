@@ -86,7 +86,7 @@ fn an_absent_entry_is_not_a_zero() {
 
 #[test]
 fn products_are_added_in_the_order_of_the_left_row() {
-    check::<f32>("plus-times", "1e8 1 -1e8; 1e8 -1e8 1", "1; 1; 1", "0; 1");
+    check::<f64>("plus-times", "1e17 1 -1e17; 1e17 -1e17 1", "1; 1; 1", "0; 1");
 }
 
 #[test]
@@ -142,9 +142,9 @@ fn columns_can_spread_over_the_whole_index_range() {
 
 #[test]
 fn short_and_long_rows_equal_sums_in_a_map() {
-    let a = generate::<f32>("gen:rmat:9:2").unwrap();
+    let a = generate::<f64>("gen:rmat:9:2").unwrap();
     for b in ["gen:docs:512:12000:30", "gen:docs:512:9000000:30"] {
-        let b = generate::<f32>(b).unwrap();
+        let b = generate::<f64>(b).unwrap();
         let c = times(&a, &b).unwrap();
         for row in 0..a.rows() {
             let mut sums = BTreeMap::new();

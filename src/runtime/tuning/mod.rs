@@ -48,6 +48,8 @@ pub(crate) struct Tuning {
     pub densified_sparsity: u64,
     /// The packs of that copy that a lane loads for each entry of X.
     pub densified_packs: u32,
+    /// A Gram cell of `f32` between two longer rows is summed again in blocks, for its accuracy.
+    pub long_gram_row: u32,
 }
 
 fn fills(window_columns: u32, expanded_items: u32) -> Vec<Fill> {
@@ -136,6 +138,7 @@ impl Tuning {
             pruning: Pruning { scratch_bytes: 128 << 20, sparsity: 8, least_rows: 256 },
             densified_sparsity: 25,
             densified_packs: 2,
+            long_gram_row: 1 << 16,
             spmm: Spmm {
                 lanes: 256,
                 items: 4,

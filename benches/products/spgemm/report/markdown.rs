@@ -1,11 +1,13 @@
 //! The tables on standard output.
 
 use super::Row;
-use crate::devices::Contender::{self, Cuda, CudaRefill, Cusparse, Portable, Wgsl, WgslRefill};
+use crate::devices::Contender::{
+    self, Cuda, CudaRefill, Cusparse, CusparseLean, Portable, Wgsl, WgslRefill,
+};
 use crate::table::{Ratio, number, percent, print_header, print_line, print_ratios, rounded};
 use crate::timing::milliseconds;
 
-const RATIOS: [Ratio<Row>; 6] = [
+const RATIOS: [Ratio<Row>; 8] = [
     ("cusparse / wgsl", |row| Some(row.ms(Cusparse)? / row.ms(Wgsl)?)),
     ("wgsl / cuda", |row| Some(row.ms(Wgsl)? / row.ms(Cuda)?)),
     ("portable / wgsl", |row| Some(row.ms(Portable)? / row.ms(Wgsl)?)),
@@ -13,6 +15,10 @@ const RATIOS: [Ratio<Row>; 6] = [
     ("cuda-refill / cuda", |row| Some(row.ms(CudaRefill)? / row.ms(Cuda)?)),
     ("scratch, cusparse / wgsl", |row| {
         Some(row.scratch_bytes(Cusparse)? as f64 / row.scratch_bytes(Wgsl)? as f64)
+    }),
+    ("cusparse-lean / wgsl", |row| Some(row.ms(CusparseLean)? / row.ms(Wgsl)?)),
+    ("scratch, cusparse-lean / wgsl", |row| {
+        Some(row.scratch_bytes(CusparseLean)? as f64 / row.scratch_bytes(Wgsl)? as f64)
     }),
 ];
 

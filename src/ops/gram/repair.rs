@@ -1,0 +1,57 @@
+//! Computes again the cells that [`finish`](super::finish) could not vouch for.
+
+use super::finish::specialise;
+use super::function::{self, FUNCTIONS};
+use super::problem::{K, Panel, Problem};
+use crate::backend::{Binding, Item, Kernel, Variant, source};
+use crate::matrix::roles::{A, B, INTERSECT};
+use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
+use crate::runtime::Job;
+use crate::{Result, ScalarKind, Semiring};
+
+/// The steps of a merge that one lane takes, at most, where a workgroup has lanes enough.
+const LANE_STEPS: u32 = 1 << 16;
+/// A small panel is spread over about this many workgroups.
+const WORKGROUPS: u32 = 1 << 12;
+
+static REPAIR: Kernel = Kernel {
+    name: "gram_repair",
+    parameters: &[
+        function::PARAMETERS,
+        function::DIFFERENCE_PARAMETERS,
+        &K.parameters(),
+        &[A.columns, B.columns, "a_first_row", "rows", "cols", "is_symmetric"],
+        &["words", "share", "least_width"],
+    ],
+    bindings: &[
+        &A.read(),
+        &B.read(),
+        &[Binding::read("norms", Item::Value), Binding::read("doubts", Item::Word)],
+        &[Binding::write(K.values, Item::Value)],
+    ],
+    constants: &[function::CONSTANTS],
+    sources: &[INTEGERS, WORKGROUP, TEAM, INTERSECT, FUNCTIONS, source!("gram/repair")],
+};
+
+pub(super) fn variant(kind: ScalarKind) -> Variant {
+    specialise(Variant::new(&REPAIR, LANES), kind, &Semiring::PLUS_TIMES, true)
+}
+
+/// Waits for the panel, and then launches the repair if any of its cells is in doubt.
+pub(super) async fn repair(job: &mut Job, problem: &Problem, panel: &Panel) -> Result<()> {
+    let Problem { x, y, .. } = problem;
+    let marked_words = job.read_now(&panel.doubts, 1).await?[0];
+    if marked_words == 0 {
+        return Ok(());
+    }
+    let words = (panel.k.rows * panel.k.cols).div_ceil(32);
+    let share = (words / WORKGROUPS).clamp(1, LANES);
+    let longest = x.longest_row + y.longest_row;
+    let least_width = longest.div_ceil(LANE_STEPS).clamp(1, LANES).next_power_of_two();
+    let all_steps = problem.most_x_entries(panel) * u64::from(y.rows)
+        + u64::from(y.nnz) * u64::from(panel.k.rows);
+    let steps = all_steps.min(32 * u64::from(marked_words) * u64::from(longest));
+    let arguments = (problem.arguments(panel).word("words", words).word("share", share))
+        .word("least_width", least_width);
+    job.launch_long(&variant(x.kind), words.div_ceil(share), &arguments, steps)
+}
