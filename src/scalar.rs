@@ -103,6 +103,11 @@ pub(crate) trait Element: Copy {
     fn extend_from_device(values: &mut Vec<Self>, bytes: &[u8]);
 }
 
+/// The sum of a value and the later ones, in their order.
+pub(crate) fn sum<T: Scalar>(first: T, later: &[T]) -> T {
+    T::narrow(later.iter().fold(first.widen(), |sum, value| sum.plus(value.widen())))
+}
+
 /// The lesser value. A NaN loses to any number, and -0 is less than 0, so the order of the two
 /// plays no part.
 #[inline]

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::Batches;
 use crate::allocate::try_with_capacity;
+use crate::scalar::sum;
 use crate::{Csr, Result, Scalar};
 
 /// A sparse matrix on the host that stores only its rows with entries, so that its memory does not
@@ -32,9 +33,7 @@ impl<T: Scalar> Hypersparse<T> {
         triplets: impl IntoIterator<Item = (u32, u32, T)>,
     ) -> Result<Self> {
         let batches = Csr::gather(rows, cols, triplets)?;
-        Self::assemble(rows, cols, batches, |_, _, first, later| {
-            Ok(later.iter().copied().fold(first, T::plus))
-        })
+        Self::assemble(rows, cols, batches, |_, _, first, later| Ok(sum(first, later)))
     }
 
     /// A matrix from what [`Csr::assemble`] takes.

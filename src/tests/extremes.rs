@@ -143,6 +143,8 @@ fn long_sums_on_the_host_keep_their_small_terms() {
     let terms = (0..1001).map(|column| (0, column, if column == 0 { 16_777_216f32 } else { 1.0 }));
     let (x, column) = (Csr::from_triplets(1, 1001, terms).unwrap(), ones(1001, 1));
     let dense = Dense::new(1001, 40, vec![1.0; 40_040]).unwrap();
+    let repeats = Csr::from_triplets(1, 1, x.values().iter().map(|&value| (0, 0, value))).unwrap();
+    approx::assert_ulps_eq!(repeats.values()[0], 16_778_216.0, max_ulps = 0);
     for semiring in ["plus-times", "a + b; 0; a / b"].map(|text| text.parse().unwrap()) {
         let sums = [
             reference::dot(&x, &column, &semiring).unwrap().unwrap(),

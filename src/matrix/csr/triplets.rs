@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::Csr;
 use crate::allocate::{try_reserve, try_with_capacity};
+use crate::scalar::sum;
 use crate::{Error, Result, Scalar};
 
 /// A row and a column, counted from 0, with a value.
@@ -24,7 +25,8 @@ impl<T: Scalar> Csr<T> {
         cols: usize,
         triplets: impl IntoIterator<Item = (u32, u32, T)>,
     ) -> Result<Self> {
-        Self::from_triplets_by(rows, cols, triplets, T::plus)
+        let batches = Self::gather(rows, cols, triplets)?;
+        Self::assemble(rows, cols, batches, |_, _, first, later| Ok(sum(first, later)))
     }
 
     /// [`Csr::from_triplets`], where `combine` gets the value so far and that of each repeat.
@@ -160,7 +162,7 @@ mod tests {
 
     #[test]
     fn repeats_are_summed_in_input_order_and_zeros_stay() {
-        let triplets = [(0, 1, 1e8f32), (0, 0, 7.0), (0, 1, 1.0), (0, 1, -1e8)];
+        let triplets = [(0, 1, 1e17f64), (0, 0, 7.0), (0, 1, 1.0), (0, 1, -1e17)];
         assert_eq!(Csr::from_triplets(1, 2, triplets).unwrap().values(), [7.0, 0.0]);
     }
 
@@ -184,7 +186,7 @@ mod tests {
         for (rows, is_sorted) in [(997, false), (19_997, false), (997, true)] {
             let mut triplets = Vec::from_iter((0..3 * BATCH as u32).map(|index| {
                 let hash = index.wrapping_mul(0x9e37_79b9);
-                (hash % rows * 2, hash / rows % 7, 1.0 / (index + 1) as f32)
+                (hash % rows * 2, hash / rows % 7, 1.0 / f64::from(index + 1))
             }));
             if is_sorted {
                 triplets.sort_by_key(|triplet| triplet.0);
