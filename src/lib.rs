@@ -71,7 +71,7 @@ pub use context::{Context, ContextBuilder};
 pub use error::{Error, Result};
 pub use expression::{Expression, IntoExpression};
 pub use gram_kernel::GramKernel;
-pub use matrix::{Csr, Dense, DenseMatrix, Format, Hypersparse, Matrix};
+pub use matrix::{Csr, CsrView, Dense, DenseMatrix, Format, Hypersparse, Index, Matrix};
 pub use ops::dot::{Dot, RowDots};
 pub use ops::gram::{Gram, GramMethod, GramPanels};
 pub use ops::matmul::{Mask, Matmul, Method, Operand, Panels, Plan};

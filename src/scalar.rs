@@ -87,6 +87,8 @@ pub(crate) trait Element: Copy {
 
     fn widen(self) -> Self::Sum;
     fn narrow(sum: Self::Sum) -> Self;
+    /// How it compares with another, unless one of them is NaN.
+    fn order(self, other: Self) -> Option<Ordering>;
     /// Exact for every scalar.
     fn to_f64(self) -> f64;
     /// As Rust's `as` converts; for `bool`, whether it is not zero.
@@ -149,6 +151,10 @@ macro_rules! number {
                 sum as $type
             }
             #[inline]
+            fn order(self, other: Self) -> Option<Ordering> {
+                self.partial_cmp(&other)
+            }
+            #[inline]
             fn to_f64(self) -> f64 {
                 self.into()
             }
@@ -200,6 +206,9 @@ impl Element for bool {
     }
     fn narrow(sum: Self) -> Self {
         sum
+    }
+    fn order(self, other: Self) -> Option<Ordering> {
+        Some(self.cmp(&other))
     }
     fn to_f64(self) -> f64 {
         self.into()

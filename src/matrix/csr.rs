@@ -5,9 +5,9 @@ mod build;
 mod triplets;
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use rayon::prelude::*;
-
+use super::{CsrView, Pattern};
 use crate::allocate::{try_copy, try_with_capacity};
 use crate::{Error, Result, Scalar};
 pub(crate) use triplets::{Batches, Triplet};
@@ -15,7 +15,8 @@ pub(crate) use triplets::{Batches, Triplet};
 /// A sparse matrix on the host, in compressed rows with sorted, distinct columns.
 ///
 /// A matrix is a pattern plus values: an absent entry is not a zero, and stored zeros stay.
-/// It has fewer than 2³² − 1 rows, and fewer than 2³² columns and entries.
+/// It has fewer than 2³² − 1 rows, and fewer than 2³² columns and entries. It never changes, so
+/// clones share its arrays.
 ///
 /// ```
 /// use wgsparse::Csr;
@@ -27,17 +28,29 @@ pub(crate) use triplets::{Batches, Triplet};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Csr<T> {
-    cols: usize,
+    pattern: Pattern,
+    values: Arc<Vec<T>>,
+}
+
+/// The arrays of a matrix while it is being made.
+struct Arrays<T> {
     row_offsets: Vec<u32>,
     columns: Vec<u32>,
     values: Vec<T>,
+}
+
+impl<T: Scalar> Arrays<T> {
+    fn into_csr(self, cols: usize) -> Csr<T> {
+        Csr::from_valid_parts(cols, self.row_offsets, self.columns, self.values)
+    }
 }
 
 impl<T: Scalar> Csr<T> {
     /// A matrix whose row `i` has the entries `row_offsets[i]..row_offsets[i + 1]` of `columns`
     /// and `values`.
     ///
-    /// Each row's columns must rise strictly; [`Csr::from_triplets`] takes any order.
+    /// Each row's columns must rise strictly; [`CsrView::to_csr`] and [`Csr::from_triplets`] take any
+    /// order.
     pub fn new(
         rows: usize,
         cols: usize,
@@ -45,13 +58,8 @@ impl<T: Scalar> Csr<T> {
         columns: Vec<u32>,
         values: Vec<T>,
     ) -> Result<Self> {
-        Self::check_shape(rows as u64, cols as u64)?;
-        Self::check_nnz(columns.len() as u64)?;
-        let matrix = Self { cols, row_offsets, columns, values };
-        match matrix.fault(rows) {
-            Some(fault) => Err(Error::InvalidMatrix(fault)),
-            None => Ok(matrix),
-        }
+        CsrView::new(rows, cols, &row_offsets, &columns, &values)?.check_canonical()?;
+        Ok(Self::from_valid_parts(cols, row_offsets, columns, values))
     }
 
     /// A matrix from arrays that are known to pass the checks of [`Csr::new`].
@@ -61,33 +69,54 @@ impl<T: Scalar> Csr<T> {
         columns: Vec<u32>,
         values: Vec<T>,
     ) -> Self {
-        Self { cols, row_offsets, columns, values }
+        let pattern = Pattern { cols, row_offsets: row_offsets.into(), columns: columns.into() };
+        Self::from_pattern(pattern, values.into())
+    }
+
+    /// A matrix with a value for each entry of the pattern.
+    pub(crate) fn from_pattern(pattern: Pattern, values: Arc<Vec<T>>) -> Self {
+        Self { pattern, values }
+    }
+
+    pub(crate) fn pattern(&self) -> &Pattern {
+        &self.pattern
+    }
+
+    pub(crate) fn shared_values(&self) -> &Arc<Vec<T>> {
+        &self.values
+    }
+
+    /// Whether the two are one matrix in memory.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.values, &other.values)
+            && Arc::ptr_eq(&self.pattern.columns, &other.pattern.columns)
+            && Arc::ptr_eq(&self.pattern.row_offsets, &other.pattern.row_offsets)
     }
 
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.row_offsets.len() - 1
+        self.pattern.rows()
     }
 
     /// The number of columns.
     pub fn cols(&self) -> usize {
-        self.cols
+        self.pattern.cols
     }
 
     /// The number of stored entries, zeros included.
     pub fn nnz(&self) -> usize {
-        self.columns.len()
+        self.pattern.nnz()
     }
 
     /// Where each row starts in [`columns`](Self::columns) and [`values`](Self::values), and then
     /// where the last one ends.
     pub fn row_offsets(&self) -> &[u32] {
-        &self.row_offsets
+        &self.pattern.row_offsets
     }
 
     /// The column of each entry, row after row.
     pub fn columns(&self) -> &[u32] {
-        &self.columns
+        &self.pattern.columns
     }
 
     /// The value of each entry, row after row.
@@ -100,9 +129,12 @@ impl<T: Scalar> Csr<T> {
         (row < self.rows()).then(|| self.entries(row))
     }
 
-    /// The row offsets, columns and values, as [`Csr::new`] takes them.
+    /// The row offsets, columns and values, as [`Csr::new`] takes them. An array is copied only
+    /// if another matrix shares it.
     pub fn into_parts(self) -> (Vec<u32>, Vec<u32>, Vec<T>) {
-        (self.row_offsets, self.columns, self.values)
+        let Pattern { row_offsets, columns, .. } = self.pattern;
+        let [row_offsets, columns] = [row_offsets, columns].map(Arc::unwrap_or_clone);
+        (row_offsets, columns, Arc::unwrap_or_clone(self.values))
     }
 
     /// A copy of some consecutive rows.
@@ -113,45 +145,45 @@ impl<T: Scalar> Csr<T> {
                 self.rows()
             )));
         }
-        let (start, end) = (self.row_offsets[rows.start], self.row_offsets[rows.end]);
-        let mut row_offsets = try_copy(&self.row_offsets[rows.start..=rows.end])?;
-        row_offsets.iter_mut().for_each(|offset| *offset -= start);
-        let span = start as usize..end as usize;
-        let columns = try_copy(&self.columns[span.clone()])?;
-        Ok(Self { cols: self.cols, row_offsets, columns, values: try_copy(&self.values[span])? })
+        if rows.len() == self.rows() {
+            return Ok(self.clone());
+        }
+        let view = self.view_rows(rows);
+        let mut row_offsets = try_copy(view.row_offsets)?;
+        row_offsets.iter_mut().for_each(|offset| *offset -= view.row_offsets[0]);
+        let (columns, values) = (try_copy(view.columns)?, try_copy(view.values)?);
+        Ok(Self::from_valid_parts(self.cols(), row_offsets, columns, values))
     }
 
     /// Each entry's row, column and value, row after row.
     pub fn triplets(&self) -> impl Iterator<Item = (u32, u32, T)> {
         (0..self.rows()).flat_map(move |row| {
-            self.span(row).map(move |entry| (row as u32, self.columns[entry], self.values[entry]))
+            self.span(row).map(move |entry| (row as u32, self.columns()[entry], self.values[entry]))
         })
     }
 
     /// The rows and the columns.
     pub(crate) fn shape(&self) -> (usize, usize) {
-        (self.rows(), self.cols)
+        (self.rows(), self.cols())
     }
 
     /// The same pattern with other values, one for each entry.
     pub(crate) fn with_values<U>(&self, values: impl Iterator<Item = U>) -> Result<Csr<U>> {
-        let (row_offsets, columns) = (try_copy(&self.row_offsets)?, try_copy(&self.columns)?);
-        let mut copy =
-            Csr { cols: self.cols, row_offsets, columns, values: try_with_capacity(self.nnz())? };
-        copy.values.extend(values);
-        Ok(copy)
+        let mut list = try_with_capacity(self.nnz())?;
+        list.extend(values);
+        Ok(Csr { pattern: self.pattern.clone(), values: list.into() })
     }
 
     /// Where the entries of a row that exists lie in the columns and values.
     #[inline]
     pub(crate) fn span(&self, row: usize) -> Range<usize> {
-        self.row_offsets[row] as usize..self.row_offsets[row + 1] as usize
+        self.pattern.span(row)
     }
 
     /// The columns and values of a row that exists.
     #[inline]
     pub(crate) fn entries(&self, row: usize) -> (&[u32], &[T]) {
-        (&self.columns[self.span(row)], &self.values[self.span(row)])
+        (self.pattern.row(row), &self.values[self.span(row)])
     }
 
     /// Refuses a shape that 32-bit indices cannot address.
@@ -167,40 +199,6 @@ impl<T: Scalar> Csr<T> {
     /// Refuses more entries than a 32-bit offset can count.
     pub(crate) fn check_nnz(nnz: u64) -> Result<usize> {
         Ok(Error::check_index("the number of entries", nnz)? as usize)
-    }
-
-    /// The first thing that keeps these arrays from being a matrix of `rows` rows.
-    fn fault(&self, rows: usize) -> Option<String> {
-        let (offsets, nnz) = (&self.row_offsets, self.nnz());
-        if offsets.len() != rows + 1 {
-            Some(format!("{rows} rows need {} row offsets, not {}", rows + 1, offsets.len()))
-        } else if self.values.len() != nnz {
-            Some(format!("there are {nnz} column indices but {} values", self.values.len()))
-        } else if offsets[0] != 0 {
-            Some(format!("row 0 starts at offset {}, not at 0", offsets[0]))
-        } else if offsets[rows] as usize != nnz {
-            Some(format!("the row offsets end at {}, but there are {nnz} entries", offsets[rows]))
-        } else {
-            (0..rows).into_par_iter().with_min_len(4096).find_map_first(|row| self.row_fault(row))
-        }
-    }
-
-    fn row_fault(&self, row: usize) -> Option<String> {
-        let span = self.span(row);
-        let Some(columns) = self.columns.get(span.clone()) else {
-            return Some(format!(
-                "row {row} spans {span:?}, not a range of {} entries",
-                self.nnz()
-            ));
-        };
-        if let Some(pair) = columns.windows(2).find(|pair| pair[0] >= pair[1]) {
-            return Some(format!(
-                "row {row} has column {} after column {}: columns must be sorted and distinct",
-                pair[1], pair[0]
-            ));
-        }
-        let column = columns.last().filter(|&&column| column as usize >= self.cols)?;
-        Some(format!("row {row} has column {column}, but there are {} columns", self.cols))
     }
 }
 

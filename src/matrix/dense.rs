@@ -1,13 +1,15 @@
 //! A dense matrix on the host.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use crate::allocate::try_filled;
 use crate::{Csr, Error, Result, Scalar};
 
-/// A dense matrix on the host, row after row. A dense vector is a matrix of one column.
+/// A dense matrix on the host, row after row. A dense vector is a matrix of one column. It never
+/// changes, so clones share its values.
 ///
 /// ```
 /// use wgsparse::Dense;
@@ -20,7 +22,7 @@ use crate::{Csr, Error, Result, Scalar};
 pub struct Dense<T> {
     rows: usize,
     cols: usize,
-    values: Vec<T>,
+    values: Arc<Vec<T>>,
 }
 
 impl<T: Scalar> Dense<T> {
@@ -33,7 +35,7 @@ impl<T: Scalar> Dense<T> {
                 "a dense {rows}×{cols} matrix has {cells} values, not {found}"
             )));
         }
-        Ok(Self { rows, cols, values })
+        Ok(Self { rows, cols, values: values.into() })
     }
 
     /// The number of rows.
@@ -56,9 +58,18 @@ impl<T: Scalar> Dense<T> {
         (row < self.rows).then(|| &self.values[row * self.cols..][..self.cols])
     }
 
-    /// The values, as [`Dense::new`] takes them.
+    /// The values, as [`Dense::new`] takes them. They are copied only if another matrix shares them.
     pub fn into_values(self) -> Vec<T> {
-        self.values
+        Arc::unwrap_or_clone(self.values)
+    }
+
+    /// A matrix of a valid shape, which the values fill.
+    pub(crate) fn from_shared((rows, cols): (usize, usize), values: Arc<Vec<T>>) -> Self {
+        Self { rows, cols, values }
+    }
+
+    pub(crate) fn shared_values(&self) -> &Arc<Vec<T>> {
+        &self.values
     }
 
     /// The rows and the columns.
@@ -77,9 +88,11 @@ impl<T: Scalar> Dense<T> {
         rows: Range<usize>,
         visit: impl Fn(usize, &mut [T]) + Sync,
     ) {
-        let values = &mut self.values[rows.start * self.cols..rows.end * self.cols];
+        let values =
+            &mut Arc::make_mut(&mut self.values)[rows.start * self.cols..rows.end * self.cols];
         let chunks = values.par_chunks_mut(self.cols.max(1));
-        chunks.zip(rows).for_each(|(values, row)| visit(row, values));
+        let least = ((1 << 10) / self.cols.max(1)).min(rows.len() >> 8);
+        chunks.zip(rows).with_min_len(least).for_each(|(values, row)| visit(row, values));
     }
 }
 

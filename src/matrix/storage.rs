@@ -1,13 +1,13 @@
 //! The buffers of a sparse matrix on the device.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::roles::{A, Role};
+use super::view::narrowed;
 use crate::primitives::scan::Extent;
 use crate::runtime::{Arguments, Device, Job, Lease, Purpose, download};
-use crate::{Csr, Error, Result, Scalar, ScalarKind};
+use crate::{Csr, CsrView, Error, Index, Result, Scalar, ScalarKind};
 
 /// A valid matrix on the device, of any scalar.
 #[derive(Clone)]
@@ -74,23 +74,45 @@ impl Storage {
 
     /// Uploads some rows of a host matrix.
     pub(crate) fn upload<T: Scalar>(job: &Job, matrix: &Csr<T>, rows: Range<u32>) -> Result<Self> {
-        let device = &job.device;
-        device.check_scalar(T::KIND)?;
-        let offsets = &matrix.row_offsets()[rows.start as usize..=rows.end as usize];
-        let entries = offsets[0] as usize..offsets[rows.len()] as usize;
-        let greatest = offsets.windows(2).map(|row| row[1] - row[0]).max().unwrap_or(0);
-        let extent = Extent { total: entries.len() as u64, greatest };
-        let shape = (rows.end - rows.start, matrix.cols() as u32);
+        Self::upload_view(job, matrix.view_rows(rows.start as usize..rows.end as usize))
+    }
+
+    /// Uploads a view that is canonical.
+    pub(crate) fn upload_view<T: Scalar, I: Index>(job: &Job, view: CsrView<T, I>) -> Result<Self> {
+        let CsrView { cols, row_offsets: offsets, columns, values, .. } = view;
+        job.device.check_scalar(T::KIND)?;
+        let lengths = offsets.windows(2).map(|row| (row[1].position() - row[0].position()) as u32);
+        let extent = Extent { total: columns.len() as u64, greatest: lengths.max().unwrap_or(0) };
+        let shape = (offsets.len() as u32 - 1, cols as u32);
         let storage = Self::allocate(job, T::KIND, shape, extent, Purpose::Operand)?;
-        let offsets: Cow<[u32]> = match offsets[0] {
-            0 => offsets.into(),
-            first => offsets.iter().map(|offset| offset - first).collect(),
-        };
-        device.write(&storage.pattern, 0, bytemuck::cast_slice(&offsets))?;
-        let columns = bytemuck::cast_slice(&matrix.columns()[entries.clone()]);
-        device.write(&storage.pattern, 4 * u64::from(storage.first_column()), columns)?;
-        device.write_values(&storage.values, &matrix.values()[entries])?;
+        storage.write_indices(&job.device, 0, offsets, offsets[0].position() as u32)?;
+        storage.write_indices(&job.device, storage.first_column(), columns, 0)?;
+        job.device.write_values(&storage.values, values)?;
         Ok(storage)
+    }
+
+    /// Writes indices to the pattern from the word `first` on, each less `origin`. Those that need
+    /// converting go some at a time.
+    fn write_indices<I: Index>(
+        &self,
+        device: &Device,
+        first: u32,
+        indices: &[I],
+        origin: u32,
+    ) -> Result<()> {
+        const PIECE: usize = 1 << 22;
+        let write = |at: usize, words: &[u32]| {
+            let offset = 4 * (u64::from(first) + at as u64);
+            device.write(&self.pattern, offset, bytemuck::cast_slice(words))
+        };
+        if let (Some(words), 0) = (I::as_words(indices), origin) {
+            return write(0, words);
+        }
+        indices.chunks(PIECE).enumerate().try_for_each(|(number, piece)| {
+            let mut words = narrowed(piece)?;
+            words.iter_mut().for_each(|word| *word -= origin);
+            write(number * PIECE, &words)
+        })
     }
 
     pub(crate) async fn download<T: Scalar>(&self, device: &Arc<Device>) -> Result<Csr<T>> {

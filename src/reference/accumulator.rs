@@ -1,108 +1,138 @@
 //! The dense workspace in which one thread sums one row of a product.
 
-use std::borrow::Cow;
+use super::arithmetic::{Arithmetic, empty_sum};
+use crate::allocate::try_with_capacity;
+use crate::{Result, Scalar};
 
-use rayon::prelude::*;
-
-use crate::allocate::{try_copy, try_filled, try_reserve, try_with_capacity};
-use crate::{Csr, Result, Scalar, Semiring};
-
-/// A row is put in order by scanning the marks when it has an entry for this many of their words.
-const WORDS_PER_ENTRY_TO_SCAN: usize = 16;
+/// So few slots are sorted by comparing them.
+const FEW_SLOTS: usize = 20;
+/// Putting a slot in order by comparing costs about as much as scanning this many words of a bitmap.
+const WORDS_PER_SLOT: usize = 8;
 
 /// A sum for each slot, of which few are in use. It is empty between rows.
+///
+/// Its loops have no branch on whether a slot is new, which a processor cannot predict.
 pub(super) struct Accumulator<T: Scalar> {
-    /// A bit for each slot in use.
-    marks: Vec<u64>,
-    /// The slots in use, in order of arrival.
-    used: Vec<u32>,
+    is_used: Vec<bool>,
+    /// The first `count` are the slots that have been put in use, in order of arrival. Some may have
+    /// been freed since.
+    arrivals: Vec<u32>,
+    count: usize,
     sums: Vec<T::Sum>,
+    /// A bit for each slot, and one for each word of those. They are set only while sorting.
+    bitmaps: [Vec<u64>; 2],
 }
 
 impl<T: Scalar> Accumulator<T> {
     pub fn new(slots: usize) -> Result<Self> {
-        let (marks, sums) =
-            (try_filled(slots.div_ceil(64), 0)?, try_filled(slots, T::ZERO.widen())?);
-        Ok(Self { marks, used: try_with_capacity(slots)?, sums })
+        Ok(Self {
+            is_used: filled(slots, false)?,
+            arrivals: filled(slots + 1, 0)?,
+            count: 0,
+            sums: filled(slots, empty_sum::<T>())?,
+            bitmaps: [filled(slots.div_ceil(64), 0)?, filled(slots.div_ceil(64 * 64), 0)?],
+        })
     }
 
-    /// Puts a slot in use, and says whether it was free.
+    /// Puts slots in use, with no sums.
     #[inline]
-    pub fn mark(&mut self, slot: u32) -> bool {
-        let (word, bit) = (&mut self.marks[slot as usize / 64], 1 << (slot % 64));
-        let free = *word & bit == 0;
-        if free {
-            *word |= bit;
-            self.used.push(slot);
+    pub fn mark(&mut self, slots: &[u32]) {
+        let (is_used, arrivals, mut count) =
+            (&mut self.is_used[..], &mut self.arrivals[..], self.count);
+        for &slot in slots {
+            arrivals[count] = slot;
+            count += usize::from(!std::mem::replace(&mut is_used[slot as usize], true));
         }
-        free
+        self.count = count;
     }
 
+    /// Frees the slots that [`Accumulator::mark`] has put in use, and counts them.
+    pub fn unmark(&mut self) -> u32 {
+        self.arrivals[..self.count].iter().for_each(|&slot| self.is_used[slot as usize] = false);
+        std::mem::take(&mut self.count) as u32
+    }
+
+    /// Adds `a` times each value to its slot.
     #[inline]
-    pub fn add(&mut self, semiring: &Semiring, slot: u32, product: T) {
-        let sum = (!self.mark(slot)).then(|| self.sums[slot as usize]);
-        self.sums[slot as usize] = semiring.extend(sum, product);
+    pub fn add(&mut self, arithmetic: impl Arithmetic<T>, a: T, slots: &[u32], values: &[T]) {
+        let sums = &mut self.sums[..];
+        let (is_used, arrivals, mut count) =
+            (&mut self.is_used[..sums.len()], &mut self.arrivals[..], self.count);
+        for (&slot, &b) in slots.iter().zip(values) {
+            let sum = &mut sums[slot as usize];
+            let is_first = !std::mem::replace(&mut is_used[slot as usize], true);
+            *sum = arithmetic.add_product(*sum, is_first, a, b);
+            arrivals[count] = slot;
+            count += usize::from(is_first);
+        }
+        self.count = count;
     }
 
-    /// Frees the slots in use, and counts them.
-    pub fn clear(&mut self) -> u32 {
-        let count = self.used.len() as u32;
-        self.used.drain(..).for_each(|slot| self.marks[slot as usize / 64] = 0);
-        count
+    /// Frees a slot, and gives its sum if it was in use.
+    #[inline]
+    pub fn take(&mut self, slot: u32) -> Option<T> {
+        let sum = std::mem::replace(&mut self.sums[slot as usize], empty_sum::<T>());
+        std::mem::take(&mut self.is_used[slot as usize]).then(|| T::narrow(sum))
     }
 
-    /// Replaces `entries` by the slots in use, in order, with their sums, and frees the slots.
-    pub fn drain(&mut self, entries: &mut Vec<(u32, T)>) -> Result<()> {
-        if self.used.len() >= self.marks.len() / WORDS_PER_ENTRY_TO_SCAN {
-            self.used.clear();
-            for (index, mut word) in self.marks.iter().copied().enumerate() {
-                while word != 0 {
-                    self.used.push(index as u32 * 64 + word.trailing_zeros());
-                    word &= word - 1;
+    /// No more slots than this are in use.
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// Frees all slots, and visits those that were in use: in order of arrival, or after
+    /// [`Accumulator::sort`] in their own.
+    #[inline]
+    pub fn drain(&mut self, mut visit: impl FnMut(u32, T)) {
+        for arrival in 0..std::mem::take(&mut self.count) {
+            let slot = self.arrivals[arrival];
+            self.take(slot).into_iter().for_each(|sum| visit(slot, sum));
+        }
+    }
+
+    pub fn sort(&mut self) {
+        let slots = &mut self.arrivals[..self.count];
+        if slots.len() <= FEW_SLOTS {
+            return slots.sort_unstable();
+        }
+        let (least, greatest) = (slots.iter())
+            .fold((u32::MAX, 0), |(least, greatest), &slot| (least.min(slot), greatest.max(slot)));
+        let groups = least as usize >> 12..(greatest as usize >> 12) + 1;
+        if groups.len() > WORDS_PER_SLOT * slots.len() {
+            return slots.sort_unstable();
+        }
+        let [words, summaries] = &mut self.bitmaps;
+        for slot in slots.iter().map(|&slot| slot as usize) {
+            words[slot >> 6] |= 1 << (slot % 64);
+            summaries[slot >> 12] |= 1 << (slot / 64 % 64);
+        }
+        let mut place = 0;
+        for group in groups {
+            for word in set_bits(&mut summaries[group]).map(|bit| 64 * group + bit) {
+                for bit in set_bits(&mut words[word]) {
+                    slots[place] = (64 * word + bit) as u32;
+                    place += 1;
                 }
             }
-        } else {
-            self.used.sort_unstable();
         }
-        entries.clear();
-        let room = try_reserve(entries, self.used.len());
-        if room.is_ok() {
-            entries
-                .extend(self.used.iter().map(|&slot| (slot, T::narrow(self.sums[slot as usize]))));
-        }
-        self.clear();
-        room
     }
 }
 
-/// Where the right operand's entries fall in an accumulator. Slots are columns, unless there are
-/// more columns than entries: then they number the columns in use, which bounds the memory.
-pub(super) struct Slots<'a> {
-    pub count: usize,
-    pub of_entry: Cow<'a, [u32]>,
-    /// Each slot's column, where the two differ.
-    pub columns: Option<Vec<u32>>,
+/// Clears a word, and gives the places of its bits in order.
+#[inline]
+fn set_bits(word: &mut u64) -> impl Iterator<Item = usize> + use<> {
+    let mut bits = std::mem::take(word);
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
 }
 
-impl<'a> Slots<'a> {
-    pub fn of<T: Scalar>(b: &'a Csr<T>) -> Result<Self> {
-        let Some(columns) = few_columns(b)? else {
-            return Ok(Self { count: b.cols(), of_entry: b.columns().into(), columns: None });
-        };
-        let slot = |column| columns.partition_point(|other| other < column) as u32;
-        let mut of_entry = try_with_capacity(b.nnz())?;
-        of_entry.par_extend(b.columns().par_iter().map(slot));
-        Ok(Self { count: columns.len(), of_entry: of_entry.into(), columns: Some(columns) })
-    }
-}
-
-/// The columns in use, in order, if the matrix has more columns than entries.
-pub(super) fn few_columns<T: Scalar>(matrix: &Csr<T>) -> Result<Option<Vec<u32>>> {
-    if matrix.cols() <= matrix.nnz() {
-        return Ok(None);
-    }
-    let mut columns = try_copy(matrix.columns())?;
-    columns.par_sort_unstable();
-    columns.dedup();
-    Ok(Some(columns))
+/// Written by this thread alone. One that waited for others could take up a row meanwhile, and
+/// would find its own accumulator locked.
+fn filled<U: Copy>(length: usize, item: U) -> Result<Vec<U>> {
+    let mut items = try_with_capacity(length)?;
+    items.resize(length, item);
+    Ok(items)
 }

@@ -5,7 +5,7 @@ mod rbf;
 
 use rayon::prelude::*;
 
-use super::accumulator::few_columns;
+use super::gustavson::few_columns;
 use super::{cast, matmul_panels, transpose};
 use crate::allocate::try_with_capacity;
 use crate::{Csr, Dense, Error, GramKernel, Result, Scalar, Semiring};

@@ -1,18 +1,14 @@
-//! The sparse product by Gustavson's method: count every row, then sum each in a dense workspace.
+//! The calls for a sparse product, whole or in panels.
 
 use std::fmt;
-use std::ops::Range;
+use std::marker::PhantomData;
 
-use parking_lot::{Mutex, MutexGuard};
 use rayon::prelude::*;
 
 use super::Sieve;
-use super::accumulator::{Accumulator, Slots};
-use crate::allocate::try_filled;
+use super::gustavson::Gustavson;
+use super::rules::Rules;
 use crate::{Csr, Error, Result, Scalar, Semiring};
-
-/// What a search for one of a mask's columns costs, in products.
-const SEARCH_STEPS: usize = 16;
 
 /// The product `a · b`. Each entry adds its products in the order of `a`'s row.
 ///
@@ -47,11 +43,24 @@ pub fn matmul_sieved<T: Scalar>(
     semiring: &Semiring,
     sieve: &Sieve<T>,
 ) -> Result<Csr<T>> {
-    check_arguments(a, b, semiring, sieve)?;
-    if sieve.keeps_all() {
+    whole(a, b, semiring, checked_rules(a, b, semiring, sieve)?)
+}
+
+/// [`matmul_sieved`] for arguments that have been checked.
+pub(crate) fn whole<T: Scalar>(
+    a: &Csr<T>,
+    b: &Csr<T>,
+    semiring: &Semiring,
+    rules: Rules<T>,
+) -> Result<Csr<T>> {
+    if rules.keep_all() {
         Error::check_index("a lower bound on the number of entries", fewest_entries(a, b))?;
     }
-    matmul_panels(a, b, semiring, sieve, u64::MAX)?.fill(0..a.rows())
+    let product = Gustavson::new(a, b, semiring, rules)?;
+    match product.count(u64::MAX)? {
+        (_, Some(made)) => Ok(made),
+        (lengths, None) => product.fill(0, &lengths),
+    }
 }
 
 /// A row of `a · b` is no shorter than any row of `b` that it uses.
@@ -60,15 +69,15 @@ fn fewest_entries<T: Scalar>(a: &Csr<T>, b: &Csr<T>) -> u64 {
     (0..a.rows()).into_par_iter().filter_map(longest).map(|length| length as u64).sum()
 }
 
-fn check_arguments<T: Scalar>(
+fn checked_rules<T: Scalar>(
     a: &Csr<T>,
     b: &Csr<T>,
     semiring: &Semiring,
     sieve: &Sieve<T>,
-) -> Result<()> {
+) -> Result<Rules<T>> {
     Error::check_product(a.shape(), b.shape())?;
     semiring.check(T::KIND)?;
-    sieve.check((a.rows(), b.cols()))
+    sieve.rules((a.rows(), b.cols()))
 }
 
 /// [`matmul_sieved`] as consecutive row panels of at most `panel_bytes` each, except that a
@@ -80,16 +89,7 @@ pub fn matmul_panels<'a, T: Scalar>(
     sieve: &Sieve<'a, T>,
     panel_bytes: u64,
 ) -> Result<Panels<'a, T>> {
-    check_arguments(a, b, semiring, sieve)?;
-    let slots = Slots::of(b)?;
-    let accumulators = (0..rayon::current_num_threads())
-        .map(|_| Accumulator::new(slots.count).map(Mutex::new))
-        .collect::<Result<_>>()?;
-    let (semiring, sieve, lengths) = (semiring.clone(), *sieve, vec![]);
-    let mut panels =
-        Panels { a, b, semiring, sieve, slots, accumulators, lengths, panel_bytes, next_row: 0 };
-    panels.lengths = panels.count_rows()?;
-    Ok(panels)
+    Panels::new(a, b, semiring, checked_rules(a, b, semiring, sieve)?, panel_bytes)
 }
 
 /// How many scalar products `a · b` takes.
@@ -100,137 +100,65 @@ pub fn count_products<T: Scalar>(a: &Csr<T>, b: &Csr<T>) -> Result<u64> {
 
 /// The row panels of a product on the host, from [`matmul_panels`].
 #[must_use = "no panel is computed until it is asked for"]
-pub struct Panels<'a, T: Scalar> {
-    a: &'a Csr<T>,
-    b: &'a Csr<T>,
-    semiring: Semiring,
-    sieve: Sieve<'a, T>,
-    slots: Slots<'a>,
-    /// One for each thread.
-    accumulators: Vec<Mutex<Accumulator<T>>>,
-    /// The length of each row of the product.
-    lengths: Vec<u32>,
-    panel_bytes: u64,
-    next_row: usize,
+pub struct Panels<'a, T> {
+    nnz: u64,
+    to_come: Box<dyn Iterator<Item = Result<Csr<T>>> + Send + Sync>,
+    operands: PhantomData<&'a Csr<T>>,
 }
 
 impl<T: Scalar> Panels<'_, T> {
+    /// [`matmul_panels`] for arguments that have been checked.
+    pub(crate) fn new(
+        a: &Csr<T>,
+        b: &Csr<T>,
+        semiring: &Semiring,
+        rules: Rules<T>,
+        panel_bytes: u64,
+    ) -> Result<Self> {
+        let product = Gustavson::new(a, b, semiring, rules)?;
+        let (lengths, mut made) = product.count(panel_bytes)?;
+        let (nnz, mut next_row) = (lengths.iter().copied().map(u64::from).sum(), 0);
+        let to_come = std::iter::from_fn(move || {
+            let first = Some(next_row).filter(|&first| first < lengths.len())?;
+            next_row += fitting_rows::<T>(&lengths[first..], panel_bytes).max(1);
+            Some(match made.take().filter(|_| next_row == lengths.len()) {
+                Some(made) => Ok(made),
+                None => product.fill(first, &lengths[first..next_row]),
+            })
+        });
+        Ok(Self { nnz, to_come: Box::new(to_come), operands: PhantomData })
+    }
+
     /// The number of entries in all the panels together.
     pub fn nnz(&self) -> u64 {
-        self.lengths.iter().map(|&length| u64::from(length)).sum()
-    }
-
-    fn workspace(&self) -> Workspace<'_, T> {
-        let thread = rayon::current_thread_index().unwrap_or(0);
-        let accumulator = self.accumulators[thread % self.accumulators.len()].lock();
-        Workspace { accumulator, entries: Vec::new() }
-    }
-
-    fn count_rows(&self) -> Result<Vec<u32>> {
-        let mut lengths = try_filled(self.a.rows(), 0)?;
-        let rows = lengths.par_iter_mut().enumerate().with_max_len(256);
-        let count =
-            |workspace: &mut Workspace<T>, (row, length): (usize, &mut u32)| -> Result<()> {
-                *length = match self.sieve.keeps_all() {
-                    true => self.count_row(&mut workspace.accumulator, row),
-                    false => self.compute_row(workspace, row)?.len() as u32,
-                };
-                Ok(())
-            };
-        rows.try_for_each_init(|| self.workspace(), count)?;
-        Ok(lengths)
-    }
-
-    /// The length of a row before the sieve.
-    fn count_row(&self, accumulator: &mut Accumulator<T>, row: usize) -> u32 {
-        let inners = self.a.entries(row).0;
-        if let &[inner] = inners {
-            return self.b.span(inner as usize).len() as u32;
-        }
-        for &inner in inners {
-            for &slot in &self.slots.of_entry[self.b.span(inner as usize)] {
-                accumulator.mark(slot);
-            }
-        }
-        accumulator.clear()
-    }
-
-    fn fill(&self, rows: Range<usize>) -> Result<Csr<T>> {
-        Csr::from_rows(
-            self.b.cols(),
-            self.lengths[rows.clone()].iter().copied(),
-            || self.workspace(),
-            |workspace, row, columns, values| {
-                let entries = self.compute_row(workspace, rows.start + row)?;
-                for ((column, value), &entry) in columns.iter_mut().zip(values).zip(entries) {
-                    (*column, *value) = entry;
-                }
-                Ok(())
-            },
-        )
-    }
-
-    /// The columns and values of a row, after the sieve.
-    fn compute_row<'w>(
-        &self,
-        workspace: &'w mut Workspace<T>,
-        row: usize,
-    ) -> Result<&'w [(u32, T)]> {
-        let Workspace { accumulator, entries } = workspace;
-        let (inners, a_values) = self.a.entries(row);
-        let candidates = self.sieve.candidates(row);
-        for (&inner, &a) in inners.iter().zip(a_values) {
-            let (columns, values) = self.b.entries(inner as usize);
-            let slots = &self.slots.of_entry[self.b.span(inner as usize)];
-            let mut add =
-                |slot, b| accumulator.add(&self.semiring, slot, self.semiring.multiply(a, b));
-            match candidates.filter(|few| few.len() < columns.len() / SEARCH_STEPS) {
-                Some(few) => (few.iter().filter_map(|column| columns.binary_search(column).ok()))
-                    .for_each(|entry| add(slots[entry], values[entry])),
-                None => slots.iter().zip(values).for_each(|(&slot, &b)| add(slot, b)),
-            }
-        }
-        accumulator.drain(entries)?;
-        if let Some(column_of) = &self.slots.columns {
-            entries.iter_mut().for_each(|(slot, _)| *slot = column_of[*slot as usize]);
-        }
-        if !self.sieve.keeps_all() {
-            self.sieve.sift(&self.semiring, row, entries);
-        }
-        Ok(entries)
+        self.nnz
     }
 }
 
-/// What a thread needs for one row at a time.
-struct Workspace<'a, T: Scalar> {
-    accumulator: MutexGuard<'a, Accumulator<T>>,
-    entries: Vec<(u32, T)>,
+/// How many of the rows of these lengths make a panel.
+fn fitting_rows<T>(lengths: &[u32], panel_bytes: u64) -> usize {
+    let (index_bytes, value_bytes) = (size_of::<u32>() as u64, size_of::<T>() as u64);
+    let (mut offsets, mut nnz) = (1, 0);
+    let fitting = lengths.iter().take_while(|&&length| {
+        offsets += 1;
+        nnz += u64::from(length);
+        let bytes = (offsets + nnz) * index_bytes + nnz * value_bytes;
+        bytes <= panel_bytes && nnz <= u32::MAX.into()
+    });
+    fitting.count()
 }
 
 impl<T: Scalar> Iterator for Panels<'_, T> {
     type Item = Result<Csr<T>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let start = self.next_row;
-        if start == self.lengths.len() {
-            return None;
-        }
-        let (index_bytes, value_bytes) = (size_of::<u32>() as u64, size_of::<T>() as u64);
-        let (mut offsets, mut nnz) = (1, 0);
-        let fitting = self.lengths[start..].iter().take_while(|&&length| {
-            offsets += 1;
-            nnz += u64::from(length);
-            let bytes = (offsets + nnz) * index_bytes + nnz * value_bytes;
-            bytes <= self.panel_bytes && nnz <= u32::MAX.into()
-        });
-        self.next_row += fitting.count().max(1);
-        Some(self.fill(start..self.next_row))
+        self.to_come.next()
     }
 }
 
-impl<T: Scalar> fmt::Debug for Panels<'_, T> {
+impl<T> fmt::Debug for Panels<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Panels").field("next_row", &self.next_row).finish_non_exhaustive()
+        f.debug_struct("Panels").field("nnz", &self.nnz).finish_non_exhaustive()
     }
 }
 

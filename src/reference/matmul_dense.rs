@@ -1,9 +1,7 @@
 //! A sparse matrix times a dense one.
 
+use super::arithmetic::{Arithmetic, empty_sum, with_arithmetic};
 use crate::{Csr, Dense, Error, Result, Scalar, Semiring};
-
-/// The columns whose running sums are held at once.
-const STRIP: usize = 32;
 
 /// The product `a · x`. An empty row of `a` gives a row of the monoid's identity.
 ///
@@ -19,20 +17,52 @@ pub fn matmul_dense<T: Scalar>(a: &Csr<T>, x: &Dense<T>, semiring: &Semiring) ->
     Error::check_product(a.shape(), x.shape())?;
     semiring.check(T::KIND)?;
     let mut y = Dense::filled(a.rows(), x.cols(), semiring.identity())?;
-    y.for_each_row(0..a.rows(), |row, cells| {
-        let (inners, a_values) = a.entries(row);
-        for (strip, cells) in cells.chunks_mut(STRIP).enumerate().filter(|_| !inners.is_empty()) {
-            let sums = &mut [T::ZERO.widen(); STRIP][..cells.len()];
-            for (index, (&inner, &a)) in inners.iter().zip(a_values).enumerate() {
-                let x_values = &x.values()[inner as usize * x.cols() + strip * STRIP..];
-                for (sum, &x) in sums.iter_mut().zip(x_values) {
-                    *sum = semiring.extend((index > 0).then_some(*sum), semiring.multiply(a, x));
-                }
-            }
-            cells.iter_mut().zip(sums).for_each(|(cell, sum)| *cell = T::narrow(*sum));
-        }
+    with_arithmetic!(semiring, |arithmetic| {
+        y.for_each_row(0..a.rows(), |row, cells| match (a.entries(row), cells) {
+            (([], _), _) => {}
+            (entries, [cell]) => *cell = sum_strip::<T, 1>(arithmetic, entries, x, 0)[0],
+            (entries, cells) => sum_row(arithmetic, entries, x, cells),
+        })
     });
     Ok(y)
+}
+
+fn sum_row<T: Scalar>(
+    arithmetic: impl Arithmetic<T>,
+    entries: (&[u32], &[T]),
+    x: &Dense<T>,
+    cells: &mut [T],
+) {
+    let mut first = 0;
+    while first < cells.len() {
+        let mut put = |sums: &[T]| {
+            cells[first..][..sums.len()].copy_from_slice(sums);
+            sums.len()
+        };
+        first += match x.cols() - first {
+            16.. => put(&sum_strip::<T, 16>(arithmetic, entries, x, first)),
+            4.. => put(&sum_strip::<T, 4>(arithmetic, entries, x, first)),
+            _ => put(&sum_strip::<T, 1>(arithmetic, entries, x, first)),
+        };
+    }
+}
+
+/// A row that has entries times the `N` columns of `x` from `first` on, whose sums stay in registers.
+#[inline]
+fn sum_strip<T: Scalar, const N: usize>(
+    arithmetic: impl Arithmetic<T>,
+    (inners, a_values): (&[u32], &[T]),
+    x: &Dense<T>,
+    first: usize,
+) -> [T; N] {
+    let mut sums = [empty_sum::<T>(); N];
+    for (index, (&inner, &a)) in inners.iter().zip(a_values).enumerate() {
+        let x_values = &x.values()[inner as usize * x.cols() + first..][..N];
+        for (sum, &x) in sums.iter_mut().zip(x_values) {
+            *sum = arithmetic.add_product(*sum, index == 0, a, x);
+        }
+    }
+    sums.map(T::narrow)
 }
 
 #[cfg(test)]

@@ -4,15 +4,18 @@
 //! kept in `f64`, and rounded once.
 
 mod accumulator;
+mod arithmetic;
 mod build;
 mod cast;
 mod combine;
 mod dot;
 mod entrywise;
 mod gram;
-mod matmul;
+mod gustavson;
+pub(crate) mod matmul;
 mod matmul_dense;
 mod reduce;
+pub(crate) mod rules;
 mod sieve;
 mod transpose;
 mod triangles;

@@ -1,9 +1,10 @@
 //! Which entries of a product stay: a mask, the diagonal, a threshold and top-k.
 
-use std::cmp::Ordering;
 use std::fmt::Debug;
 
-use crate::{Csr, Error, Result, Scalar, Semiring};
+use super::rules::Rules;
+use crate::matrix::Pattern;
+use crate::{Csr, Error, Result, Scalar};
 
 /// Chooses the entries of a product that [`matmul_sieved`](super::matmul_sieved) keeps. The default
 /// keeps all.
@@ -16,7 +17,7 @@ pub struct Sieve<'a, T> {
     mask: Option<&'a dyn Mask>,
     by_value: bool,
     complement: bool,
-    no_diagonal: bool,
+    diagonal: Option<i64>,
     threshold: Option<T>,
     top_k: Option<usize>,
 }
@@ -27,7 +28,7 @@ impl<T> Default for Sieve<'_, T> {
             mask: None,
             by_value: false,
             complement: false,
-            no_diagonal: false,
+            diagonal: None,
             threshold: None,
             top_k: None,
         }
@@ -52,7 +53,13 @@ impl<'a, T: Scalar> Sieve<'a, T> {
 
     /// Drops the entries whose row equals their column.
     pub fn no_diagonal(self) -> Self {
-        Self { no_diagonal: true, ..self }
+        self.no_diagonal_at(0)
+    }
+
+    /// Drops the entries whose column is their row plus `offset`. For a block of the left operand
+    /// that starts at row r, the offset r drops the diagonal of the whole product.
+    pub fn no_diagonal_at(self, offset: i64) -> Self {
+        Self { diagonal: Some(offset), ..self }
     }
 
     /// Keeps the values ≥ `threshold`, or ≤ under the monoid min. It drops NaN.
@@ -66,56 +73,25 @@ impl<'a, T: Scalar> Sieve<'a, T> {
         Self { top_k: Some(k), ..self }
     }
 
-    /// Refuses a mask that does not fit a product of this shape.
-    pub(super) fn check(&self, shape: (usize, usize)) -> Result<()> {
-        match self.mask {
-            Some(mask) => Error::check_shape("mask", mask.shape(), shape),
-            None if self.by_value || self.complement => {
-                Err(Error::InvalidArgument("by_value and complement need a mask".into()))
+    /// The rules for a product of this shape, which the mask must have.
+    pub(super) fn rules(&self, shape: (usize, usize)) -> Result<Rules<T>> {
+        let Self { mask, by_value, complement, diagonal, threshold, top_k } = *self;
+        match mask {
+            Some(mask) => Error::check_shape("mask", mask.shape(), shape)?,
+            None if by_value || complement => {
+                return Err(Error::InvalidArgument("by_value and complement need a mask".into()));
             }
-            None => Ok(()),
+            None => {}
         }
-    }
-
-    pub(super) fn keeps_all(&self) -> bool {
-        self.mask.is_none() && !self.no_diagonal && self.threshold.is_none() && self.top_k.is_none()
-    }
-
-    /// The only columns that can stay in a row, if the mask says so.
-    pub(super) fn candidates(&self, row: usize) -> Option<&'a [u32]> {
-        self.mask.filter(|_| !self.complement).map(|mask| mask.columns_of(row))
-    }
-
-    /// Drops from a row's entries, which are in order of column, those that do not stay.
-    pub(super) fn sift(&self, semiring: &Semiring, row: usize, entries: &mut Vec<(u32, T)>) {
-        let best_first = |a: T, b: T| match semiring.keeps_least() {
-            true => a.partial_cmp(&b),
-            false => b.partial_cmp(&a),
-        };
-        entries.retain(|&(column, value)| {
-            let admits = |mask: &dyn Mask| mask.has(row, column, self.by_value) != self.complement;
-            let reaches = |threshold| best_first(value, threshold).is_some_and(Ordering::is_le);
-            self.mask.is_none_or(admits)
-                && !(self.no_diagonal && column as usize == row)
-                && self.threshold.is_none_or(reaches)
-        });
-        let Some(k) = self.top_k else { return };
-        entries.retain(|(_, value)| !value.to_f64().is_nan());
-        if entries.len() > k {
-            entries.select_nth_unstable_by(k, |a, b| {
-                best_first(a.1, b.1).unwrap_or(Ordering::Equal).then(a.0.cmp(&b.0))
-            });
-            entries.truncate(k);
-            entries.sort_unstable_by_key(|&(column, _)| column);
-        }
+        let mask = mask.map(|mask| mask.places(by_value)).transpose()?;
+        Ok(Rules { mask, complement, diagonal, threshold, top_k })
     }
 }
 
 /// A matrix of any scalar, as a mask.
 trait Mask: Debug + Sync {
     fn shape(&self) -> (usize, usize);
-    fn columns_of(&self, row: usize) -> &[u32];
-    fn has(&self, row: usize, column: u32, by_value: bool) -> bool;
+    fn places(&self, by_value: bool) -> Result<Pattern>;
 }
 
 impl<U: Scalar> Mask for Csr<U> {
@@ -123,19 +99,15 @@ impl<U: Scalar> Mask for Csr<U> {
         Csr::shape(self)
     }
 
-    fn columns_of(&self, row: usize) -> &[u32] {
-        self.entries(row).0
-    }
-
-    fn has(&self, row: usize, column: u32, by_value: bool) -> bool {
-        let (columns, values) = self.entries(row);
-        columns.binary_search(&column).is_ok_and(|entry| !by_value || values[entry] != U::ZERO)
+    fn places(&self, by_value: bool) -> Result<Pattern> {
+        if by_value { self.pattern().nonzero(self.values()) } else { Ok(self.pattern().clone()) }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Semiring;
     use crate::reference::{matmul_panels, matmul_sieved};
 
     /// Checks what the sieve leaves of the picture `all`, as the product I · all.
@@ -196,6 +168,15 @@ mod tests {
         let panels = matmul_panels(&a, &b, &Semiring::PLUS_TIMES, &sieve, 1).unwrap();
         assert_eq!(panels.nnz(), 2);
         assert!(panels.map(Result::unwrap).eq([". 10", "2 ."].map(Csr::from_picture)));
+    }
+
+    #[test]
+    fn a_block_says_where_its_diagonal_is() {
+        let (all, sieve) = ("1 2 3; 4 5 6", Sieve::default());
+        check("plus-times", all, sieve.no_diagonal_at(1), "1 . 3; 4 5 .");
+        check("plus-times", all, sieve.no_diagonal_at(-1), "1 2 3; . 5 6");
+        check("plus-times", all, sieve.no_diagonal_at(i64::MAX), all);
+        check("plus-times", all, sieve.no_diagonal_at(1 << 32), all);
     }
 
     #[test]

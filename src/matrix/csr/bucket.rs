@@ -3,6 +3,7 @@
 
 use rayon::prelude::*;
 
+use super::Arrays;
 use super::{Batches, Csr, Triplet};
 use crate::allocate::{try_filled, try_reserve, try_with_capacity};
 use crate::{Result, Scalar};
@@ -70,10 +71,10 @@ fn counting_sort<T: Scalar>(
     });
 }
 
-impl<T: Scalar> Csr<T> {
+impl<T: Scalar> Arrays<T> {
     /// Puts each triplet in its row, keeping their order there, so its columns are not yet sorted.
-    pub(super) fn bucket(rows: usize, cols: usize, mut batches: Batches<T>) -> Result<Self> {
-        let nnz = Self::check_nnz(batches.iter().map(|batch| batch.len() as u64).sum())?;
+    pub(super) fn bucket(rows: usize, mut batches: Batches<T>) -> Result<Self> {
+        let nnz = Csr::<T>::check_nnz(batches.iter().map(|batch| batch.len() as u64).sum())?;
         let mut row_offsets = try_filled(rows + 1, 0)?;
         let (mut columns, mut values) = (try_filled(nnz, 0)?, try_filled(nnz, T::ZERO)?);
 
@@ -108,6 +109,6 @@ impl<T: Scalar> Csr<T> {
         drop(pieces);
         // Returning this much memory to the system takes a while too.
         batches.into_par_iter().for_each(drop);
-        Ok(Self { cols, row_offsets, columns, values })
+        Ok(Self { row_offsets, columns, values })
     }
 }

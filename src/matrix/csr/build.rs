@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::Csr;
+use super::{Arrays, Csr};
 use crate::allocate::{try_filled, try_with_capacity};
 use crate::{Result, Scalar};
 
@@ -29,11 +29,13 @@ impl<T: Scalar> Csr<T> {
         }));
         let nnz = Self::check_nnz(nnz)?;
         let (columns, values) = (try_filled(nnz, 0)?, try_filled(nnz, T::ZERO)?);
-        let mut matrix = Self { cols, row_offsets, columns, values };
+        let mut matrix = Arrays { row_offsets, columns, values };
         matrix.for_each_row(workspace, fill)?;
-        Ok(matrix)
+        Ok(matrix.into_csr(cols))
     }
+}
 
+impl<T: Scalar> Arrays<T> {
     /// Visits every row once, in parallel, with a workspace that serves a block of rows.
     pub(super) fn for_each_row<W>(
         &mut self,

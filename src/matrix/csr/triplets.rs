@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::Csr;
+use super::{Arrays, Csr};
 use crate::allocate::{try_reserve, try_with_capacity};
 use crate::scalar::sum;
 use crate::{Error, Result, Scalar};
@@ -70,11 +70,30 @@ impl<T: Scalar> Csr<T> {
         batches: Batches<T>,
         merge: impl Fn(usize, u32, T, &[T]) -> Result<T>,
     ) -> Result<Self> {
-        let mut matrix = Self::bucket(rows, cols, batches)?;
-        if matrix.sort_rows()? {
-            matrix.merge_repeats(merge)?;
+        Ok(Arrays::bucket(rows, batches)?.sorted_and_merged(merge)?.into_csr(cols))
+    }
+
+    /// A matrix from arrays that are valid but for the order of each row, whose repeats are summed.
+    pub(crate) fn from_unsorted_parts(
+        cols: usize,
+        row_offsets: Vec<u32>,
+        columns: Vec<u32>,
+        values: Vec<T>,
+    ) -> Result<Self> {
+        let arrays = Arrays { row_offsets, columns, values };
+        Ok(arrays.sorted_and_merged(|_, _, first, later| Ok(sum(first, later)))?.into_csr(cols))
+    }
+}
+
+impl<T: Scalar> Arrays<T> {
+    fn sorted_and_merged(
+        mut self,
+        merge: impl Fn(usize, u32, T, &[T]) -> Result<T>,
+    ) -> Result<Self> {
+        if self.sort_rows()? {
+            self.merge_repeats(merge)?;
         }
-        Ok(matrix)
+        Ok(self)
     }
 
     /// Sorts each row by column, stably. Says whether any row has repeats.
@@ -97,7 +116,7 @@ impl<T: Scalar> Csr<T> {
 
     fn merge_repeats(&mut self, merge: impl Fn(usize, u32, T, &[T]) -> Result<T>) -> Result<()> {
         let (mut place, mut kept) = (0, 0);
-        for row in 0..self.rows() {
+        for row in 0..self.row_offsets.len() - 1 {
             let end = self.row_offsets[row + 1] as usize;
             while place < end {
                 let (column, mut value) = (self.columns[place], self.values[place]);
