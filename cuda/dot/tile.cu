@@ -1,41 +1,25 @@
 // The partial dot of each tile that lies within one pair. A workgroup a tile, and a lane a share.
 // shaders/dot/tile.wgsl explains the method.
 
-constexpr u32 TILE = LANES * STEPS;
-
-__shared__ u32 staged[TILE + 2u];
-__shared__ u32 tile_matches;
-
-// A lane's words of the tile, a workgroup apart.
-struct Loads {
-    u32 words[LOADS];
-};
-
-// An index, and the bits of its value.
-struct Loaded {
-    u32 index;
-    u32 value;
-};
-
-DEVICE Loaded a_loaded(const Arguments& args, u32 entry) {
+DEVICE Loaded Kernel::a_loaded(u32 entry) {
 #if WIDE_VALUES
-    return Loaded{a_index(args, entry), 0u};
+    return Loaded{a_index(entry), 0u};
 #else
-    return Loaded{a_index(args, entry), bitcast<u32>(args.a_values[entry])};
+    return Loaded{a_index(entry), bitcast<u32>(a_values[entry])};
 #endif
 }
 
-DEVICE Loaded b_loaded(const Arguments& args, u32 entry) {
+DEVICE Loaded Kernel::b_loaded(u32 entry) {
 #if WIDE_VALUES
-    return Loaded{b_index(args, entry), 0u};
+    return Loaded{b_index(entry), 0u};
 #else
-    return Loaded{b_index(args, entry), bitcast<u32>(args.b_values[entry])};
+    return Loaded{b_index(entry), bitcast<u32>(b_values[entry])};
 #endif
 }
 
 // The kernel is bound by its instructions, so a load that falls wholly within one operand takes a
 // short way, which all lanes agree on.
-DEVICE void load_tile(const Arguments& args, Range a, Range b, Loads& indices, Loads& values) {
+DEVICE void Kernel::load_tile(Range a, Range b, Loads& indices, Loads& values) {
     const auto b_slots = Range{length_of(a) + 1u, length_of(a) + 1u + length_of(b)};
     const auto a_first = a.start + lane;
     const auto b_first = b.start - b_slots.start + lane;
@@ -44,15 +28,15 @@ DEVICE void load_tile(const Arguments& args, Range a, Range b, Loads& indices, L
         const auto first = load * LANES;
         auto loaded = Loaded{NONE, 0u};
         if (first + LANES <= length_of(a)) {
-            loaded = a_loaded(args, a_first + first);
+            loaded = a_loaded(a_first + first);
         } else if (first >= b_slots.start && first + LANES <= b_slots.end) {
-            loaded = b_loaded(args, b_first + first);
+            loaded = b_loaded(b_first + first);
         } else {
             if (first + lane < length_of(a)) {
-                loaded = a_loaded(args, a_first + first);
+                loaded = a_loaded(a_first + first);
             }
             if (first + lane >= b_slots.start && first + lane < b_slots.end) {
-                loaded = b_loaded(args, b_first + first);
+                loaded = b_loaded(b_first + first);
             }
         }
         indices.words[load] = loaded.index;
@@ -61,18 +45,18 @@ DEVICE void load_tile(const Arguments& args, Range a, Range b, Loads& indices, L
 }
 
 // Every lane must call it.
-DEVICE void stage(const Loads& loads) {
+DEVICE void Kernel::stage(Loads loads) {
 #pragma unroll
     for (u32 load = 0u; load < LOADS; load++) {
         if (load < STEPS || lane < 2u) {
             staged[load * LANES + lane] = loads.words[load];
         }
     }
-    barrier();
+    workgroupBarrier();
 }
 
 // How many of the tile's first `steps` take from A.
-DEVICE u32 staged_split(u32 a_length, u32 steps) {
+DEVICE u32 Kernel::staged_split(u32 a_length, u32 steps) {
     auto gap = Range{steps - min(steps, TILE - a_length), min(steps, a_length)};
     while (gap.start < gap.end) {
         const auto middle = (gap.start + gap.end) / 2u;
@@ -83,7 +67,7 @@ DEVICE u32 staged_split(u32 a_length, u32 steps) {
 }
 
 // Every lane must call it.
-DEVICE Dot staged_dot(const Arguments& args, Range a, Range b, const Loads& values) {
+DEVICE Dot Kernel::staged_dot(Range a, Range b, Loads values) {
     const auto first_step = lane * STEPS;
     auto a_slot = staged_split(length_of(a), first_step);
     auto b_slot = length_of(a) + 1u + first_step - a_slot;
@@ -102,7 +86,7 @@ DEVICE Dot staged_dot(const Arguments& args, Range a, Range b, const Loads& valu
         b_next = takes_a ? b_next : next;
     }
 #if !WIDE_VALUES
-    barrier();
+    workgroupBarrier();
     stage(values);
 #endif
     auto dot = Dot{IDENTITY, 0u};
@@ -111,7 +95,7 @@ DEVICE Dot staged_dot(const Arguments& args, Range a, Range b, const Loads& valu
         if (matched[step] != NONE) {
             const auto b_place = first_step + step - matched[step];
 #if WIDE_VALUES
-            dot = with_match(args, dot, a.start + matched[step], b.start + b_place);
+            dot = with_match(dot, a.start + matched[step], b.start + b_place);
 #else
             const auto product = multiply(bitcast<Value>(staged[matched[step]]),
                                           bitcast<Value>(staged[length_of(a) + 1u + b_place]));
@@ -122,9 +106,9 @@ DEVICE Dot staged_dot(const Arguments& args, Range a, Range b, const Loads& valu
     return dot;
 }
 
-DEVICE void run(const Arguments& args, u32 workgroup) {
-    const auto start = args.dot_cuts[workgroup];
-    const auto end = args.dot_cuts[workgroup + 1u];
+DEVICE void Kernel::run(u32 workgroup) {
+    const auto start = dot_cuts[workgroup];
+    const auto end = dot_cuts[workgroup + 1u];
     if (start.x != end.x) {
         return;
     }
@@ -132,19 +116,19 @@ DEVICE void run(const Arguments& args, u32 workgroup) {
     const auto b = Range{start.z, end.w};
     auto indices = Loads{};
     auto values = Loads{};
-    load_tile(args, a, b, indices, values);
+    load_tile(a, b, indices, values);
     if (lane == 0u) {
         tile_matches = 0u;
     }
     stage(indices);
-    const auto share = staged_dot(args, a, b, values);
+    const auto share = staged_dot(a, b, values);
     const auto team_matches = team_sum(share.matches, TEAM);
     if (lane % TEAM == 0u) {
         atomicAdd(&tile_matches, team_matches);
     }
     const auto sum = workgroup_add(share.sum);
     if (lane == 0u) {
-        args.dot_sums[args.first_carry + workgroup] = sum;
-        args.dot_matches[args.first_carry + workgroup] = tile_matches;
+        dot_sums[params.first_carry + workgroup] = sum;
+        dot_matches[params.first_carry + workgroup] = tile_matches;
     }
 }

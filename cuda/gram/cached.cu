@@ -3,29 +3,29 @@
 // where it is.
 // shaders/gram/cached.wgsl explains the method.
 
-DEVICE void run(const Arguments& args, u32 workgroup) {
-    const auto strips = divide_up(args.cols, STRIP);
+DEVICE void Kernel::run(u32 workgroup) {
+    const auto strips = divide_up(params.cols, STRIP);
     const auto rows =
-        front_of(Range{workgroup / strips * args.tile_rows, args.rows}, args.tile_rows);
-    const auto strip = front_of(Range{workgroup % strips * STRIP, args.cols}, STRIP);
+        front_of(Range{workgroup / strips * params.tile_rows, params.rows}, params.tile_rows);
+    const auto strip = front_of(Range{workgroup % strips * STRIP, params.cols}, STRIP);
     for (u32 column = strip.start; column < strip.end; column++) {
-        const auto y = b_row(args, column);
+        const auto y = b_row(column);
         const auto fits = length_of(y) <= CACHE;
         for (u32 entry = lane; fits && entry < length_of(y); entry += LANES) {
-            cached_columns[entry] = b_column(args, y.start + entry);
-            cached_values[entry] = args.b_values[y.start + entry];
+            cached_columns[entry] = b_column(y.start + entry);
+            cached_values[entry] = b_values[y.start + entry];
         }
-        barrier();
-        for (u32 first = rows.start; first < rows.end; first += LANES / cell_lanes(args)) {
-            const auto row = first + lane / cell_lanes(args);
+        workgroupBarrier();
+        for (u32 first = rows.start; first < rows.end; first += LANES / cell_lanes()) {
+            const auto row = first + lane / cell_lanes();
             Value share = IDENTITY;
             if (fits) {
-                share = share_of_cell(args, x_entries_of(args, row), Range{0u, length_of(y)}, true);
+                share = share_of_cell(x_entries_of(row), Range{0u, length_of(y)}, true);
             } else {
-                share = share_of_cell(args, x_entries_of(args, row), y, false);
+                share = share_of_cell(x_entries_of(row), y, false);
             }
-            store_cell(args, share, row, column);
+            store_cell(share, row, column);
         }
-        barrier();
+        workgroupBarrier();
     }
 }

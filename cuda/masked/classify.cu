@@ -2,49 +2,49 @@
 // rows that each pairs. Zombies, whose dot cannot be an entry, go in none.
 // shaders/masked/classify.wgsl explains the method.
 
-DEVICE u32 bucket_of(const Arguments& args, u32 a, u32 b, u32 mask_length) {
+DEVICE u32 Kernel::bucket_of(u32 a, u32 b, u32 mask_length) {
     const auto least = min(a, b);
     if (least == 0u) {
         return NONE;
     }
-    if ((args.a_is_dense | args.b_is_dense) != 0u) {
-        return (args.a_is_dense != 0u ? b : a) <= args.short_length ? DENSE_SHORT : DENSE_LONG;
+    if ((params.a_is_dense | params.b_is_dense) != 0u) {
+        return (params.a_is_dense != 0u ? b : a) <= params.short_length ? DENSE_SHORT : DENSE_LONG;
     }
-    if (a + b <= args.tiny_length) {
+    if (a + b <= params.tiny_length) {
         return TINY;
     }
-    if (a <= args.probe_length && mask_length >= args.probe_run && b / args.probe_skew < a) {
+    if (a <= params.probe_length && mask_length >= params.probe_run && b / params.probe_skew < a) {
         return PROBE;
     }
     if (max(a, b) / SKEW >= least) {
-        return least <= args.few_keys ? SKEWED_SHORT : SKEWED;
+        return least <= params.few_keys ? SKEWED_SHORT : SKEWED;
     }
     return MERGE_PATH;
 }
 
-DEVICE bool is_allowed(const Arguments& args, u32 entry) {
-    return args.has_allowed == 0u || has_bit(args.allowed[entry / 32u], entry);
+DEVICE bool Kernel::is_allowed(u32 entry) {
+    return params.has_allowed == 0u || has_bit(allowed[entry / 32u], entry);
 }
 
-DEVICE void run(const Arguments& args, u32 workgroup) {
-    const auto first = args.first_entry + (workgroup * LANES + lane) * ITEMS;
+DEVICE void Kernel::run(u32 workgroup) {
+    const auto first = params.first_entry + (workgroup * LANES + lane) * ITEMS;
     u32 buckets[ITEMS] = {};
     u32 lefts[ITEMS] = {};
     u32 row = 0u;
-    if (first < args.end_entry) {
-        row = row_of(args, first);
+    if (first < params.end_entry) {
+        row = row_of(first);
     }
 #pragma unroll
     for (u32 item = 0u; item < ITEMS; item++) {
         buckets[item] = NONE;
-        if (first + item < args.end_entry && is_allowed(args, first + item)) {
-            row = row_near(args, first + item, row);
-            lefts[item] = a_slot_of(args, row);
-            const auto right = b_slot_of(args, first + item);
+        if (first + item < params.end_entry && is_allowed(first + item)) {
+            row = row_near(first + item, row);
+            lefts[item] = a_slot_of(row);
+            const auto right = b_slot_of(first + item);
             if (lefts[item] != NONE && right != NONE) {
-                const auto mask_length = row_offset(args, row + 1u) - row_offset(args, row);
-                buckets[item] = bucket_of(args, length_of(a_entries(args, lefts[item])),
-                                          length_of(b_entries(args, right)), mask_length);
+                const auto mask_length = row_offset(row + 1u) - row_offset(row);
+                buckets[item] = bucket_of(length_of(a_entries(lefts[item])),
+                                          length_of(b_entries(right)), mask_length);
             }
         }
         reconverge();
@@ -71,7 +71,7 @@ DEVICE void run(const Arguments& args, u32 workgroup) {
         }
 #else
         if (lane < 2u) {
-            args.counts[(2u * pair + lane) * args.workgroups + workgroup] =
+            counts[(2u * pair + lane) * params.workgroups + workgroup] =
                 (scan.total >> (lane * 16u)) & 0xffffu;
         }
 #endif
@@ -81,16 +81,16 @@ DEVICE void run(const Arguments& args, u32 workgroup) {
     for (u32 item = 0u; item < ITEMS; item++) {
         if (buckets[item] != NONE) {
             const auto at =
-                HEADER + DOT_WORDS * (args.offsets[buckets[item] * args.workgroups + workgroup] +
-                                      places[item]);
-            args.dots[at] = first + item;
-            args.dots[at + 1u] = lefts[item];
-            args.dots[at + 2u] = b_slot_of(args, first + item);
+                HEADER +
+                DOT_WORDS * (offsets[buckets[item] * params.workgroups + workgroup] + places[item]);
+            dots[at] = first + item;
+            dots[at + 1u] = lefts[item];
+            dots[at + 2u] = b_slot_of(first + item);
         }
         reconverge();
     }
     if (workgroup == 0u && lane < HEADER) {
-        args.dots[lane] = args.offsets[lane * args.workgroups];
+        dots[lane] = offsets[lane * params.workgroups];
     }
 #endif
 }

@@ -2,7 +2,7 @@
 // shaders/row_merge/analyse.wgsl explains the method.
 
 // A lane for each entry or, beyond a team, one more than the square root of their number.
-DEVICE u32 lanes_needed(u32 length) {
+DEVICE u32 Kernel::lanes_needed(u32 length) {
     if (length <= TEAM) {
         return length;
     }
@@ -13,26 +13,25 @@ DEVICE u32 lanes_needed(u32 length) {
     return lanes;
 }
 
-DEVICE void run(const Arguments& args, u32 block) {
-    const auto row = block * args.block_rows + lane;
+DEVICE void Kernel::run(u32 block) {
+    const auto row = block * params.block_rows + lane;
     auto entries = Range{0u, 0u};
-    if (lane < args.block_rows && row < args.rows) {
-        entries = a_row_unless_long(args, row);
+    if (lane < params.block_rows && row < params.rows) {
+        entries = a_row_unless_long(row);
     }
     u32 products = 0u;
     u32 longest_b = 0u;
     for (u32 entry = entries.start; entry < entries.end; entry++) {
-        const auto length = length_of(b_row(args, a_column(args, entry)));
+        const auto length = length_of(b_row(a_column(entry)));
         products += length;
         longest_b = max(longest_b, length);
     }
-    const auto total = tally_products(args, products);
+    const auto total = tally_products(products);
     const auto width = 1u << log2_up(workgroup_max(lanes_needed(length_of(entries))));
     const auto has_products = workgroup_max(longest_b) != 0u;
     const auto scratch = workgroup_wide_sum(Wide{length_of(entries) > TEAM ? products : 0u, 0u});
     if (lane == 0u) {
         const auto products = total.high != 0u ? NONE : total.low;
-        args.blocks[block] =
-            make_uint4(scratch.low, scratch.high, has_products ? width : 0u, products);
+        blocks[block] = vec4<u32>{scratch.low, scratch.high, has_products ? width : 0u, products};
     }
 }

@@ -8,6 +8,11 @@ struct Scan {
     total: u32,
 }
 
+// Brings a warp's lanes together again in CUDA, where a loop that probes a table leaves them split
+// into ever smaller groups. It is no barrier, and WGSL has no need of it.
+fn reconverge() {
+}
+
 #if SUBGROUPS
 // Marks a value that every lane holds as fit to steer a barrier.
 fn as_uniform(value: u32) -> u32 {

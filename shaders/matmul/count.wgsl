@@ -53,6 +53,7 @@ fn count_columns(crew: Crew, task: Task, longest: u32, as_bitmap: bool, probes: 
 #endif
                         overflowed = insert_key(batch.columns[item], base, bits, probes) == NONE;
                     }
+                    reconverge();
                 }
             }
         }

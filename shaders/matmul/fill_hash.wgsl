@@ -30,6 +30,7 @@ fn accumulate(crew: Crew, task: Task, probes: u32) -> bool {
                         batch.entries[item] = NONE;
                     }
                 }
+                reconverge();
             }
             add_batch(batch, slots, first, products);
         }

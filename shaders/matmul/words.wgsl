@@ -66,6 +66,7 @@ fn mark_row(task: Task) -> u32 {
                     if columns[item] != NONE {
                         added += mark_column(columns[item]);
                     }
+                    reconverge();
                 }
 #if !VALUES
                 if as_uniform(workgroup_sum(added)) > MOST_WORDS {
@@ -157,6 +158,7 @@ fn add_group(group: Group, done: u32) {
         if columns[item] != NONE && found[item] != columns[item] / WORD_BITS {
             words[item] = atomicLoad(&table[MARKS_AT + slot_of(columns[item] / WORD_BITS, 1u)]);
         }
+        reconverge();
     }
     #unroll
     for (var item = 0u; item < ITEMS; item++) {

@@ -1,24 +1,30 @@
-//! A kernel's declaration, from which each back end generates its bindings or its signature.
+//! A kernel's declaration, from which its bindings and its parameters are generated.
 
 use std::hash::{Hash, Hasher};
 
-use crate::language::Language;
-use crate::{Expression, Result, ScalarKind, Semiring};
+use crate::{Expression, Result, ScalarKind, Semiring, language};
 
-/// One hand-written file, in both languages.
+/// A piece of a kernel: one WGSL file, from which its CUDA is generated.
 pub(crate) struct Source {
     pub wgsl: &'static str,
-    #[cfg(feature = "cuda")]
+    /// Hand-written CUDA bodies for some of its functions, or nothing.
+    #[cfg_attr(not(feature = "cuda"), allow(dead_code))]
     pub cuda: &'static str,
 }
 
-/// The [`Source`] with this stem under `shaders/` and `cuda/`.
+/// The [`Source`] with this stem under `shaders/`. `source!("stem", cuda)` also has hand-written
+/// bodies, in the file with that stem under `cuda/`.
 macro_rules! source {
     ($stem:literal) => {
         $crate::backend::Source {
             wgsl: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $stem, ".wgsl")),
-            #[cfg(feature = "cuda")]
+            cuda: "",
+        }
+    };
+    ($stem:literal, cuda) => {
+        $crate::backend::Source {
             cuda: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/cuda/", $stem, ".cu")),
+            ..$crate::backend::source!($stem)
         }
     };
 }
@@ -186,12 +192,12 @@ impl Variant {
     }
 
     /// The scalar, the semiring and the functions as source.
-    pub(crate) fn prelude(&self, language: Language) -> String {
+    pub(crate) fn prelude(&self) -> String {
         let Some(kind) = self.scalar else { return String::new() };
-        let semiring = self.semiring.as_ref().map(|semiring| semiring.source(kind, language));
-        let functions = self.functions.iter().map(|(name, body)| body.source(name, kind, language));
-        let target = self.target.map(|kind| language.alias("Target", kind));
+        let semiring = self.semiring.as_ref().map(|semiring| semiring.source(kind));
+        let functions = self.functions.iter().map(|(name, body)| body.source(name, kind));
+        let target = self.target.map(|kind| language::alias("Target", kind));
         let definitions: String = target.into_iter().chain(semiring).chain(functions).collect();
-        language.alias("Value", kind) + &definitions
+        language::alias("Value", kind) + &definitions
     }
 }

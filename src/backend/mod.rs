@@ -2,8 +2,11 @@
 
 #[cfg(feature = "cuda")]
 pub(crate) mod cuda;
+mod dump;
 mod info;
 mod kernel;
+mod preprocess;
+mod shader;
 pub(crate) mod wgpu;
 
 use std::any::Any;
@@ -13,6 +16,7 @@ use std::time::Duration;
 
 pub use info::{BackendKind, DeviceInfo};
 pub(crate) use kernel::{Access, Binding, Constants, Item, Kernel, Source, Variant, source};
+pub(crate) use shader::shader_source;
 
 use crate::{Error, Pending, Result};
 

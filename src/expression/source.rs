@@ -1,24 +1,24 @@
-//! An expression as a function in WGSL or CUDA. None of the user's text is copied.
+//! An expression as a function in WGSL. None of the user's text is copied.
 //!
 //! Each step is a local of its own. That keeps the source linear though guards repeat their
 //! operands, and WGSL, which refuses a constant that overflows or divides by zero, never takes a
 //! `let` for a constant.
 
 use super::{Action, Arithmetic, Binary, Expression, Test, Unary};
-use crate::ScalarKind;
-use crate::language::Language;
+use crate::{ScalarKind, language};
 
 const ZERO: &str = "Value(0)";
 
 impl Expression {
     /// The function `name(a, b)` on the type `Value`, for a scalar that has passed
     /// [`Expression::check`].
-    pub(crate) fn source(&self, name: &str, kind: ScalarKind, language: Language) -> String {
-        let writer = Writer { kind, language };
+    pub(crate) fn source(&self, name: &str, kind: ScalarKind) -> String {
+        let writer = Writer { kind };
         let steps = self.steps.iter().enumerate();
-        let locals: String =
-            steps.map(|(i, step)| language.local(&local(i), &writer.action(step.action))).collect();
-        language.binary_function(name, &locals, &local(self.steps.len() - 1))
+        let locals: String = steps
+            .map(|(i, step)| language::local(&local(i), &writer.action(step.action)))
+            .collect();
+        language::binary_function(name, &locals, &local(self.steps.len() - 1))
     }
 }
 
@@ -29,7 +29,6 @@ fn local(step: usize) -> String {
 #[derive(Clone, Copy)]
 struct Writer {
     kind: ScalarKind,
-    language: Language,
 }
 
 impl Writer {
@@ -37,7 +36,7 @@ impl Writer {
         match action {
             Action::A => "a".into(),
             Action::B => "b".into(),
-            Action::Number(number) => Language::literal(self.kind, number.value(self.kind)),
+            Action::Number(number) => language::literal(self.kind, number.value(self.kind)),
             Action::Unary(function, x) => self.unary(function, &local(x)),
             Action::Binary(operator, x, y) => self.binary(operator, &local(x), &local(y)),
             Action::Select { condition, then, otherwise } => {
@@ -48,12 +47,12 @@ impl Writer {
 
     fn unary(self, function: Unary, x: &str) -> String {
         match (function, self.kind) {
-            (Unary::Sqrt, _) => self.float_call("sqrt", "sqrt", x),
+            (Unary::Sqrt, _) => format!("sqrt({x})"),
             (Unary::Negate, ScalarKind::F32 | ScalarKind::F64) => format!("-{x}"),
             (Unary::Negate, _) => self.arithmetic(Arithmetic::Minus, ZERO, x),
-            (Unary::Abs, ScalarKind::F32 | ScalarKind::F64) => self.float_call("abs", "fabs", x),
+            (Unary::Abs, ScalarKind::F32 | ScalarKind::F64) => format!("abs({x})"),
             (Unary::Abs, ScalarKind::I32) => {
-                self.language.choose(&format!("{x} < 0"), &self.unary(Unary::Negate, x), x)
+                language::choose(&format!("{x} < 0"), &self.unary(Unary::Negate, x), x)
             }
             (Unary::Abs, ScalarKind::U32 | ScalarKind::Bool) => x.into(),
         }
@@ -63,8 +62,8 @@ impl Writer {
         match operator {
             Binary::Arithmetic(operator) => self.arithmetic(operator, x, y),
             Binary::Test(test) => format!("Value(u32({}))", condition(test, x, y)),
-            Binary::Min => self.language.choose(&format!("{y} < {x}"), y, x),
-            Binary::Max => self.language.choose(&format!("{y} > {x}"), y, x),
+            Binary::Min => language::choose(&format!("{y} < {x}"), y, x),
+            Binary::Max => language::choose(&format!("{y} > {x}"), y, x),
         }
     }
 
@@ -75,11 +74,9 @@ impl Writer {
             Arithmetic::Times => ('*', '&'),
             Arithmetic::Divide => ('/', '&'),
         };
-        match (operator, self.kind, self.language) {
-            (_, ScalarKind::Bool, _) => format!("({x} {on_bool} {y})"),
-            (Arithmetic::Divide, ScalarKind::I32 | ScalarKind::U32, _) => self.quotient(x, y),
-            // Signed overflow is undefined in C++.
-            (_, ScalarKind::I32, Language::Cuda) => format!("i32(u32({x}) {on_numbers} u32({y}))"),
+        match (operator, self.kind) {
+            (_, ScalarKind::Bool) => format!("({x} {on_bool} {y})"),
+            (Arithmetic::Divide, ScalarKind::I32 | ScalarKind::U32) => self.quotient(x, y),
             _ => format!("({x} {on_numbers} {y})"),
         }
     }
@@ -90,22 +87,14 @@ impl Writer {
         let mut dividend = self.if_zero(y, ZERO, x);
         if self.kind == ScalarKind::I32 {
             let negates = format!("{y} == -1");
-            divisor = self.language.choose(&negates, "Value(1)", &divisor);
-            dividend = self.language.choose(&negates, &self.unary(Unary::Negate, x), &dividend);
+            divisor = language::choose(&negates, "Value(1)", &divisor);
+            dividend = language::choose(&negates, &self.unary(Unary::Negate, x), &dividend);
         }
         format!("({dividend} / {divisor})")
     }
 
     fn if_zero(self, x: &str, then: &str, otherwise: &str) -> String {
-        self.language.choose(&format!("{x} == {ZERO}"), then, otherwise)
-    }
-
-    fn float_call(self, wgsl: &str, cuda: &str, x: &str) -> String {
-        match (self.language, self.kind) {
-            (Language::Wgsl, _) => format!("{wgsl}({x})"),
-            (Language::Cuda, ScalarKind::F32) => format!("{cuda}f({x})"),
-            (Language::Cuda, _) => format!("{cuda}({x})"),
-        }
+        language::choose(&format!("{x} == {ZERO}"), then, otherwise)
     }
 }
 

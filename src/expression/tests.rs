@@ -1,7 +1,6 @@
 use proptest::test_runner::TestRunner;
 
 use super::*;
-use crate::language::Language;
 use crate::{Operator, Scalar};
 
 #[track_caller]
@@ -160,8 +159,7 @@ fn a_message_points_at_the_place_on_one_short_line() {
 
 #[test]
 fn source_grows_with_the_text_and_copies_none_of_it() {
-    let source =
-        |text: &str| Expression::parse(text).unwrap().source("f", ScalarKind::I32, Language::Wgsl);
+    let source = |text: &str| Expression::parse(text).unwrap().source("f", ScalarKind::I32);
     let nested = |depth| source(&format!("{}a{}", "abs(b / ".repeat(depth), ")".repeat(depth)));
     assert!(nested(32).len() < 5 * nested(8).len());
     assert_eq!(source("((a))\u{2003}+ 01.50e1"), source("a+15"));

@@ -22,7 +22,7 @@ pub(crate) const LEFT: Source = source!("lib/left");
 pub(crate) const LEFT_PARAMETERS: &[&str] = &[A.columns, "a_first_row", "max_length"];
 pub(crate) const RIGHT: Source = source!("lib/right");
 /// Dots of rows of A and B. It goes after `INTEGERS`, `WORKGROUP` and `TEAM`.
-pub(crate) const INTERSECT: Source = source!("lib/intersect");
+pub(crate) const INTERSECT: Source = source!("lib/intersect", cuda);
 
 /// Finds an entry's row in A or, under the constant `MASK_ROWS`, in the mask.
 pub(crate) const ROW_SEARCH: Source = source!("lib/row_search");

@@ -11,7 +11,7 @@ pub(crate) mod walk;
 use crate::backend::{Source, source};
 
 pub(crate) const INTEGERS: Source = source!("lib/integers");
-pub(crate) const WORKGROUP: Source = source!("lib/workgroup");
+pub(crate) const WORKGROUP: Source = source!("lib/workgroup", cuda);
 pub(crate) const TEAM: Source = source!("lib/team");
 /// It goes after `TEAM`.
 pub(crate) const WORKGROUP_ADD: Source = source!("lib/workgroup_add");

@@ -23,18 +23,13 @@ static NAMES: LazyLock<Vec<String>> =
 
 /// Each lane applies every function to its own pair of values.
 static APPLY: LazyLock<Kernel> = LazyLock::new(|| {
-    let body = |signature: &str, args: &str| -> &'static str {
-        let calls = NAMES.iter().enumerate().map(|(index, name)| {
-            let operands = format!("{args}pairs[2u * lane], {args}pairs[2u * lane + 1u]");
-            format!("{args}results[{index}u * LANES + lane] = {name}({operands});\n")
-        });
-        format!("{signature} {{\n{}}}\n", calls.collect::<String>()).leak()
-    };
-    let source = Source {
-        wgsl: body("fn run(workgroup: u32)", ""),
-        #[cfg(feature = "cuda")]
-        cuda: body("DEVICE void run(const Arguments& args, u32 workgroup)", "args."),
-    };
+    let calls = NAMES.iter().enumerate().map(|(index, name)| {
+        format!(
+            "results[{index}u * LANES + lane] = {name}(pairs[2u * lane], pairs[2u * lane + 1u]);\n"
+        )
+    });
+    let wgsl = format!("fn run(workgroup: u32) {{\n{}}}\n", calls.collect::<String>()).leak();
+    let source = Source { wgsl, cuda: "" };
     const BINDINGS: &[&[Binding]] =
         &[&[Binding::read("pairs", Item::Value), Binding::write("results", Item::Value)]];
     let sources = vec![source].leak();

@@ -27,6 +27,8 @@ mod shaders;
 mod shared_data;
 mod spmm;
 mod steps;
+#[cfg(feature = "cuda")]
+mod translation;
 mod triangles;
 
 /// A module of tests, one for each claim that holds on every back end and profile.

@@ -7,8 +7,7 @@ use rayon::prelude::*;
 use wgpu::naga;
 
 use super::{expressions, semirings};
-use crate::backend::Variant;
-use crate::backend::wgpu::shader_source;
+use crate::backend::{Variant, shader_source};
 use crate::ops::matmul::{auto, factor, row_merge};
 use crate::ops::{compact, convert, transpose};
 use crate::primitives::{copy, scan, self_test, sort};

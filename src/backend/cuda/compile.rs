@@ -1,49 +1,26 @@
-//! Joins a kernel's declaration, prelude and hand-written sources into CUDA C++, and compiles it.
+//! Makes a variant's CUDA C++ from its WGSL and its hand-written bodies, and compiles it.
 
 use std::ffi::{CStr, CString};
 
 use cudarc::nvrtc::{result, sys};
 
-use crate::backend::{Access, Item, Variant};
-use crate::language::Language;
+use super::generate::generate;
+use crate::backend::dump::dump;
+use crate::backend::preprocess::preprocess;
+use crate::backend::{Variant, shader_source};
 use crate::{Error, Result};
-
-const PRELUDE: &str = include_str!("../../../cuda/lib/prelude.cu");
 
 /// The name of every kernel's entry point.
 pub(super) const ENTRY_POINT: &CStr = c"entry_point";
 
 /// The entry point takes one `Arguments`: the buffers' addresses, then the parameters.
-fn kernel_source(variant: &Variant) -> String {
-    let constants: String =
-        variant.constants().map(|(name, value)| format!("#define {name} {value}u\n")).collect();
-    let buffers = variant.bindings().map(|binding| {
-        let item = match binding.item {
-            Item::Word | Item::AtomicWord => "u32",
-            Item::Quad => "uint4",
-            Item::Pack if variant.constant_value("PACKED") != 0 => "Four<Value>",
-            Item::Value | Item::Pack => "Value",
-            Item::Target => "Target",
-        };
-        match binding.access {
-            Access::Read => format!("    ReadOnly<{item}> {};\n", binding.name),
-            Access::Write => format!("    {item}* {};\n", binding.name),
-        }
-    });
-    let fields: String =
-        buffers.chain(variant.parameters().map(|name| format!("    u32 {name};\n"))).collect();
-    let sources: String = variant.kernel.sources.iter().map(|source| source.cuda).collect();
-    format!(
-        "{constants}{PRELUDE}{}struct Arguments {{\n{fields}}};\n{sources}
-extern \"C\" __global__ void __launch_bounds__(LANES, RESIDENT_WORKGROUPS) entry_point(const Arguments args) {{
-    const u32 workgroup = blockIdx.x * args.slices + args.slice;
-    if (workgroup < args.workgroups) {{
-        run(args, workgroup);
-    }}
-}}
-",
-        variant.prelude(Language::Cuda)
-    )
+fn kernel_source(variant: &Variant) -> Result<String> {
+    let wgsl = shader_source(variant, true);
+    dump(variant, "wgsl", &wgsl)?;
+    let bodies: String = variant.kernel.sources.iter().map(|source| source.cuda).collect();
+    let cuda = generate(&wgsl, &preprocess(&bodies, &|name| variant.constant_value(name)))?;
+    dump(variant, "cu", &cuda)?;
+    Ok(cuda)
 }
 
 pub(super) fn require_nvrtc() -> Result<()> {
@@ -72,9 +49,11 @@ pub(crate) fn compile_cubin(variant: &Variant, capability: i32) -> Result<Vec<u8
     let failed = |cause: &dyn std::fmt::Display| {
         Error::Device(format!("NVRTC cannot compile {}: {cause}", variant.kernel.name))
     };
-    let source = CString::new(kernel_source(variant)).map_err(|error| failed(&error))?;
+    let source = CString::new(kernel_source(variant)?).map_err(|error| failed(&error))?;
     let program = Program(result::create_program(&source, None).map_err(|error| failed(&error))?);
-    let options = [format!("--gpu-architecture=sm_{capability}"), "--std=c++17".into()];
+    // Warnings about the constants that a variant does not use would bury an error.
+    let architecture = format!("--gpu-architecture=sm_{capability}");
+    let options = [architecture.as_str(), "--std=c++17", "--disable-warnings"];
     // SAFETY: the program is live, and `source` outlives it.
     if let Err(error) = unsafe { result::compile_program(program.0, &options) } {
         // SAFETY: the program is live.

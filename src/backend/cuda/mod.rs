@@ -2,6 +2,7 @@
 
 mod compile;
 mod device;
+mod generate;
 
 use std::ops::Range;
 use std::sync::Arc;

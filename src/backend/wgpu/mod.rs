@@ -2,9 +2,7 @@
 
 mod adapter;
 mod errors;
-mod preprocess;
 mod record;
-mod shader;
 mod submit;
 mod wait;
 mod window;
@@ -16,11 +14,12 @@ use wgpu::{BufferUsages, Features};
 
 pub(crate) use adapter::{devices, open, wanted_features, wanted_limits};
 use errors::ErrorTrap;
-pub(crate) use shader::shader_source;
 pub(crate) use window::{NEEDED_USAGE, Window};
 
+use super::dump::dump;
 use super::{
     Access, Backend, Batch, Buffer, DeviceInfo, Handle, Launch, Outcome, Pipeline, Variant,
+    shader_source,
 };
 use crate::{Pending, Result};
 
@@ -85,10 +84,10 @@ impl Wgpu {
         self.trap.run(size, || self.device.create_buffer(&descriptor))
     }
 
-    fn create_module(&self, variant: &Variant) -> wgpu::ShaderModule {
+    fn create_module(&self, variant: &Variant, source: &str) -> wgpu::ShaderModule {
         let descriptor = wgpu::ShaderModuleDescriptor {
             label: Some(variant.kernel.name),
-            source: wgpu::ShaderSource::Wgsl(shader_source(variant, self.has_immediates).into()),
+            source: wgpu::ShaderSource::Wgsl(source.into()),
         };
         if self.is_checked {
             return self.device.create_shader_module(descriptor);
@@ -124,7 +123,7 @@ impl Wgpu {
             .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries })
     }
 
-    fn create_pipeline(&self, variant: &Variant) -> Compiled {
+    fn create_pipeline(&self, variant: &Variant, source: &str) -> Compiled {
         let name = variant.kernel.name;
         let layout = self.create_layout(variant);
         let parameter_bytes = 4 * variant.parameters().count() as u32;
@@ -136,7 +135,7 @@ impl Wgpu {
         let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(name),
             layout: Some(&pipeline_layout),
-            module: &self.create_module(variant),
+            module: &self.create_module(variant, source),
             entry_point: Some("main"),
             compilation_options: wgpu::PipelineCompilationOptions {
                 constants: &[],
@@ -179,7 +178,9 @@ impl Backend for Wgpu {
     }
 
     fn compile(&self, variant: &Variant) -> Result<Pipeline> {
-        self.trap.run(0, || self.create_pipeline(variant)).map(Pipeline::new)
+        let source = shader_source(variant, self.has_immediates);
+        dump(variant, "wgsl", &source)?;
+        self.trap.run(0, || self.create_pipeline(variant, &source)).map(Pipeline::new)
     }
 
     fn prepare(&self, launch: &Launch) -> Result<Option<Handle>> {

@@ -1,7 +1,7 @@
 //! Records commands into an encoder, ours or a caller's.
 
-use super::shader::FOLD;
 use super::{Compiled, Wgpu, Window};
+use crate::backend::shader::FOLD;
 use crate::backend::{Command, Launch};
 use crate::{Error, Result};
 

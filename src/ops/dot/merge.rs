@@ -10,7 +10,7 @@ use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Error, Result, Scalar, ScalarKind, Semiring};
 
 const PAIRS: Source = source!("dot/pairs");
-const RUNS: Source = source!("dot/runs");
+const RUNS: Source = source!("dot/runs", cuda);
 
 const COLUMNS: &[&str] = &[A.columns, B.columns];
 const PAIR_PARAMETERS: &[&str] = &["has_pairs", "pair_count", "a_entries", "b_entries"];
@@ -25,7 +25,7 @@ static CUTS: Kernel = Kernel {
     parameters: &[COLUMNS, PAIR_PARAMETERS, &["tiles"]],
     bindings: &[&[A.read()[0], B.read()[0], READ_PAIRS, Binding::write("dot_cuts", Item::Quad)]],
     constants: &[],
-    sources: &[INTEGERS, INTERSECT, PAIRS, source!("dot/cuts")],
+    sources: &[INTEGERS, INTERSECT, PAIRS, source!("dot/cuts", cuda)],
 };
 
 static TILE: Kernel = Kernel {
@@ -33,7 +33,7 @@ static TILE: Kernel = Kernel {
     parameters: &[COLUMNS, &["first_carry"]],
     bindings: &[&A.read(), &B.read(), &[READ_CUTS], DOTS],
     constants: &[],
-    sources: &[INTEGERS, WORKGROUP, TEAM, WORKGROUP_ADD, INTERSECT, source!("dot/tile")],
+    sources: &[INTEGERS, WORKGROUP, TEAM, WORKGROUP_ADD, INTERSECT, source!("dot/tile", cuda)],
 };
 
 static MIXED: Kernel = Kernel {
@@ -41,7 +41,7 @@ static MIXED: Kernel = Kernel {
     parameters: &[COLUMNS, PAIR_PARAMETERS, &["first_carry"]],
     bindings: &[&A.read(), &B.read(), &[READ_PAIRS, READ_CUTS], DOTS],
     constants: &[],
-    sources: &[INTEGERS, WORKGROUP, TEAM, INTERSECT, PAIRS, RUNS, source!("dot/mixed")],
+    sources: &[INTEGERS, WORKGROUP, TEAM, INTERSECT, PAIRS, RUNS, source!("dot/mixed", cuda)],
 };
 
 static CARRY: Kernel = Kernel {
@@ -49,7 +49,7 @@ static CARRY: Kernel = Kernel {
     parameters: &[&["first_carry", "carries", "tile_stride"]],
     bindings: &[&[READ_CUTS], DOTS],
     constants: &[],
-    sources: &[RUNS, source!("dot/carry")],
+    sources: &[RUNS, source!("dot/carry", cuda)],
 };
 
 /// Pairs of a row of A and a row of B.

@@ -20,10 +20,10 @@ const STRIP: u32 = 8;
 /// The least rows of X that share a cached row of Y.
 const TILE_ROWS: u32 = 64;
 
-const MERGE: Source = source!("gram/merge");
-const SEARCH: Source = source!("gram/search");
-const UNCACHED: Source = source!("gram/uncached");
-const CACHED: Source = source!("gram/cached");
+const MERGE: Source = source!("gram/merge", cuda);
+const SEARCH: Source = source!("gram/search", cuda);
+const UNCACHED: Source = source!("gram/uncached", cuda);
+const CACHED: Source = source!("gram/cached", cuda);
 
 /// How the cells are shared among workgroups.
 #[derive(Clone, Copy)]
@@ -65,7 +65,7 @@ macro_rules! classic {
                     RIGHT,
                     FINISH,
                     STORE,
-                    source!("gram/y_row"),
+                    source!("gram/y_row", cuda),
                     $dot,
                     $run,
                 ],
@@ -84,8 +84,7 @@ pub(super) static TEAM_SEARCH: Classic =
     classic!("gram_search", SEARCH, UNCACHED, Grid::Cells(1), in_teams: true);
 pub(super) static TEAM_SEARCH_CACHED: Classic =
     classic!("gram_search_cached", SEARCH, CACHED, Grid::Tiles, in_teams: true);
-pub(super) static TEAM_SEARCH_PAIRED: Classic =
-    classic!("gram_search_paired", SEARCH, source!("gram/paired"), Grid::Cells(2), in_teams: true);
+pub(super) static TEAM_SEARCH_PAIRED: Classic = classic!("gram_search_paired", SEARCH, source!("gram/paired", cuda), Grid::Cells(2), in_teams: true);
 
 /// The width of a team that strides over rows of `x`.
 pub(super) fn team_width(device: &Device, x: &Storage) -> u32 {

@@ -31,7 +31,16 @@ static MULTIPLY: Kernel = Kernel {
         &[Binding::read("vector_values", Item::Value), Binding::read("bitmap", Item::Word)],
     ],
     constants: &[finish::CONSTANTS, &[("IN_TEAMS", 1)]],
-    sources: &[INTEGERS, WORKGROUP, TEAM, VALUE, LEFT, FINISH, STORE, source!("gram/dense_vector")],
+    sources: &[
+        INTEGERS,
+        WORKGROUP,
+        TEAM,
+        VALUE,
+        LEFT,
+        FINISH,
+        STORE,
+        source!("gram/dense_vector", cuda),
+    ],
 };
 
 pub(super) fn variant() -> Variant {

@@ -52,7 +52,7 @@ const CLASSIFY_PARAMETERS: &[&[&str]] = &[
 const CLASSIFY_BINDINGS: &[Binding] =
     &[A.read()[0], B.read()[0], Binding::read("allowed", Item::Word)];
 const CLASSIFY_SOURCES: &[Source] =
-    &[INTEGERS, WORKGROUP, ROW_SEARCH, SIDES, SLOTS, source!("masked/classify")];
+    &[INTEGERS, WORKGROUP, ROW_SEARCH, SIDES, SLOTS, source!("masked/classify", cuda)];
 
 pub(super) static CLASSIFY: Kernel = Kernel {
     name: "dots_classify",
@@ -95,7 +95,7 @@ const fn teams(name: &'static str, constants: Constants) -> Kernel {
         INTERSECT,
         SIDES,
         LISTED,
-        source!("masked/teams"),
+        source!("masked/teams", cuda),
     ];
     Kernel { name, parameters: DOT_PARAMETERS, bindings: DOT_BINDINGS, constants, sources: SOURCES }
 }

@@ -22,7 +22,7 @@ static COUNT: Kernel = Kernel {
         Binding::write("long_pieces", Item::Word),
     ]],
     constants: &[],
-    sources: &[INTEGERS, LEFT, source!("factor/count")],
+    sources: &[INTEGERS, LEFT, source!("factor/count", cuda)],
 };
 
 static SPLIT: Kernel = Kernel {
@@ -30,7 +30,7 @@ static SPLIT: Kernel = Kernel {
     parameters: &[LEFT_PARAMETERS, &["rows", "piece_length", S.columns, G.columns]],
     bindings: &[&A.read(), &S.write(), &G.write(), &[Binding::read("entry_offsets", Item::Word)]],
     constants: &[],
-    sources: &[INTEGERS, LEFT, source!("factor/split")],
+    sources: &[INTEGERS, LEFT, source!("factor/split", cuda)],
 };
 
 pub(super) struct Factors {

@@ -18,7 +18,7 @@ const BLOCK_ROWS: u32 = 64;
 const MERGE_PARAMETERS: &[&str] =
     &[B.columns, "rows", "block_rows", "first_block", "list_columns", "c_first_row"];
 const MERGE_SOURCES: &[Source] =
-    &[INTEGERS, WORKGROUP, TEAM, LEFT, RIGHT, source!("row_merge/merge")];
+    &[INTEGERS, WORKGROUP, TEAM, LEFT, RIGHT, source!("row_merge/merge", cuda)];
 const LISTS: Binding = Binding::write("lists", Item::Word);
 
 static ANALYSE: Kernel = Kernel {
@@ -26,7 +26,7 @@ static ANALYSE: Kernel = Kernel {
     parameters: &[LEFT_PARAMETERS, &[B.columns, "rows", "block_rows"]],
     bindings: &[PATTERNS, totals::BINDINGS, &[Binding::write("blocks", Item::Quad)]],
     constants: &[totals::CONSTANTS],
-    sources: &[INTEGERS, WORKGROUP, WIDE, TALLY, LEFT, RIGHT, source!("row_merge/analyse")],
+    sources: &[INTEGERS, WORKGROUP, WIDE, TALLY, LEFT, RIGHT, source!("row_merge/analyse", cuda)],
 };
 
 static COUNT: Kernel = Kernel {

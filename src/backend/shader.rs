@@ -1,0 +1,85 @@
+//! Joins a kernel's declaration, prelude and sources into one WGSL module, for either back end.
+
+use super::preprocess::preprocess;
+use crate::backend::{Access, Item, Variant};
+
+/// A grid too long for one dimension is folded into rows of this many workgroups.
+pub(super) const FOLD: u32 = 1024;
+
+/// The module, with the entry point `main`. The parameters are immediates or else a uniform buffer,
+/// bound after the kernel's own buffers.
+pub(crate) fn shader_source(variant: &Variant, has_immediates: bool) -> String {
+    let constants: String =
+        variant.constants().map(|(name, value)| format!("const {name} = {value}u;\n")).collect();
+    let fields: String = variant.parameters().map(|name| format!("    {name}: u32,\n")).collect();
+    let parameters = match has_immediates {
+        true => "var<immediate>".into(),
+        false => format!("@group(0) @binding({}) var<uniform>", variant.bindings().count()),
+    };
+    let sources: String = variant.kernel.sources.iter().map(|source| source.wgsl).collect();
+    let body = preprocess(&(sources + &entry_point()), &|name| variant.constant_value(name));
+    format!(
+        "{constants}{}struct Parameters {{\n{fields}}}\n{parameters} params: Parameters;\n{}{body}",
+        variant.prelude(),
+        bindings(variant),
+    )
+}
+
+fn bindings(variant: &Variant) -> String {
+    let lines = variant.bindings().enumerate().map(|(index, binding)| {
+        let access = match binding.access {
+            Access::Read => "read",
+            Access::Write => "read_write",
+        };
+        let item = match binding.item {
+            Item::Word => "u32",
+            Item::AtomicWord => "atomic<u32>",
+            Item::Quad => "vec4<u32>",
+            Item::Pack if variant.constant_value("PACKED") != 0 => "vec4<Value>",
+            Item::Value | Item::Pack => "Value",
+            Item::Target => "Target",
+        };
+        let name = binding.name;
+        format!("@group(0) @binding({index}) var<storage, {access}> {name}: array<{item}>;\n")
+    });
+    lines.collect()
+}
+
+/// Lanes are numbered subgroup by subgroup, since nothing ties subgroups to invocation indices.
+fn entry_point() -> String {
+    format!(
+        "
+var<private> lane: u32;
+#if SUBGROUPS
+#if FIXED_SUBGROUP
+const subgroup_width = LEAST_SUBGROUP;
+#else
+var<private> subgroup_width: u32;
+#endif
+#endif
+
+@compute @workgroup_size(LANES)
+fn main(
+    @builtin(workgroup_id) id: vec3<u32>,
+#if SUBGROUPS
+    @builtin(subgroup_size) width: u32,
+    @builtin(subgroup_id) subgroup: u32,
+    @builtin(subgroup_invocation_id) member: u32,
+) {{
+#if !FIXED_SUBGROUP
+    subgroup_width = width;
+#endif
+    lane = (subgroup * subgroup_width + member) % LANES;
+#else
+    @builtin(local_invocation_index) index: u32,
+) {{
+    lane = index;
+#endif
+    let workgroup = (id.y * {FOLD}u + id.x) * params.slices + params.slice;
+    if workgroup < params.workgroups {{
+        run(workgroup);
+    }}
+}}
+"
+    )
+}
