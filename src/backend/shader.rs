@@ -6,9 +6,21 @@ use crate::backend::{Access, Item, Variant};
 /// A grid too long for one dimension is folded into rows of this many workgroups.
 pub(super) const FOLD: u32 = 1024;
 
-/// The module, with the entry point `main`. The parameters are immediates or else a uniform buffer,
-/// bound after the kernel's own buffers.
+/// The module for wgpu, with the entry point `main`. The parameters are immediates or else a uniform
+/// buffer, bound after the kernel's own buffers. With subgroups, lanes are numbered subgroup by
+/// subgroup, since nothing ties subgroups to invocation indices.
 pub(crate) fn shader_source(variant: &Variant, has_immediates: bool) -> String {
+    let has_subgroups = variant.constant_value("SUBGROUPS") != 0;
+    module(variant, has_immediates, if has_subgroups { LANE_BY_SUBGROUP } else { LANE_BY_INDEX })
+}
+
+/// The module that CUDA is generated from. There a warp is a run of invocation indices.
+#[cfg(feature = "cuda")]
+pub(super) fn source_for_cuda(variant: &Variant) -> String {
+    module(variant, true, LANE_BY_INDEX)
+}
+
+fn module(variant: &Variant, has_immediates: bool, numbering: &str) -> String {
     let constants: String =
         variant.constants().map(|(name, value)| format!("const {name} = {value}u;\n")).collect();
     let fields: String = variant.parameters().map(|name| format!("    {name}: u32,\n")).collect();
@@ -17,7 +29,8 @@ pub(crate) fn shader_source(variant: &Variant, has_immediates: bool) -> String {
         false => format!("@group(0) @binding({}) var<uniform>", variant.bindings().count()),
     };
     let sources: String = variant.kernel.sources.iter().map(|source| source.wgsl).collect();
-    let body = preprocess(&(sources + &entry_point()), &|name| variant.constant_value(name));
+    let body =
+        preprocess(&(sources + &entry_point(numbering)), &|name| variant.constant_value(name));
     format!(
         "{constants}{}struct Parameters {{\n{fields}}}\n{parameters} params: Parameters;\n{}{body}",
         variant.prelude(),
@@ -45,8 +58,23 @@ fn bindings(variant: &Variant) -> String {
     lines.collect()
 }
 
-/// Lanes are numbered subgroup by subgroup, since nothing ties subgroups to invocation indices.
-fn entry_point() -> String {
+/// The rest of the entry point's inputs, and the start of its body, which sets `lane`.
+const LANE_BY_SUBGROUP: &str = "
+    @builtin(subgroup_size) width: u32,
+    @builtin(subgroup_id) subgroup: u32,
+    @builtin(subgroup_invocation_id) member: u32,
+) {
+#if !FIXED_SUBGROUP
+    subgroup_width = width;
+#endif
+    lane = (subgroup * subgroup_width + member) % LANES;";
+
+const LANE_BY_INDEX: &str = "
+    @builtin(local_invocation_index) index: u32,
+) {
+    lane = index;";
+
+fn entry_point(numbering: &str) -> String {
     format!(
         "
 var<private> lane: u32;
@@ -60,21 +88,7 @@ var<private> subgroup_width: u32;
 
 @compute @workgroup_size(LANES)
 fn main(
-    @builtin(workgroup_id) id: vec3<u32>,
-#if SUBGROUPS
-    @builtin(subgroup_size) width: u32,
-    @builtin(subgroup_id) subgroup: u32,
-    @builtin(subgroup_invocation_id) member: u32,
-) {{
-#if !FIXED_SUBGROUP
-    subgroup_width = width;
-#endif
-    lane = (subgroup * subgroup_width + member) % LANES;
-#else
-    @builtin(local_invocation_index) index: u32,
-) {{
-    lane = index;
-#endif
+    @builtin(workgroup_id) id: vec3<u32>,{numbering}
     let workgroup = (id.y * {FOLD}u + id.x) * params.slices + params.slice;
     if workgroup < params.workgroups {{
         run(workgroup);

@@ -5,9 +5,10 @@ use std::ffi::{CStr, CString};
 use cudarc::nvrtc::{result, sys};
 
 use super::generate::generate;
+use crate::backend::Variant;
 use crate::backend::dump::dump;
 use crate::backend::preprocess::preprocess;
-use crate::backend::{Variant, shader_source};
+use crate::backend::shader::source_for_cuda;
 use crate::{Error, Result};
 
 /// The name of every kernel's entry point.
@@ -15,7 +16,7 @@ pub(super) const ENTRY_POINT: &CStr = c"entry_point";
 
 /// The entry point takes one `Arguments`: the buffers' addresses, then the parameters.
 fn kernel_source(variant: &Variant) -> Result<String> {
-    let wgsl = shader_source(variant, true);
+    let wgsl = source_for_cuda(variant);
     dump(variant, "wgsl", &wgsl)?;
     let bodies: String = variant.kernel.sources.iter().map(|source| source.cuda).collect();
     let cuda = generate(&wgsl, &preprocess(&bodies, &|name| variant.constant_value(name)))?;

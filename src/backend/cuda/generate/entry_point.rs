@@ -33,7 +33,6 @@ pub(super) fn definition(entry: &EntryPoint) -> Result<String> {
     Ok(format!(
         "extern \"C\" __global__ void __launch_bounds__({lanes}, {resident}) \
          entry_point(const Arguments arguments) {{
-    __builtin_assume(threadIdx.x < {lanes}u);
     Kernel{{arguments}}.{METHOD}({});
 }}
 ",
@@ -46,9 +45,6 @@ fn built_in(argument: &FunctionArgument) -> Result<&'static str> {
     Ok(match argument.binding {
         Some(Binding::BuiltIn(BuiltIn::WorkGroupId)) => "vec3<u32>{blockIdx.x, 0u, 0u}",
         Some(Binding::BuiltIn(BuiltIn::LocalInvocationIndex)) => "threadIdx.x",
-        Some(Binding::BuiltIn(BuiltIn::SubgroupSize)) => "WARP",
-        Some(Binding::BuiltIn(BuiltIn::SubgroupId)) => "threadIdx.x / WARP",
-        Some(Binding::BuiltIn(BuiltIn::SubgroupInvocationId)) => "threadIdx.x % WARP",
         ref other => return Err(unsupported("an input", other)),
     })
 }
