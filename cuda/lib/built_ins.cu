@@ -170,7 +170,6 @@ DEVICE T firstLeadingBit(T x) {
     return T(BITS<T> - 1u) - countLeadingZeros(x);
 }
 
-// CUDA's exchange never fails without a reason, so a loop that retries it compiles to nothing.
 template <typename Result, typename T>
 DEVICE Result atomicCompareExchange(T* place, T expected, T value) {
     const T old = atomicCAS(place, expected, value);

@@ -17,7 +17,7 @@ pub(crate) const TEAM: Source = source!("lib/team");
 pub(crate) const WORKGROUP_ADD: Source = source!("lib/workgroup_add");
 pub(crate) const VALUE: Source = source!("lib/value");
 pub(crate) const WIDE: Source = source!("lib/wide");
-pub(crate) const TABLE: Source = source!("lib/table");
+pub(crate) const TABLE: Source = source!("lib/table", cuda);
 pub(crate) const RANK: Source = source!("lib/rank");
 pub(crate) const TRIE: Source = source!("lib/trie");
 
