@@ -148,6 +148,21 @@ fn naga_accepts_every_variant_within_its_device_limits() {
 }
 
 #[cfg(feature = "cuda")]
+fn imagined_cuda() -> DeviceInfo {
+    DeviceInfo { multiprocessor_bytes: 228 << 10, ..imagined(Some(32..=32), 48 << 10, true) }
+}
+
+#[cfg(feature = "cuda")]
+#[test]
+fn every_variant_translates_to_cuda_with_one_body_for_run() {
+    variants(&imagined_cuda(), &ScalarKind::ALL, false).par_iter().for_each(|variant| {
+        let source = crate::backend::cuda::kernel_source(variant);
+        let source = source.unwrap_or_else(|error| panic!("{error}"));
+        assert_eq!(source.matches("void Kernel::run(").count(), 1, "{}", variant.kernel.name);
+    });
+}
+
+#[cfg(feature = "cuda")]
 #[test]
 #[ignore = "needs NVRTC"]
 fn nvrtc_compiles_every_kernel() {
@@ -157,9 +172,7 @@ fn nvrtc_compiles_every_kernel() {
         Ok(cubin) => assert!(cubin.starts_with(b"\x7fELF")),
         Err(error) => panic!("{error}"),
     };
-    let device =
-        DeviceInfo { multiprocessor_bytes: 228 << 10, ..imagined(Some(32..=32), 48 << 10, true) };
-    let variants = variants(&device, &SLOW_COMPILER_KINDS, true);
+    let variants = variants(&imagined_cuda(), &SLOW_COMPILER_KINDS, true);
     variants.par_iter().for_each(|variant| compile(variant, 90));
     // Before Ampere, warp reductions are shuffles.
     variants

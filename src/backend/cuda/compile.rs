@@ -15,11 +15,14 @@ use crate::{Error, Result};
 pub(super) const ENTRY_POINT: &CStr = c"entry_point";
 
 /// The entry point takes one `Arguments`: the buffers' addresses, then the parameters.
-fn kernel_source(variant: &Variant) -> Result<String> {
+pub(crate) fn kernel_source(variant: &Variant) -> Result<String> {
     let wgsl = source_for_cuda(variant);
     dump(variant, "wgsl", &wgsl)?;
     let bodies: String = variant.kernel.sources.iter().map(|source| source.cuda).collect();
-    let cuda = generate(&wgsl, &preprocess(&bodies, &|name| variant.constant_value(name)))?;
+    let bodies = preprocess(&bodies, &|name| variant.constant_value(name));
+    let cuda = generate(&wgsl, &bodies).map_err(|cause| {
+        Error::Unsupported(format!("cannot generate CUDA for {}: {cause}", variant.kernel.name))
+    })?;
     dump(variant, "cu", &cuda)?;
     Ok(cuda)
 }

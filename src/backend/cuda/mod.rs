@@ -12,6 +12,8 @@ use cudarc::driver::sys::{self, CUresult};
 use cudarc::driver::{CudaContext, CudaEvent, CudaStream, DriverError, result};
 
 pub(crate) use compile::compile_cubin;
+#[cfg(test)]
+pub(crate) use compile::kernel_source;
 pub(crate) use device::{devices, open};
 
 use super::{Backend, Batch, Buffer, Command, DeviceInfo, Launch, Outcome, Pipeline, Variant};

@@ -5,8 +5,7 @@ use wgpu::naga::{AddressSpace, ArraySize, Expression, GlobalVariable, Handle, St
 use wgpu::naga::{TypeInner, VectorSize};
 
 use super::types::literal;
-use super::{Translation, unsupported};
-use crate::Result;
+use super::{Result, Translation, unsupported};
 
 impl Translation {
     /// Structs and aliases. naga lists each type after those that it is made of.

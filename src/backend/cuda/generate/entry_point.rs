@@ -2,8 +2,7 @@
 
 use wgpu::naga::{Binding, BuiltIn, EntryPoint, FunctionArgument, ShaderStage};
 
-use super::{WARP, unsupported};
-use crate::Result;
+use super::{Result, WARP, unsupported};
 
 /// The method of `Kernel` that WGSL's entry point becomes.
 pub(super) const METHOD: &str = "main";

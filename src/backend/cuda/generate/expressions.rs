@@ -6,8 +6,7 @@ use wgpu::naga::{Scalar, Type, TypeInner};
 use super::function::{Value, Writer};
 use super::operators::{bare, binary, built_in, call, convert, list, unary};
 use super::types::{COMPONENTS, literal, scalar_name, vector_name};
-use super::unsupported;
-use crate::Result;
+use super::{Result, unsupported};
 
 impl Writer<'_> {
     /// An expression that is the same throughout the function, and so needs no evaluation.

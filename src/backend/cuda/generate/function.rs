@@ -12,8 +12,7 @@ use wgpu::naga::{AddressSpace, Expression, Function, Handle, StorageAccess, Type
 
 use super::names::Scope;
 use super::operators::bare;
-use super::{Translation, unsupported};
-use crate::Result;
+use super::{Result, Translation, unsupported};
 
 pub(super) type Value = Handle<Expression>;
 

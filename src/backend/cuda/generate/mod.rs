@@ -21,7 +21,6 @@ use std::fmt::Debug;
 use wgpu::naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use wgpu::naga::{self, Module};
 
-use crate::{Error, Result};
 use names::Names;
 
 /// What every kernel starts with.
@@ -36,6 +35,17 @@ const PRELUDE: &str = concat!(
 /// The lanes of a warp, which is a subgroup in WGSL.
 const WARP: u32 = 32;
 
+/// Why a module has no CUDA source.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Refusal {
+    #[error("the WGSL is invalid: {0}")]
+    Invalid(String),
+    #[error("the WGSL has {what} with no translation: {found}")]
+    Unsupported { what: &'static str, found: String },
+}
+
+type Result<T> = std::result::Result<T, Refusal>;
+
 /// A valid module, with the C++ names of what it declares.
 struct Translation {
     module: Module,
@@ -45,12 +55,11 @@ struct Translation {
 
 /// The CUDA source of a module with one entry point, which becomes `entry_point`.
 pub(super) fn generate(wgsl: &str, hand_written: &str) -> Result<String> {
-    let invalid = |report: String| Error::Device(format!("invalid WGSL: {report}"));
-    let module =
-        naga::front::wgsl::parse_str(wgsl).map_err(|error| invalid(error.emit_to_string(wgsl)))?;
+    let module = naga::front::wgsl::parse_str(wgsl)
+        .map_err(|error| Refusal::Invalid(error.emit_to_string(wgsl)))?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::all())
         .validate(&module)
-        .map_err(|error| invalid(error.emit_to_string(wgsl)))?;
+        .map_err(|error| Refusal::Invalid(error.emit_to_string(wgsl)))?;
     let translation = Translation { names: Names::new(&module), module, info };
     translation.source(hand_written)
 }
@@ -93,6 +102,6 @@ fn defines(hand_written: &str, name: &str) -> bool {
     hand_written.lines().any(|line| line.starts_with("DEVICE ") && line.contains(&method))
 }
 
-fn unsupported(what: &str, found: impl Debug) -> Error {
-    Error::Unsupported(format!("the WGSL has {what} with no translation to CUDA: {found:?}"))
+fn unsupported(what: &'static str, found: impl Debug) -> Refusal {
+    Refusal::Unsupported { what, found: format!("{found:?}") }
 }

@@ -5,8 +5,7 @@ use wgpu::naga::back::binary_operation_str;
 use wgpu::naga::{BinaryOperator, Literal, MathFunction, Scalar, ScalarKind, UnaryOperator};
 
 use super::types::{literal, scalar_name};
-use super::unsupported;
-use crate::Result;
+use super::{Result, unsupported};
 
 /// An operand without the parentheses around it, for a place that needs none.
 pub(super) fn bare(operand: &str) -> &str {

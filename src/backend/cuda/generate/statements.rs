@@ -6,8 +6,7 @@ use wgpu::naga::{Literal, SubgroupOperation, SwitchCase, SwitchValue};
 use super::function::{Value, Writer};
 use super::operators::{bare, call};
 use super::types::literal;
-use super::unsupported;
-use crate::Result;
+use super::{Result, unsupported};
 
 impl Writer<'_> {
     pub(super) fn statements(&mut self, statements: &[Statement]) -> Result<()> {

@@ -1,7 +1,6 @@
 //! The text that is generated. `tests::translation` runs such text on a device.
 
-use super::generate;
-use crate::{Error, Result};
+use super::{Refusal, Result, generate};
 
 fn translate(wgsl: &str, hand_written: &str) -> Result<String> {
     let wgsl = format!("{wgsl}\n@compute @workgroup_size(64) fn main() {{}}");
@@ -100,8 +99,20 @@ fn what_has_no_translation_is_an_error_that_names_it() {
         ("@group(0) @binding(0) var<storage> x: array<u32>; fn f() { let p = &x[0]; }", "pointer"),
     ];
     for (wgsl, name) in cases {
-        let outcome = translate(wgsl, "");
-        assert!(matches!(&outcome, Err(Error::Unsupported(why)) if why.contains(name)), "{wgsl}");
+        let refusal = translate(wgsl, "").unwrap_err();
+        assert!(matches!(refusal, Refusal::Unsupported { .. }), "{refusal}");
+        assert!(refusal.to_string().contains(name), "{refusal}");
     }
-    assert!(matches!(translate("fn f() -> u32 { return 1.5; }", ""), Err(Error::Device(_))));
+    assert!(matches!(translate("fn f() -> u32 { return 1.5; }", ""), Err(Refusal::Invalid(_))));
+}
+
+/// naga keeps only the kind of a bitcast's type, and takes its width and shape from the operand.
+#[test]
+fn an_f64_is_cast_to_one_long_word_and_never_to_two_words() {
+    assert_becomes("f64", "u64", "bitcast<u64>(a)", "bitcast<u64>(a)");
+    assert_becomes("i64", "f64", "bitcast<f64>(a)", "bitcast<f64>(a)");
+    for (from, to) in [("f64", "vec2<u32>"), ("vec2<u32>", "f64")] {
+        let wgsl = format!("fn f(a: {from}) -> {to} {{ return bitcast<{to}>(a); }}");
+        assert!(matches!(translate(&wgsl, ""), Err(Refusal::Invalid(_))));
+    }
 }

@@ -3,8 +3,7 @@
 use wgpu::naga::{ArraySize, Handle, Literal, Scalar, Type, TypeInner, VectorSize};
 
 use super::operators::list;
-use super::{Translation, unsupported};
-use crate::Result;
+use super::{Result, Translation, unsupported};
 
 /// The members of a vector.
 pub(super) const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
