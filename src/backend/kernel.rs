@@ -1,24 +1,31 @@
-//! A kernel's declaration, from which each back end generates its bindings or its signature.
+//! A kernel's declaration, from which its bindings and its parameters are generated.
 
 use std::hash::{Hash, Hasher};
 
 use crate::language::alias;
 use crate::{Expression, Result, ScalarKind, Semiring};
 
-/// One hand-written file, in both languages.
+/// A piece of a kernel: one WGSL file, from which its CUDA is generated.
 pub(crate) struct Source {
     pub wgsl: &'static str,
-    #[cfg(feature = "cuda")]
+    /// Hand-written CUDA bodies for some of its functions, or nothing.
+    #[cfg_attr(not(feature = "cuda"), allow(dead_code))]
     pub cuda: &'static str,
 }
 
-/// The [`Source`] with this stem under `shaders/` and `cuda/`.
+/// The [`Source`] with this stem under `shaders/`. `source!("stem", cuda)` also has hand-written
+/// bodies, in the file with that stem under `cuda/`.
 macro_rules! source {
     ($stem:literal) => {
         $crate::backend::Source {
             wgsl: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $stem, ".wgsl")),
-            #[cfg(feature = "cuda")]
+            cuda: "",
+        }
+    };
+    ($stem:literal, cuda) => {
+        $crate::backend::Source {
             cuda: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/cuda/", $stem, ".cu")),
+            ..$crate::backend::source!($stem)
         }
     };
 }

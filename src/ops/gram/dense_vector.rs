@@ -40,7 +40,7 @@ static MULTIPLY: Kernel = Kernel {
         FUNCTIONS,
         FINISH,
         STORE,
-        source!("gram/dense_vector"),
+        source!("gram/dense_vector", cuda),
     ],
 };
 
