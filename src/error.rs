@@ -1,6 +1,9 @@
 //! The one error type of the library.
 
 mod checks;
+mod file;
+
+use std::path::PathBuf;
 
 /// The result of anything that can fail in this library.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -14,8 +17,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     /// The inner sizes of a product's operands differ.
     #[error(
-        "cannot multiply a {}×{} matrix by a {}×{} matrix: the inner sizes differ",
-        left.0, left.1, right.0, right.1
+        "cannot multiply a {}×{} matrix by a {}×{} matrix: the inner sizes differ{}",
+        left.0, left.1, right.0, right.1, transposes_that_fit(*left, *right)
     )]
     #[non_exhaustive]
     InnerSizes {
@@ -25,7 +28,11 @@ pub enum Error {
         right: (usize, usize),
     },
     /// A mask, an output or a second operand has another shape than the call needs.
-    #[error("the {what} is {}×{}, but must be {}×{}", found.0, found.1, wanted.0, wanted.1)]
+    #[error(
+        "the {what} is {}×{}, but must be {}×{}{}",
+        found.0, found.1, wanted.0, wanted.1,
+        if (found.1, found.0) == *wanted { "; its transpose would fit" } else { "" }
+    )]
     #[non_exhaustive]
     WrongShape {
         /// Its part in the call.
@@ -62,9 +69,14 @@ pub enum Error {
         cause: String,
     },
     /// A file that breaks its format.
-    #[error("line {line}: {cause}")]
+    #[error(
+        "{}line {line}: {cause}",
+        path.as_ref().map_or(String::new(), |path| format!("{}: ", path.display()))
+    )]
     #[non_exhaustive]
     Parse {
+        /// The file, or the name of the stream if it has one.
+        path: Option<PathBuf>,
         /// The line at fault, counted from 1.
         line: u64,
         /// What is wrong with it.
@@ -144,6 +156,18 @@ impl Error {
     }
 }
 
+/// The end of the message for operands of these shapes, if a transpose would make them fit.
+fn transposes_that_fit(left: (usize, usize), right: (usize, usize)) -> &'static str {
+    match (left.0 == right.0, left.1 == right.1) {
+        (true, true) => "; they would fit with either one transposed",
+        (true, false) => "; they would fit with the left one transposed",
+        (false, true) => "; they would fit with the right one transposed",
+        // A row and a column of two lengths always fit the other way round, which nobody means.
+        _ if left.0 == right.1 && left.0 > 1 => "; they would fit with both transposed",
+        _ => "",
+    }
+}
+
 /// Two lines: the text around a position, and a caret under it.
 fn point_at(text: &str, position: usize) -> String {
     const AROUND: usize = 40;
@@ -154,4 +178,18 @@ fn point_at(text: &str, position: usize) -> String {
         shown.map(|c| if c.is_whitespace() || c.is_control() { ' ' } else { c }).collect();
     let margin = if skipped > 0 { " …" } else { "  " };
     format!("{margin}{shown}\n  {}^", " ".repeat(column - skipped))
+}
+
+#[test]
+fn shapes_that_a_transpose_would_fit_say_so() {
+    let message = |left, right| Error::InnerSizes { left, right }.to_string();
+    assert!(message((2, 3), (2, 3)).ends_with("either one transposed"));
+    assert!(message((2, 3), (2, 4)).ends_with("the left one transposed"));
+    assert!(message((2, 3), (4, 3)).ends_with("the right one transposed"));
+    assert!(message((2, 3), (4, 2)).ends_with("both transposed"));
+    assert!(
+        message((2, 3), (4, 5)).ends_with("differ") && message((1, 3), (4, 1)).ends_with("differ")
+    );
+    let mask = Error::WrongShape { what: "mask", found: (2, 3), wanted: (3, 2) };
+    assert!(mask.to_string().ends_with("its transpose would fit"));
 }

@@ -2,6 +2,7 @@
 
 mod custom;
 mod named;
+mod repeats;
 mod source;
 
 use std::fmt::{self, Display};

@@ -27,7 +27,7 @@ pub fn main<const N: usize>(usage: &str, run: fn([Option<OsString>; N]) -> Resul
 pub fn load<T: Scalar>(name: OsString) -> Result<Csr<T>> {
     match name.to_str() {
         Some(workload) if workload.starts_with("gen:") => Ok(io::generate(workload)?),
-        _ => io::read(&name).map_err(|error| format!("{}: {error}", name.display()).into()),
+        _ => Ok(io::read(&name)?),
     }
 }
 

@@ -1,7 +1,5 @@
-//! What a file holds, and how a file's entries become that.
+//! What a file holds.
 
-use super::text::number;
-use crate::matrix::Batches;
 use crate::{Csr, Dense, Error, Hypersparse, Result, Scalar};
 
 /// A matrix is nearly empty if it has more than this many rows for each entry.
@@ -17,7 +15,7 @@ const MOST_ROWS_ON_REQUEST: u64 = 1 << 27;
 pub enum AnyMatrix<T> {
     /// A list of entries.
     Sparse(Csr<T>),
-    /// A Matrix Market `array`.
+    /// A Matrix Market `array`, an `.npy` or a table.
     Dense(Dense<T>),
     /// A list of entries with so many empty rows that an offset for each would outweigh them. Which
     /// lists come as this and which as [`Sparse`](Self::Sparse) may change.
@@ -25,6 +23,24 @@ pub enum AnyMatrix<T> {
 }
 
 impl<T: Scalar> AnyMatrix<T> {
+    /// The numbers of rows and of columns.
+    pub fn shape(&self) -> (usize, usize) {
+        match self {
+            Self::Sparse(matrix) => matrix.shape(),
+            Self::Dense(matrix) => matrix.shape(),
+            Self::Hypersparse(matrix) => (matrix.rows(), matrix.cols()),
+        }
+    }
+
+    /// The value of each entry, row after row. Every cell of a dense matrix is an entry.
+    pub fn values(&self) -> &[T] {
+        match self {
+            Self::Sparse(matrix) => matrix.values(),
+            Self::Dense(matrix) => matrix.values(),
+            Self::Hypersparse(matrix) => matrix.stored_rows().values(),
+        }
+    }
+
     /// The matrix in compressed rows. Every value of a dense one is stored, zeros too.
     ///
     /// One that would need over 512 MiB of offsets for rows that are nearly all empty is an
@@ -64,38 +80,7 @@ pub(super) fn check_rows(rows: u64, entries: u64) -> Result<()> {
     Ok(())
 }
 
-/// The entries that a file lists, all inside a valid shape.
-pub(super) struct Listing<T> {
-    pub rows: usize,
-    pub cols: usize,
-    pub batches: Batches<T>,
-    /// The values are truths, so repeats do not add up.
-    pub logical: bool,
-    /// What the file calls its first row and column.
-    pub origin: usize,
-}
-
-impl<T: Scalar> Listing<T> {
-    pub fn assemble(self) -> Result<AnyMatrix<T>> {
-        let Self { rows, cols, batches, logical, origin } = self;
-        let merge = |row: usize, column: u32, first: T, later: &[T]| {
-            if logical {
-                return Ok(later.iter().fold(first, |a, &b| if a == T::ZERO { b } else { a }));
-            }
-            number::sum(first, later).ok_or_else(|| {
-                Error::InvalidMatrix(format!(
-                    "the type {} cannot hold the sum of the repeated entries at ({}, {})",
-                    T::KIND,
-                    row + origin,
-                    column as usize + origin
-                ))
-            })
-        };
-        let entries: u64 = batches.iter().map(|batch| batch.len() as u64).sum();
-        if rows as u64 <= MOST_ROWS_BY_DEFAULT.max(entries * ROWS_PER_ENTRY) {
-            Csr::assemble(rows, cols, batches, merge).map(AnyMatrix::Sparse)
-        } else {
-            Hypersparse::assemble(rows, cols, batches, merge).map(AnyMatrix::Hypersparse)
-        }
-    }
+/// Whether a list of entries is read as a [`Csr`], and not as a [`Hypersparse`].
+pub(super) fn suits_compressed_rows(rows: u64, entries: u64) -> bool {
+    rows <= MOST_ROWS_BY_DEFAULT.max(entries * ROWS_PER_ENTRY)
 }

@@ -13,46 +13,62 @@ mod any;
 mod edge_list;
 mod generate;
 mod libsvm;
+mod listing;
 mod matrix_market;
-mod npz;
+mod numpy;
+mod operands;
+mod options;
 mod output_file;
+mod reading;
 mod recognise;
+mod source;
+mod structure;
+mod table;
 #[cfg(test)]
 mod tests;
 mod text;
+mod unpack;
+mod values;
+mod write;
 
-use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::Read;
 use std::path::Path;
 
-use flate2::read::MultiGzDecoder;
-
-use crate::{Csr, Dense, Error, Result, Scalar};
+use crate::{Csr, Dense, Result, Scalar};
 pub use any::AnyMatrix;
 pub use generate::generate;
-pub use matrix_market::{DenseWriter, Writer};
-pub use npz::write_npz_to;
+pub use numpy::write_npz_to;
+pub use operands::OperandReader;
+pub use options::{Column, Columns, FileFormat, ReadOptions};
 pub use output_file::OutputFile;
+pub use reading::{Labels, Loaded, Reading};
+pub use source::Source;
+pub use structure::{Structure, Symmetry};
+pub use write::{DenseWriter, OutputFormat, WriteOptions, Writer};
 
-const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
-const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
-
-/// Reads a matrix from a file. Its content tells the format, and whether text is gzipped:
+/// Reads a matrix from a file. Its content tells the format, and any compression or tar archive:
 ///
 /// - **Matrix Market**: coordinate and array files; real, integer and pattern values; general,
 ///   symmetric and skew-symmetric storage; and vectors, as one column.
-/// - **An edge list**, `SOURCE TARGET [WEIGHT]`, with spaces, tabs or commas: a square matrix whose
-///   rows and columns are the vertex numbers as they stand.
-/// - **LIBSVM**, without its labels. Indices count from 1, unless one of them is 0.
-/// - **SciPy's `.npz`**, in any format that `scipy.sparse.save_npz` writes.
+/// - **An edge list**, `SOURCE TARGET [WEIGHT]` or any columns under a header that names these: a
+///   square matrix. Vertex numbers stand as they are, and names are numbered as they first appear.
+/// - **LIBSVM**, without its labels. Indices count from 1, unless a header or an index 0 says not.
+/// - **SciPy's `.npz`**, in any format that `scipy.sparse.save_npz` writes, and **NumPy's `.npy`**.
 ///
-/// Repeated entries are summed, except that entries with no value are all 1. Numbers round to the
-/// nearest float, and any but zero is `true`.
+/// Repeated entries are summed, except that entries with no value are all 1. Floats round to the
+/// nearest, the values of an integer file never do, and any number but zero is `true`.
+/// [`ReadOptions`] states what a file leaves open, and [`OperandReader`] reads files that belong
+/// together.
 ///
 /// A line that breaks the format, or whose value `T` cannot hold, is an [`Error::Parse`]. A fault of
 /// no one line, such as repeats whose sum overflows or any in an `.npz`, is an
-/// [`Error::InvalidMatrix`]. A vast, nearly empty matrix that [`AnyMatrix::into_csr`] refuses is an
-/// [`Error::Limit`]. As in [`std::fs`], errors do not repeat the path.
+/// [`Error::InvalidMatrix`]. These and [`Error::Io`] name the path. A vast, nearly empty matrix that
+/// [`AnyMatrix::into_csr`] refuses is an [`Error::Limit`].
+///
+/// [`Error::Parse`]: crate::Error::Parse
+/// [`Error::InvalidMatrix`]: crate::Error::InvalidMatrix
+/// [`Error::Io`]: crate::Error::Io
+/// [`Error::Limit`]: crate::Error::Limit
 pub fn read<T: Scalar>(path: impl AsRef<Path>) -> Result<Csr<T>> {
     read_any(path)?.into_csr()
 }
@@ -64,7 +80,7 @@ pub fn read_from<T: Scalar>(source: impl Read) -> Result<Csr<T>> {
 
 /// Like [`read`], but a dense file stays dense, and a vast, nearly empty one is hypersparse.
 pub fn read_any<T: Scalar>(path: impl AsRef<Path>) -> Result<AnyMatrix<T>> {
-    read_any_from(File::open(path)?)
+    Ok(ReadOptions::new().read(Source::file(path))?.matrix)
 }
 
 /// Like [`read_any`], from any source of bytes. It needs no buffering.
@@ -77,24 +93,12 @@ pub fn read_any<T: Scalar>(path: impl AsRef<Path>) -> Result<AnyMatrix<T>> {
 /// assert_eq!(x, AnyMatrix::Dense(Dense::new(2, 2, vec![1, 3, 2, 4])?));
 /// # Ok::<(), wgsparse::Error>(())
 /// ```
-pub fn read_any_from<T: Scalar>(mut source: impl Read) -> Result<AnyMatrix<T>> {
-    let mut start = Vec::new();
-    source.by_ref().take(ZIP_MAGIC.len() as u64).read_to_end(&mut start)?;
-    let mut source = start.as_slice().chain(source);
-    if start == ZIP_MAGIC {
-        // A zip archive ends with its table of contents.
-        let mut archive = Vec::new();
-        source.read_to_end(&mut archive)?;
-        npz::read(&archive)
-    } else if start.starts_with(GZIP_MAGIC) {
-        recognise::read_text(&mut BufReader::new(MultiGzDecoder::new(source)))
-    } else {
-        recognise::read_text(&mut BufReader::new(source))
-    }
+pub fn read_any_from<T: Scalar>(source: impl Read) -> Result<AnyMatrix<T>> {
+    Ok(ReadOptions::new().read(Source::unnamed(source))?.matrix)
 }
 
-/// Writes SciPy's format if the name ends in `.npz`, and otherwise Matrix Market, compressed if the
-/// name ends in `.gz`. The ending `.npz.gz` is refused.
+/// Writes the format that the name's extension [asks for](OutputFormat::of_path), compressed if the
+/// name ends in `.gz`. CSV and TSV count from 0, and an `.npy` has zeros where there is no entry.
 ///
 /// A file that is there is replaced only by a whole one, as [`OutputFile`] describes. [`Writer`] and
 /// [`write_npz_to`] write anywhere else.
@@ -110,32 +114,38 @@ pub fn read_any_from<T: Scalar>(mut source: impl Read) -> Result<AnyMatrix<T>> {
 /// # Ok::<(), wgsparse::Error>(())
 /// ```
 pub fn write<T: Scalar>(path: impl AsRef<Path>, matrix: &Csr<T>) -> Result<()> {
-    let is_npz = is_npz(path.as_ref())?;
-    let mut file = OutputFile::create(path)?;
-    match is_npz {
-        true => write_npz_to(&mut file, matrix)?,
-        false => matrix_market::write(&mut file, matrix)?,
-    }
-    file.commit()
+    replace(path.as_ref(), |file, format| {
+        if format == OutputFormat::Npz {
+            return write_npz_to(file, matrix);
+        }
+        let (rows, cols, nnz) = (matrix.rows(), matrix.cols(), matrix.nnz() as u64);
+        let mut writer = Writer::with_options(file, rows, cols, nnz, &WriteOptions::new(format))?;
+        writer.write_panel(matrix)?;
+        writer.finish().map(drop)
+    })
 }
 
-/// Writes a Matrix Market `array` file, compressed if its name ends in `.gz`.
+/// Like [`write()`], for a dense matrix, which in Matrix Market is an `array` and cannot be an `.npz`.
 ///
-/// It replaces a file as [`write()`] does. [`DenseWriter`] writes anywhere else.
+/// [`DenseWriter`] writes anywhere else.
 pub fn write_dense<T: Scalar>(path: impl AsRef<Path>, matrix: &Dense<T>) -> Result<()> {
-    if is_npz(path.as_ref())? {
-        return Err(Error::InvalidArgument("only a sparse matrix can be written as .npz".into()));
-    }
-    let mut file = OutputFile::create(path)?;
-    matrix_market::write_dense(&mut file, matrix)?;
-    file.commit()
+    replace(path.as_ref(), |file, format| {
+        let options = WriteOptions::new(format);
+        let writer = DenseWriter::with_options(file, matrix.rows(), matrix.cols(), &options);
+        let mut writer = writer.map_err(|error| error.in_file(path.as_ref()))?;
+        writer.write_columns(matrix)?;
+        writer.finish().map(drop)
+    })
 }
 
-fn is_npz(path: &Path) -> Result<bool> {
-    if has_extension(path, "gz") && has_extension(&path.with_extension(""), "npz") {
-        return Err(Error::InvalidArgument("an .npz is compressed already: drop the .gz".into()));
-    }
-    Ok(has_extension(path, "npz"))
+fn replace(
+    path: &Path,
+    fill: impl FnOnce(&mut OutputFile, OutputFormat) -> Result<()>,
+) -> Result<()> {
+    let format = OutputFormat::of_path(path)?;
+    let mut file = OutputFile::create(path)?;
+    fill(&mut file, format)?;
+    file.commit()
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {

@@ -9,7 +9,7 @@ use flate2::write::GzEncoder;
 use tempfile::TempPath;
 
 use super::has_extension;
-use crate::Result;
+use crate::{Error, Result};
 
 /// Digits compress almost as well at this level as at the default, in a third of the time.
 const GZIP_LEVEL: u32 = 2;
@@ -40,6 +40,8 @@ const MOST_LINKS: usize = 64;
 #[derive(Debug)]
 #[must_use = "the file is discarded unless it is committed"]
 pub struct OutputFile {
+    /// As the caller gave it, for errors.
+    path: PathBuf,
     sink: Sink,
     replacement: Option<Replacement>,
 }
@@ -60,12 +62,13 @@ struct Replacement {
 impl OutputFile {
     /// Opens the temporary file. A path or a folder that cannot be written is an error now.
     pub fn create(path: impl AsRef<Path>) -> Result<Self> {
-        let (file, replacement) = open(path.as_ref())?;
-        let sink = match has_extension(path.as_ref(), "gz") {
+        let path = path.as_ref();
+        let (file, replacement) = open(path).map_err(|error| Error::io_in_file(error, path))?;
+        let sink = match has_extension(path, "gz") {
             true => Sink::Gzip(GzEncoder::new(file, Compression::new(GZIP_LEVEL)).into()),
             false => Sink::Plain(file),
         };
-        Ok(Self { sink, replacement })
+        Ok(Self { path: path.into(), sink, replacement })
     }
 
     /// The temporary file, if there is one, for a program that removes it when it is killed.
@@ -75,6 +78,11 @@ impl OutputFile {
 
     /// Puts the file in its place.
     pub fn commit(self) -> Result<()> {
+        let path = self.path.clone();
+        Ok(self.put_in_place().map_err(|error| Error::io_in_file(error, &path))?)
+    }
+
+    fn put_in_place(self) -> io::Result<()> {
         let file = match self.sink {
             Sink::Plain(file) => file,
             Sink::Gzip(gzip) => gzip.finish()?,
@@ -86,7 +94,7 @@ impl OutputFile {
         if overwrites {
             file.sync_data()?;
         }
-        Ok(temporary.persist(target).map_err(|failure| failure.error)?)
+        temporary.persist(target).map_err(|failure| failure.error)
     }
 
     fn sink(&mut self) -> &mut dyn Write {
@@ -99,11 +107,11 @@ impl OutputFile {
 
 impl Write for OutputFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.sink().write(bytes)
+        self.sink().write(bytes).map_err(|error| Error::io_in_file(error, &self.path))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.sink().flush()
+        self.sink().flush().map_err(|error| Error::io_in_file(error, &self.path))
     }
 }
 

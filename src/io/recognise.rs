@@ -1,76 +1,86 @@
-//! Tells the text formats apart by their first lines.
+//! Tells the formats apart, and hands a file to the reader of its own.
 
-use std::io::BufRead;
+use std::io::{BufReader, Read};
 
-use super::edge_list::{self, Preamble};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::listing::Content;
 use super::matrix_market::{self, Banner};
-use super::text::{Lines, data, quote};
-use super::{AnyMatrix, libsvm};
+use super::operands::Task;
+use super::text::{Lines, Preamble, quote};
+use super::{FileFormat, edge_list, libsvm, numpy, table};
 use crate::{Error, Result, Scalar};
 
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+/// Ends the error for a file that may be in none of them.
+pub(super) const FORMATS: &str = "The formats that can be read are Matrix Market with its banner, \
+    edge lists, LIBSVM, .npz, .npy and, with --format table, rows of numbers";
 
-enum Format {
-    MatrixMarket(Banner),
-    EdgeList(Preamble),
-    Libsvm,
-}
-
-pub(super) fn read_text<T: Scalar>(source: &mut dyn BufRead) -> Result<AnyMatrix<T>> {
-    let mut lines = Lines::new(source);
-    match recognise(&mut lines)? {
-        Format::MatrixMarket(banner) => matrix_market::read(banner, &mut lines),
-        Format::EdgeList(preamble) => edge_list::read(&preamble, &mut lines),
-        Format::Libsvm => libsvm::read(&mut lines),
+/// Reads an unpacked file. `start` is a copy of its first bytes.
+pub(super) fn read<T: Scalar>(
+    start: &[u8],
+    source: &mut dyn Read,
+    task: &mut Task,
+) -> Result<Content<T>> {
+    let binary = [(numpy::ZIP_MAGIC, FileFormat::Npz), (numpy::NPY_MAGIC, FileFormat::Npy)];
+    if let Some((_, format)) = binary.into_iter().find(|(magic, _)| start.starts_with(magic)) {
+        task.reading.format = Some(format);
+        let mut bytes = Vec::new();
+        source.read_to_end(&mut bytes)?;
+        return match format {
+            FileFormat::Npz => numpy::read_npz(&bytes, task).map(Content::Listed),
+            _ => numpy::read_npy(&bytes, task).map(Content::Dense),
+        };
     }
+    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+    read_text(&mut Lines::new(&mut BufReader::new(text)), task)
 }
 
-/// Reads through a banner, or up to the first line of entries.
-fn recognise(lines: &mut Lines) -> Result<Format> {
-    let mut header: Option<(u64, Vec<u8>)> = None;
-    let mut damaged_banner = None;
-    let mut hash_comment = false;
-    while let Some(line) = lines.line()? {
-        let number = lines.number();
-        let fault = |cause: &str| Error::Parse { line: number, cause: cause.into() };
-        let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&line).trim_ascii();
+fn read_text<T: Scalar>(lines: &mut Lines, task: &mut Task) -> Result<Content<T>> {
+    let stated = task.options.format;
+    let (mut preamble, mut damaged_banner) = (Preamble::default(), None);
+    while !preamble.is_complete()
+        && let Some(whole_line) = lines.line()?
+    {
+        let (number, line) = (lines.number(), whole_line.trim_ascii());
         if line.iter().any(|&byte| byte < b'\t') {
-            return Err(fault("the file is not plain text: unpack it, or save it as UTF-8"));
+            let cause = format!("the file is not text in UTF-8 or marked UTF-16. {FORMATS}");
+            return Err(Error::at_line(number, cause));
         } else if line.contains(&b'\r') {
-            return Err(fault("the lines end in a lone CR: convert them to LF or CRLF"));
+            let cause = "the lines end in a lone CR: convert them to LF or CRLF";
+            return Err(Error::at_line(number, cause));
         } else if let Some(banner) = Banner::parse(line) {
-            return match header {
-                Some((line, text)) => Err(Banner::missing(line, &quote(&text))),
-                None => banner.map(Format::MatrixMarket).map_err(|cause| fault(&cause)),
-            };
-        } else if Banner::resembles(line) {
+            if let Some(first) = preamble.first() {
+                return Err(Banner::missing(first.number, &quote(first.text)));
+            }
+            task.reading.format = Some(FileFormat::MatrixMarket);
+            let banner = banner.map_err(|cause| Error::at_line(number, cause))?;
+            return matrix_market::read(banner, lines, task);
+        } else if stated.is_none() && preamble.first().is_none() && Banner::resembles(line) {
             damaged_banner.get_or_insert_with(|| Banner::missing(number, &quote(line)));
         }
-        hash_comment |= line.starts_with(b"#");
-        let data = data(line);
-        if data.is_empty() {
-            continue;
-        } else if let Some(error) = damaged_banner {
-            return Err(error);
-        }
-        let format = if libsvm::resembles(data) {
-            Format::Libsvm
-        } else if header.is_none() && edge_list::is_header(data) {
-            header = Some((number, data.into()));
-            continue;
-        } else {
-            Format::EdgeList(Preamble { header, hash_comment, first: (number, data.into()) })
-        };
-        lines.put_back(line);
-        return Ok(format);
+        preamble.push(&whole_line)?;
     }
-    Err(damaged_banner.unwrap_or_else(|| {
-        let (line, found) = match header {
-            Some((line, text)) => (line, format!("only {}", quote(&text))),
-            None if lines.number() == 0 => (1, "an empty file".into()),
-            None => (lines.number(), "only comments and blank lines".into()),
-        };
-        let cause = format!("expected a Matrix Market banner, edges or LIBSVM rows, found {found}");
-        Error::Parse { line, cause }
-    }))
+    if let Some(error) = damaged_banner {
+        return Err(error);
+    }
+    let Some(first) = preamble.first() else {
+        let found =
+            if lines.number() == 0 { "an empty file" } else { "only comments and blank lines" };
+        return Err(Error::at_line(
+            lines.number().max(1),
+            format!("expected a matrix, found {found}"),
+        ));
+    };
+    let is_libsvm = libsvm::resembles(&preamble, first);
+    let format = stated.unwrap_or(if is_libsvm { FileFormat::Libsvm } else { FileFormat::Edges });
+    task.reading.format = Some(format);
+    match format {
+        FileFormat::Edges => edge_list::read(&preamble, first, lines, task).map(Content::Listed),
+        FileFormat::Libsvm => libsvm::read(&preamble, first, lines, task).map(Content::Listed),
+        FileFormat::Table => table::read(&preamble, first, lines, task).map(Content::Dense),
+        FileFormat::MatrixMarket => Err(Banner::missing(first.number, &quote(first.text))),
+        FileFormat::Npz | FileFormat::Npy => {
+            Err(Error::InvalidMatrix(format!("the file is text, and no .{format}")))
+        }
+    }
 }

@@ -17,7 +17,7 @@ fn a_workload_survives_a_compressed_file_on_standard_input() {
     assert!(fs::read(folder.path("g.mtx.gz")).unwrap().starts_with(&[0x1f, 0x8b]));
     let file = File::open(folder.path("g.mtx.gz")).unwrap();
     let piped = streams(folder.command("convert - -o -").stdin(file).output().unwrap(), 0);
-    assert_eq!(piped, folder.run("convert gen:grid5:10 -o -", 0));
+    assert_eq!(piped.0, folder.run("convert gen:grid5:10 -o -", 0).0);
 }
 
 #[test]

@@ -8,9 +8,11 @@ mod limits;
 mod masks;
 mod multiply;
 mod output;
+mod reading;
 mod spy;
 mod values;
 mod vast;
+mod writing;
 
 use std::fs;
 use std::path::PathBuf;
@@ -169,6 +171,7 @@ fn every_command_has_the_same_keys_in_json() {
         "compare x.mtx x.mtx --against host",
         "convert x.mtx -o c.mtx",
         "spy x.mtx -o x.png",
+        "info x.mtx",
     ] {
         let summary = folder.json(&format!("{line} --backend host"));
         for key in ["rows", "cols", "nnz", "products", "ms", "scratch_bytes"] {

@@ -69,6 +69,17 @@ fn auto_takes_the_host_with_a_notice_unless_there_is_hardware() {
 }
 
 #[test]
+fn auto_keeps_f64_on_the_host_when_the_device_has_none() {
+    let (folder, options) = (Folder::new(), "--device 0 --portable");
+    let (stdout, stderr) = folder.run(&format!("multiply gen:grid5:2 gen:grid5:2 {options}"), 0);
+    assert!(stdout.contains("(f64, ") && stdout.contains("on host"), "{stdout}");
+    assert!(stderr.contains("--type f32 would use the GPU"), "{stderr}");
+    for line in ["multiply gen:grid5:2 gen:grid5:2 --type f32", "triangles gen:grid5:2"] {
+        assert_eq!(folder.json(&format!("{line} {options}"))["backend"], "wgpu");
+    }
+}
+
+#[test]
 fn the_portable_profile_falls_back_to_f32_unless_f64_was_asked_for() {
     let (folder, line) =
         (Folder::new(), "multiply gen:grid5:2 gen:grid5:2 --backend wgpu --portable");

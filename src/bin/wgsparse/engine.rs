@@ -15,7 +15,21 @@ pub enum Engine {
 }
 
 impl Engine {
+    /// The engine for work on values. Left to choose both it and the type, this keeps to f64.
     pub fn open(backend: Backend, options: &Common) -> Result<Self> {
+        let engine = Self::open_for_patterns(backend, options)?;
+        if backend == Backend::Auto && options.scalar.is_none() && !engine.has_f64() {
+            notice(format_args!(
+                "{} has no f64: computing on the host; --type f32 would use the GPU",
+                place(options)
+            ));
+            return Ok(Self::Host);
+        }
+        Ok(engine)
+    }
+
+    /// The engine for work in which no value reaches a device.
+    pub fn open_for_patterns(backend: Backend, options: &Common) -> Result<Self> {
         let kind = match backend {
             Backend::Host => return Ok(Self::Host),
             Backend::Auto if options.device.is_none() && !has_hardware_adapter() => {
@@ -38,6 +52,10 @@ impl Engine {
             Self::Host => None,
             Self::Device(gpu) => Some(gpu),
         }
+    }
+
+    fn has_f64(&self) -> bool {
+        self.context().is_none_or(|gpu| gpu.device_info().has_f64())
     }
 
     pub fn backend_name(&self) -> String {
@@ -65,15 +83,14 @@ fn has_hardware_adapter() -> bool {
 /// The type asked for, or else the widest float that all the engines have.
 pub fn choose_scalar(options: &Common, engines: &[&Engine]) -> ScalarKind {
     options.scalar.unwrap_or_else(|| {
-        if engines
-            .iter()
-            .filter_map(|engine| engine.context())
-            .all(|gpu| gpu.device_info().has_f64())
-        {
+        if engines.iter().all(|engine| engine.has_f64()) {
             return ScalarKind::F64;
         }
-        let place = if options.portable { "the portable profile" } else { "the device" };
-        notice(format_args!("{place} has no f64: using f32"));
+        notice(format_args!("{} has no f64: using f32", place(options)));
         ScalarKind::F32
     })
+}
+
+fn place(options: &Common) -> &'static str {
+    if options.portable { "the portable profile" } else { "the device" }
 }

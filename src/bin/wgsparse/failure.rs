@@ -43,6 +43,14 @@ impl Failure {
         Self::Named { name: name.to_string(), cause: cause.into() }
     }
 
+    /// An error of reading or writing a file. The library has named the file in all but its limits.
+    pub fn of_file(name: impl ToString, cause: Error) -> Self {
+        match cause {
+            Error::Limit { .. } | Error::OutOfHostMemory { .. } => Self::named(name, cause),
+            cause => Self::Library(cause),
+        }
+    }
+
     /// Whether an operand is too large.
     pub fn is_operand_limit(&self) -> bool {
         matches!(self, Self::Named { cause: Error::Limit { .. }, .. })

@@ -1,21 +1,22 @@
-//! Turns the name of an operand into the matrix that its file or workload holds.
+//! The matrix that an operand's file or workload holds.
 
-use std::fs::File;
 use std::path::Path;
 use std::rc::Rc;
 
-use wgsparse::io::{self, AnyMatrix};
+use wgsparse::io::{AnyMatrix, FileFormat, Loaded, ReadOptions, Reading};
 use wgsparse::{Csr, Scalar, reference};
 
 use crate::allocate::try_copy;
+use crate::description::Description;
 use crate::failure::{Failure, Result};
+use crate::load::{Request, load, load_one};
 use crate::measurement::Size;
-use crate::progress::Progress;
 
 /// A matrix as it was read. Clones share it.
 #[derive(Clone)]
 pub struct Input<T> {
     pub name: String,
+    pub reading: Reading,
     pub rows: usize,
     /// The file is an array, so every cell is an entry.
     pub is_dense: bool,
@@ -26,26 +27,33 @@ pub struct Input<T> {
 }
 
 impl<T: Scalar> Input<T> {
-    pub fn read(operand: &Path) -> Result<Self> {
-        let is_piped = operand == Path::new("-");
-        let name = if is_piped { "standard input".into() } else { operand.display().to_string() };
-        let progress = Progress::new(format_args!("loading {name}"));
-        let matrix = match operand.to_str() {
-            _ if is_piped => io::read_any_from(std::io::stdin()),
-            Some(workload) if workload.starts_with("gen:") => {
-                io::generate(workload).map(AnyMatrix::Sparse)
-            }
-            _ => read_file(operand, &progress),
-        };
-        let input = matrix.and_then(|matrix| Self::new(name.clone(), matrix));
-        input.map_err(|cause| Failure::named(name, cause))
+    pub fn read(request: Request, options: &ReadOptions) -> Result<Self> {
+        Self::from_loaded(request.name(), load_one(request, options)?)
     }
 
-    /// A matrix that is named twice is read once, and shared.
-    pub fn read_pair(first: &Path, second: &Path) -> Result<[Self; 2]> {
-        let input = Self::read(first)?;
-        let other = if is_same(first, second) { input.clone() } else { Self::read(second)? };
-        Ok([input, other])
+    pub fn read_pair(first: &Path, second: &Path, options: &ReadOptions) -> Result<[Self; 2]> {
+        let mut both = Self::read_together(&[first, second].map(Request::values), options)?;
+        Ok([both.remove(0), both.remove(0)])
+    }
+
+    /// The matrix of each request. One that is named twice is read once, and shared.
+    pub fn read_together(requests: &[Request], options: &ReadOptions) -> Result<Vec<Self>> {
+        let (mut distinct, mut places) = (Vec::<Request>::new(), Vec::new());
+        for &request in requests {
+            let twin = distinct.iter().position(|other| other.is_same(request));
+            places.push(twin.unwrap_or(distinct.len()));
+            distinct.extend(twin.is_none().then_some(request));
+        }
+        let inputs = (load(&distinct, options)?.into_iter().zip(&distinct))
+            .map(|(loaded, request)| Self::from_loaded(request.name(), loaded))
+            .collect::<Result<Vec<_>>>()?;
+        Ok(places.into_iter().map(|place| inputs[place].clone()).collect())
+    }
+
+    pub fn from_loaded(name: String, loaded: Loaded<T>) -> Result<Self> {
+        let input =
+            Self::new(name.clone(), loaded.matrix).map_err(|cause| Failure::named(name, cause))?;
+        Ok(Self { reading: loaded.reading, ..input })
     }
 
     pub fn new(name: String, matrix: AnyMatrix<T>) -> wgsparse::Result<Self> {
@@ -62,7 +70,14 @@ impl<T: Scalar> Input<T> {
             }
             matrix => matrix.into_csr().map(|matrix| (matrix.rows(), matrix, None))?,
         };
-        Ok(Self { name, rows, is_dense, stored: stored.into(), row_numbers })
+        Ok(Self {
+            name,
+            reading: Reading::default(),
+            rows,
+            is_dense,
+            stored: stored.into(),
+            row_numbers,
+        })
     }
 
     pub fn shape(&self) -> (usize, usize) {
@@ -73,13 +88,17 @@ impl<T: Scalar> Input<T> {
         (self.rows, self.stored.cols(), self.stored.nnz() as u64)
     }
 
+    pub fn description(&self) -> Description {
+        Description { name: self.name.clone(), size: self.size(), reading: self.reading.clone() }
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = (u32, u32, T)> {
         let number =
             |row: u32| self.row_numbers.as_ref().map_or(row, |numbers| numbers[row as usize]);
         self.stored.triplets().map(move |(row, column, value)| (number(row), column, value))
     }
 
-    /// For a command that looks at the pattern alone: an array has no other way to leave out an entry.
+    /// Where the pattern alone matters: an array has no other way to leave out an entry.
     pub fn without_array_zeros(self) -> Result<Self> {
         if !self.is_dense {
             return Ok(self);
@@ -89,22 +108,26 @@ impl<T: Scalar> Input<T> {
     }
 
     pub fn cast<U: Scalar>(self) -> Result<Input<U>> {
-        let Self { name, rows, is_dense, stored, row_numbers } = self;
-        Ok(Input { name, rows, is_dense, stored: reference::cast(&stored)?.into(), row_numbers })
+        let Self { name, reading, rows, is_dense, stored, row_numbers } = self;
+        Ok(Input {
+            name,
+            reading,
+            rows,
+            is_dense,
+            stored: reference::cast(&stored)?.into(),
+            row_numbers,
+        })
     }
 }
 
-/// Whether two operands name one matrix.
-pub fn is_same(first: &Path, second: &Path) -> bool {
-    let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
-    identity(first) == identity(second)
-}
-
-fn read_file<T: Scalar>(path: &Path, progress: &Progress) -> wgsparse::Result<AnyMatrix<T>> {
-    let file = File::open(path)?;
-    let metadata = file.metadata()?;
-    if metadata.is_file() {
-        progress.measure(metadata.len());
+/// The end of the message for two sides of different lengths, if the shorter is the width of a
+/// LIBSVM file. Each side comes with its matrix, and whether it is that matrix's columns.
+pub fn widening_advice<T>(mut sides: [(&Input<T>, usize, bool); 2]) -> String {
+    sides.sort_by_key(|side| side.1);
+    match sides {
+        [(input, _, true), (_, longer, _)] if input.reading.format == Some(FileFormat::Libsvm) => {
+            format!("; if {} only lacks the last features, give --features {longer}", input.name)
+        }
+        _ => String::new(),
     }
-    io::read_any_from(progress.wrap_read(file))
 }

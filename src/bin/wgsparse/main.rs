@@ -19,9 +19,11 @@ mod allocate;
 mod args;
 mod commands;
 mod console;
+mod description;
 mod engine;
 mod failure;
 mod input;
+mod load;
 mod measurement;
 mod numbering;
 mod operand;
@@ -62,6 +64,7 @@ fn run(command: Command) -> Result<()> {
         Command::Triangles(args) => commands::triangles::run(&args),
         Command::Compare(args) => commands::compare::run(&args),
         Command::Convert(args) => commands::convert::run(&args),
+        Command::Info(args) => commands::info::run(&args),
         Command::Spy(args) => commands::spy::run(&args),
         Command::Devices(args) => commands::devices::run(&args),
     }

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use indicatif::{HumanBytes, HumanCount};
 use serde_json::Value;
+use wgsparse::io::{Labels, WriteOptions};
 use wgsparse::{Scalar, ScalarKind};
 
-use crate::args::{Backend, OneBackend};
+use crate::args::{Backend, Common, OneBackend};
 use crate::console;
 use crate::engine::{Engine, choose_scalar};
 use crate::failure::{Result, require};
@@ -29,22 +30,42 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn open(options: &'a OneBackend, output: Option<&Path>) -> Result<Self> {
+        Self::open_by(Engine::open, options, output)
+    }
+
+    /// For work in which no value reaches a device, which therefore need not have f64.
+    pub fn open_for_patterns(options: &'a OneBackend) -> Result<Self> {
+        Self::open_by(Engine::open_for_patterns, options, None)
+    }
+
+    fn open_by(
+        engine: fn(Backend, &Common) -> Result<Engine>,
+        options: &'a OneBackend,
+        output: Option<&Path>,
+    ) -> Result<Self> {
         require(
             !(options.common.portable && options.backend == Backend::Cuda),
             "--portable is a profile of wgpu, and CUDA has none",
         )?;
-        let output = output.map(|path| Output::open(path, options.common.json)).transpose()?;
-        Ok(Self { options, output, engine: Engine::open(options.backend, &options.common)? })
+        let output =
+            output.map(|path| Output::for_matrix(path, options.common.json)).transpose()?;
+        Ok(Self { options, output, engine: engine(options.backend, &options.common)? })
     }
 
     pub fn choose_scalar(&self) -> ScalarKind {
         choose_scalar(&self.options.common, &[&self.engine])
     }
 
+    /// How to write a result whose rows and columns have these labels.
+    pub fn write_options(&self, labels: [&Labels; 2]) -> WriteOptions {
+        self.output.as_ref().map(|output| output.options(labels)).unwrap_or_default()
+    }
+
     /// Computes a matrix and writes it, if there is an output. `start` is told whether to time kernels.
     pub fn matrix<'r, T: Scalar>(
         &self,
         numbering: &Numbering,
+        options: &WriteOptions,
         start: impl Fn(bool) -> Result<Run<'r, T>>,
     ) -> Result<Measurement> {
         let first = {
@@ -60,10 +81,10 @@ impl<'a> Runner<'a> {
             progress.measure(size.2);
             match (&self.output, &mut run) {
                 (Some(output), Run::Sparse(rows)) => {
-                    output.write_sparse(size, rows, numbering, &progress)?
+                    output.write_sparse(size, rows, numbering, options, &progress)?
                 }
                 (Some(output), Run::Dense(columns)) => {
-                    output.write_dense(size, columns, &progress)?
+                    output.write_dense(size, columns, options, &progress)?
                 }
                 (None, _) => {}
             }
@@ -138,6 +159,7 @@ impl<'a> Runner<'a> {
             Value::String(text) => console::print(text)?,
             value => console::print(value)?,
         }
+        console::aside(summary.operation.operands_text());
         console::aside(summary.cost_text(self.options.profile));
         Ok(())
     }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use wgsparse::ScalarKind;
 
 use crate::console::table;
+use crate::description::Description;
 use crate::engine::Engine;
 use crate::measurement::{Kernel, Measurement, Size, Work};
 
@@ -16,6 +17,27 @@ pub struct Operation {
     pub method: String,
     /// The semiring or the kernel, with its key in JSON.
     pub formula: Option<(&'static str, String)>,
+    /// That of a kernel which has one.
+    pub gamma: Option<f64>,
+    /// In the order of the command line, and then any mask.
+    pub operands: Vec<Description>,
+}
+
+impl Operation {
+    pub fn new(scalar: ScalarKind, method: String, operands: Vec<Description>) -> Self {
+        Self { scalar, method, formula: None, gamma: None, operands }
+    }
+
+    /// A line for each operand, but only one for an operand that is named twice.
+    pub fn operands_text(&self) -> String {
+        let mut lines = Vec::new();
+        for line in self.operands.iter().map(Description::to_string) {
+            if !lines.contains(&line) {
+                lines.push(line);
+            }
+        }
+        lines.join("\n")
+    }
 }
 
 pub struct Summary<'a> {
@@ -25,12 +47,17 @@ pub struct Summary<'a> {
 }
 
 impl Summary<'_> {
-    /// That of a command that only reads a matrix of this size, and writes it in another form.
-    pub fn on_host(command: &str, scalar: ScalarKind, size: Size, time: Duration) -> Self {
+    /// That of a command that only reads a matrix, and gives it in another form.
+    pub fn on_host(
+        command: &str,
+        scalar: ScalarKind,
+        operand: &Description,
+        time: Duration,
+    ) -> Self {
         Self {
             engine: &Engine::Host,
-            operation: Operation { scalar, method: command.into(), formula: None },
-            measurement: Measurement { size, time, work: Work::default() },
+            operation: Operation::new(scalar, command.into(), vec![operand.clone()]),
+            measurement: Measurement { size: operand.size, time, work: Work::default() },
         }
     }
 
@@ -52,6 +79,10 @@ impl Summary<'_> {
         if let Some((key, formula)) = &self.operation.formula {
             object[key] = formula.as_str().into();
         }
+        if let Some(gamma) = self.operation.gamma {
+            object["gamma"] = gamma.into();
+        }
+        object["operands"] = self.operation.operands.iter().map(Description::json).collect();
         if with_profile {
             let kernel = |Kernel { name, launches, time }: &Kernel| json!({ "name": name, "launches": launches, "ms": time.map(milliseconds) });
             let bucket =
@@ -63,15 +94,17 @@ impl Summary<'_> {
     }
 
     pub fn text(&self, with_profile: bool) -> String {
-        format!("{}\n{}", self.result_line(), self.cost_text(with_profile))
+        [self.result_line(), self.operation.operands_text(), self.cost_text(with_profile)]
+            .join("\n")
     }
 
     /// What was computed.
     fn result_line(&self) -> String {
-        let Operation { scalar, formula, .. } = &self.operation;
+        let Operation { scalar, formula, gamma, .. } = &self.operation;
         let formula = formula.as_ref().map_or(String::new(), |formula| format!(", {}", formula.1));
+        let gamma = gamma.map_or(String::new(), |gamma| format!(", gamma {gamma}"));
         let products = count_text(self.measurement.work.products, "product", "products");
-        format!("{} from {products} ({scalar}{formula})", size_text(self.measurement.size))
+        format!("{} from {products} ({scalar}{formula}{gamma})", size_text(self.measurement.size))
     }
 
     /// Where it was computed, and at what cost.

@@ -3,6 +3,7 @@
 use super::header::{Header, Symmetry};
 use crate::allocate::try_with_capacity;
 use crate::io::text::{Cause, Chunk, Fields, number, quote};
+use crate::io::values::Values;
 use crate::matrix::Triplet;
 use crate::{Error, Result, Scalar};
 
@@ -32,7 +33,7 @@ pub(super) fn parse<T: Scalar>(
             } else {
                 entry(header, &mut fields)
             };
-            entries.push(entry.map_err(|cause| Error::Parse { line, cause })?);
+            entries.push(entry.map_err(|cause| Error::at_line(line, cause))?);
         }
         text = fields.later_lines();
     }
@@ -51,7 +52,7 @@ fn plain_line<'a, T: Scalar>(header: &Header, text: &'a [u8]) -> Option<(Triplet
         (T::ONE, &text[length..])
     } else {
         let text = text[length..].strip_prefix(b" ")?;
-        number::leading(text).map(|(value, length)| (value, &text[length..]))?
+        header.banner.values.leading(text).map(|(value, length)| (value, &text[length..]))?
     };
     let ([b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..]) = text else { return None };
     Some(((row, column, value), rest))
@@ -70,7 +71,7 @@ fn entry<T: Scalar>(header: &Header, fields: &mut Fields) -> Result<Triplet<T>, 
     let row = if banner.array { 0 } else { index("row", fields, header.rows)? };
     let column =
         if banner.array || banner.vector { 0 } else { index("column", fields, header.cols)? };
-    let value = if banner.pattern { T::ONE } else { value(fields)? };
+    let value = if banner.pattern { T::ONE } else { value(banner.values, fields)? };
     if let Some(field) = fields.next() {
         return Err(format!("{} is one field more than the banner gives an entry", quote(field)));
     }
@@ -78,7 +79,7 @@ fn entry<T: Scalar>(header: &Header, fields: &mut Fields) -> Result<Triplet<T>, 
         if !banner.array && row == column && value != T::ZERO {
             return Err(format!("a skew-symmetric matrix cannot have {value:?} on its diagonal"));
         }
-        if number::negate(value).is_none() {
+        if banner.values.negate(value).is_none() {
             return Err(format!(
                 "the type {} cannot hold the negative of {value:?}, which skew symmetry implies",
                 T::KIND
@@ -89,10 +90,10 @@ fn entry<T: Scalar>(header: &Header, fields: &mut Fields) -> Result<Triplet<T>, 
 }
 
 #[inline]
-fn value<T: Scalar>(fields: &mut Fields) -> Result<T, Cause> {
-    match fields.take_whole(number::leading) {
+fn value<T: Scalar>(values: Values, fields: &mut Fields) -> Result<T, Cause> {
+    match fields.take_whole(|text| values.leading(text)) {
         Some(value) => Ok(value),
-        None => number::parse(fields.next().ok_or("the entry has no value")?),
+        None => values.parse(fields.next().ok_or("the entry has no value")?),
     }
 }
 

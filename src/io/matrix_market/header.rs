@@ -1,6 +1,7 @@
 //! The banner and the size line.
 
 use crate::io::text::{Cause, Fields, Lines, number, quote};
+use crate::io::values::Values;
 use crate::{Csr, Error, Result, Scalar, ScalarKind};
 
 const EXAMPLE: &str = "\"%%MatrixMarket matrix coordinate real general\"";
@@ -21,6 +22,8 @@ pub(in crate::io) struct Banner {
     pub array: bool,
     /// Indices alone.
     pub pattern: bool,
+    /// How the values are read.
+    pub values: Values,
     pub symmetry: Symmetry,
 }
 
@@ -33,11 +36,11 @@ pub(in crate::io) enum Symmetry {
 
 impl Symmetry {
     /// The value that an entry implies across the diagonal, if there is one that `T` holds.
-    pub fn image<T: Scalar>(self, value: T) -> Option<T> {
+    pub fn image<T: Scalar>(self, value: T, values: Values) -> Option<T> {
         match self {
             Self::General => None,
             Self::Symmetric => Some(value),
-            Self::Skew => number::negate(value),
+            Self::Skew => values.negate(value),
         }
     }
 }
@@ -53,7 +56,7 @@ impl Header {
                 break Self::parse(banner, fields);
             }
         };
-        header.map_err(|cause| Error::Parse { line: lines.number(), cause })
+        header.map_err(|cause| Error::at_line(lines.number(), cause))
     }
 
     fn parse(banner: Banner, fields: Fields) -> Result<Self, Cause> {
@@ -130,8 +133,11 @@ impl Banner {
 
     /// The error for a line that has something else where the banner belongs.
     pub fn missing(line: u64, found: &str) -> Error {
-        let cause = format!("expected a Matrix Market banner such as {EXAMPLE}, found {found}");
-        Error::Parse { line, cause }
+        let cause = format!(
+            "expected a Matrix Market banner such as {EXAMPLE}, found {found}: for a file of \
+             another format, give --format"
+        );
+        Error::at_line(line, cause)
     }
 
     fn from_words(mut words: Fields) -> Result<Self, Cause> {
@@ -152,7 +158,7 @@ impl Banner {
         let array = choose("format", &["coordinate", "array"])? == "array";
         let field = choose(
             "field",
-            &["real", "double", "integer", "unsigned-integer", "pattern", "complex"],
+            &["real", "double", "float", "integer", "unsigned-integer", "pattern", "complex"],
         )?;
         let symmetry =
             match choose("symmetry", &["general", "symmetric", "skew-symmetric", "hermitian"])? {
@@ -161,6 +167,11 @@ impl Banner {
                 _ => Symmetry::Symmetric,
             };
         let pattern = field == "pattern";
+        let values = match field {
+            "pattern" => Values::Absent,
+            "integer" | "unsigned-integer" => Values::Integers,
+            _ => Values::Reals,
+        };
         if let Some(word) = words.next() {
             Err(format!("unexpected {} after the banner's symmetry", quote(word)))
         } else if field == "complex" {
@@ -168,13 +179,13 @@ impl Banner {
         } else if pattern && (array || symmetry == Symmetry::Skew) {
             Err("a pattern has no values, so it cannot be an array or skew-symmetric".into())
         } else {
-            Ok(Self { vector, array, pattern, symmetry })
+            Ok(Self { vector, array, pattern, values, symmetry })
         }
     }
 }
 
 /// The banner that we write for a "coordinate" or an "array" file.
-pub(super) fn banner(format: &str, kind: ScalarKind) -> String {
+pub(in crate::io) fn banner(format: &str, kind: ScalarKind) -> String {
     let field = match kind {
         ScalarKind::F32 | ScalarKind::F64 => "real",
         ScalarKind::I32 | ScalarKind::U32 | ScalarKind::Bool => "integer",

@@ -6,26 +6,34 @@ use rayon::prelude::*;
 use super::entries::parse;
 use super::header::{Banner, Header, Symmetry};
 use crate::allocate::{try_filled, try_with_capacity};
-use crate::io::any::{AnyMatrix, Listing};
+use crate::io::Labels;
+use crate::io::listing::{Content, Listing};
+use crate::io::operands::Task;
 use crate::io::text::{Chunk, Lines, parse_chunks};
 use crate::matrix::{Batches, Triplet};
 use crate::{Dense, Error, Result, Scalar};
 
 /// Reads the lines after the banner.
-pub(in crate::io) fn read<T: Scalar>(banner: Banner, lines: &mut Lines) -> Result<AnyMatrix<T>> {
-    let header = Header::read(banner, lines)?;
+pub(in crate::io) fn read<T: Scalar>(
+    banner: Banner,
+    lines: &mut Lines,
+    task: &mut Task,
+) -> Result<Content<T>> {
+    task.reading.labels = Labels::Numbers(1);
+    task.reading.is_mirrored = banner.symmetry != Symmetry::General;
+    let header = Header::read(Banner { values: task.expect(banner.values), ..banner }, lines)?;
     let mut batches = read_entries::<T>(&header, lines)?;
     let (banner, rows, cols) = (&header.banner, header.rows as usize, header.cols as usize);
     if banner.array {
-        return fill_array(rows, cols, banner.symmetry, &batches).map(AnyMatrix::Dense);
+        return fill_array(rows, cols, banner, &batches).map(Content::Dense);
     }
     if banner.symmetry != Symmetry::General {
         if !banner.pattern {
             refuse_both_triangles(&batches)?;
         }
-        batches.append(&mut mirror(banner.symmetry, &batches)?);
+        batches.append(&mut mirror(banner, &batches)?);
     }
-    Listing { rows, cols, batches, logical: banner.pattern, origin: 1 }.assemble()
+    Ok(Content::Listed(Listing { rows, cols, batches }))
 }
 
 fn read_entries<T: Scalar>(header: &Header, lines: &mut Lines) -> Result<Batches<T>> {
@@ -46,7 +54,7 @@ fn read_entries<T: Scalar>(header: &Header, lines: &mut Lines) -> Result<Batches
         let (found, claimed) = (header.entries - remaining, header.entries);
         let cause =
             format!("the file ends after {found} of the {claimed} entries of its size line");
-        return Err(Error::Parse { line: lines.number(), cause });
+        return Err(Error::at_line(lines.number(), cause));
     }
     Ok(batches)
 }
@@ -55,11 +63,11 @@ fn read_entries<T: Scalar>(header: &Header, lines: &mut Lines) -> Result<Batches
 fn fill_array<T: Scalar>(
     rows: usize,
     cols: usize,
-    symmetry: Symmetry,
+    banner: &Banner,
     batches: &Batches<T>,
 ) -> Result<Dense<T>> {
     let places = (0..cols).flat_map(|column| {
-        let first_row = match symmetry {
+        let first_row = match banner.symmetry {
             Symmetry::General => 0,
             Symmetry::Symmetric => column,
             Symmetry::Skew => column + 1,
@@ -69,7 +77,7 @@ fn fill_array<T: Scalar>(
     let mut values = try_filled(rows * cols, T::ZERO)?;
     for (&(.., value), (row, column)) in batches.iter().flatten().zip(places) {
         values[row * cols + column] = value;
-        if let Some(image) = symmetry.image(value) {
+        if let Some(image) = banner.symmetry.image(value, banner.values) {
             values[column * cols + row] = image;
         }
     }
@@ -98,9 +106,9 @@ fn refuse_both_triangles<T: Scalar>(batches: &Batches<T>) -> Result<()> {
 }
 
 /// The entries that a symmetry implies.
-fn mirror<T: Scalar>(symmetry: Symmetry, batches: &Batches<T>) -> Result<Batches<T>> {
+fn mirror<T: Scalar>(banner: &Banner, batches: &Batches<T>) -> Result<Batches<T>> {
     let image = |&(row, column, value): &Triplet<T>| {
-        (row != column).then_some((column, row, symmetry.image(value)?))
+        (row != column).then_some((column, row, banner.symmetry.image(value, banner.values)?))
     };
     let mirror_batch = |batch: &Vec<Triplet<T>>| {
         let mut images = try_with_capacity(batch.len())?;

@@ -12,9 +12,10 @@ fn parse<T: Scalar>(kind: &str, body: &str) -> Result<Csr<T>> {
 }
 
 fn text<T: Scalar>(matrix: &Csr<T>) -> String {
-    let mut text = Vec::new();
-    super::write(&mut text, matrix).unwrap();
-    String::from_utf8(text).unwrap()
+    let mut writer =
+        Writer::new(Vec::new(), matrix.rows(), matrix.cols(), matrix.nnz() as u64).unwrap();
+    writer.write_panel(matrix).unwrap();
+    String::from_utf8(writer.finish().unwrap()).unwrap()
 }
 
 const GENERAL: &str = "matrix coordinate real general";
@@ -24,6 +25,7 @@ fn every_layout_loads_as_its_format_means() {
     for (kind, body, expected) in [
         (GENERAL, "2 3 4\n1 3 1\n2 1 0\n1 1 2\n1 3 3", "2 . 4; 0 . ."),
         (GENERAL, "1 2 0", ". ."),
+        ("matrix coordinate float general", "1 2 1\n1 2 7", ". 7"),
         ("matrix coordinate integer symmetric", "2 2 2\n1 1 4\n2 1 3", "4 3; 3 ."),
         ("matrix coordinate real symmetric", "3 3 2\n1 2 4\n3 1 5", ". 4 5; 4 . .; 5 . ."),
         ("matrix coordinate real hermitian", "2 2 1\n2 1 3", ". 3; 3 ."),
@@ -224,11 +226,14 @@ fn matrix_files(folder: &str) -> Vec<PathBuf> {
 
 #[test]
 #[ignore = "needs WGSPARSE_DATA"]
-fn shared_data_formats_load_unless_complex() {
+fn shared_data_formats_load_unless_no_type_holds_them() {
     for path in matrix_files("formats") {
         let banner = std::fs::read_to_string(&path).unwrap().lines().next().unwrap().to_owned();
         match io::read::<f64>(&path) {
             Ok(_) => assert!(!banner.contains("complex"), "{path:?}"),
+            refused if path.ends_with("lagraph_matrix_int64.mtx") => {
+                assert_refused(refused, 7, "f64 cannot hold the value \"-9223372036854775800\"")
+            }
             refused => assert_refused(refused, 1, "complex values"),
         }
     }

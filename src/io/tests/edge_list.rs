@@ -1,4 +1,4 @@
-use super::{assert_refused, data, parse};
+use super::{assert_fails, assert_read, assert_refused, columns, data, format, load, parse, plain};
 use crate::{Csr, io};
 
 #[test]
@@ -23,11 +23,11 @@ fn untidy_files_give_the_clean_files_result() {
         b"0,1,1.5\n1 , 0 , 2\n",
         b"\xef\xbb\xbfSource,Target,Weight,\r\n0,1,1.5,\r\n,,,\r\n1,0,2,\r\n",
         b"\"from\",\"to\",\"w\"\n\"0\",\"1\",\"1.5\"\n1,0,2\n",
-        b"From Node\tTo Node\tCost\n# note\n0\t1\t1.5\n1\t0\t2\n",
-        b"Node 1;Node 2;L\xe4nge\n0;1;1.5\n1;0;2\n",
+        b"From\tTo\tWeight (kg)\n# note\n0\t1\t1.5\n1\t0\t2\n",
+        b"sep=;\nu;v;L\xe4nge;value\n0;1;9;1.5\n1;0;9;2\n",
         b"weight target source\n1.5 1 0\n2 0 1\n",
         b"Source,Target,Type,Weight,Label\n0,1,Directed,1.5,\n1,0,Directed,2,back\n",
-        b"From Node\tTo Node\tWeight\n0\t1\t1.5\n1\t0\t2\n",
+        b"source,target,weight # in kg\n0,1,1.5 # a, b\n1,0,2\n",
         b"0|1|1.5\n1|0|2\n",
         b"0.000000e+00 1.000000e+00 15D-1\n+1 00 2.\n",
         b"# Nodes: 2 Edges: 2\n0 1 1.5\n1 0 2\n",
@@ -43,16 +43,18 @@ fn bad_lines_are_refused_with_their_number_and_cause() {
         ("0 1\n\n2\n", 3, "expected 2 fields"),
         ("0 1\n1 2 3\n", 2, "expected 2 fields"),
         ("0,1,5\n1,2,\n", 2, "expected 3 fields"),
-        ("0,1\n1 2\n", 2, "separated as in the first edge"),
+        ("0,1\n1 2\n", 2, "separated as in the first line"),
         ("0 1 5 1700000000\n", 1, "SOURCE TARGET WEIGHT"),
         ("0 1 {}\n", 1, "data=False"),
         ("0 -1\n", 1, "the vertex \"-1\" is outside 0 to 4294967293"),
         ("0 1.5\n", 1, "not a whole number"),
         ("x 1\n0 1\n", 1, "the vertex \"x\""),
-        ("1x y\n0 1\n", 1, "the vertex \"1x\""),
-        ("ann bob\nbob eve\n", 2, "vertices must be numbers"),
-        ("My edges\nsource,target\n0,1\n", 2, "one header line"),
-        ("about 0,2\n0,1\n", 1, "neither an edge nor a header"),
+        ("1x y\n0 1\n", 1, "give --names"),
+        ("My edges\nsource,target\n0,1\n", 1, "put a # before a title"),
+        ("about 0,2\n0,1\n", 1, "the vertex \"about 0\""),
+        ("0 1.00000000000000001\n", 1, "not a whole number"),
+        ("source,target\n0,1,5\n", 1, "2 names and the first edge 3 fields"),
+        ("source,target,label\n0,1,a\n1,2,\"b\n2,0,c\n", 3, "never closed"),
         ("source,target,weight\n0,1,\n1,0,4\n", 2, "expected 3 fields"),
         ("source\ttarget\tweight\n0\t1\t\n", 2, "expected 3 fields"),
         ("0,1\n#N/A,2\n", 2, "the vertex \"#N/A\""),
@@ -71,16 +73,120 @@ fn bad_lines_are_refused_with_their_number_and_cause() {
 }
 
 #[test]
-fn a_header_that_leaves_the_columns_in_doubt_is_refused() {
-    for (header, cause) in [
-        (",a,b", "row numbers"),
-        ("\"\",\"a\",\"b\"", "row numbers"),
-        ("a,b", "row numbers"),
-        ("id,Source,Target", "column 2 is \"Source\""),
-        ("to,from,cost", "column 1 is \"to\""),
+fn columns_go_by_name_and_others_are_ignored() {
+    for (text, expected) in [
+        ("index,u,v\n0,0,2\n1,1,0\n", ". . 1; 1 . .; . . ."),
+        ("data,row,col\n7,0,1\n9,1,2\n", ". 7 .; . . 9; . . ."),
+        ("source,target,timestamp\n0,1,1082040961\n0,1,1082040962\n", ". 1; . ."),
+        ("# src dst timestamp\n0 1 1082040961\n", ". 1; . ."),
+        ("# target,source,weight\n0,1,5\n", ". .; 5 ."),
+        ("# from to cost\n0 1 5\n", ". 5; . ."),
+        ("index,source,target\n7,0,1\n", ". 1; . ."),
+        ("\tsource\ttarget\tweight\n0\t0\t1\t5\n", ". 5; . ."),
+        ("source\ttarget\tlabel\tweight\n0\t1\t\t5\n1\t0\tNew York\t2\n", ". 5; 2 ."),
+        ("source,target,label,weight\n0,1,\"a,7,b\",2\n1,0,Issue #4,3\n1,1,5 % up,4\n", ". 2; 3 4"),
+        (
+            "source,target,label,weight\r\n0,1,\"a\r\n1,1,\"\"x\"\",9\r\n\",2\r\n#1,0,x,3\r\n",
+            ". 2; . .",
+        ),
+        ("to,who\n0,1\n", ". .; 1 ."),
+        ("Node 1;Node 2\n0;1\n", ". 1; . ."),
+        ("From Node\tTo Node\n0\t1\n", ". 1; . ."),
     ] {
-        assert_refused(parse::<f32>(format!("# note\n{header}\n0,1,2\n")), 2, cause);
+        assert_read(&plain(), &[text], &[expected]);
     }
+}
+
+#[test]
+fn a_header_that_leaves_the_columns_in_doubt_asks_for_them() {
+    for header in [
+        ",a,b",
+        ",0,1",
+        "a,b",
+        "a,b,c",
+        "from,to,src",
+        "source,target,edge_weight",
+        "source,b,weight",
+    ] {
+        assert_refused(parse::<f32>(format!("# note\n{header}\n0,1,2\n")), 2, "--columns");
+    }
+    assert_fails(&plain(), &["id,value\n0,1\n"], "--columns");
+}
+
+#[test]
+fn stated_columns_go_by_name_or_position() {
+    for (stated, text, expected) in [
+        ("B,a,km", "a,b,km\n0,1,5\n", ". .; 5 ."),
+        ("2,1,3", "a,b,km\n0,1,5\n", ". .; 5 ."),
+        ("a,2", "a,b,km\n0,1,5\n", ". 1; . ."),
+        ("2,3", ",0,1\n0,1,0\n", ". .; 1 ."),
+        ("1,2", "0 1 1082040961\n1 0 5 late\n", ". 1; 1 ."),
+        ("1,2,4", "0\t1\t\t5\t9\n", ". 5; . ."),
+        ("b,a", "# a b c\n0 1 5\n", ". .; 1 ."),
+    ] {
+        assert_read(&columns(stated), &[text], &[expected]);
+    }
+    assert_fails(&columns("a,x"), &["a,b\n0,1\n"], "one column named \"x\"");
+    assert_fails(&columns("1,2,3"), &["0,1\n"], "expected 3 fields");
+    assert_fails(&columns("a,1"), &["a,b\n0,1\n"], "twice");
+    for text in ["a", "a,b,c,d", "0,1", "a,,b"] {
+        assert!(text.parse::<io::Columns>().is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_konect_header_is_obeyed() {
+    for (text, expected) in [
+        ("% sym unweighted\n1 2\n1 3\n2 3\n", ". 1 1; 1 . 1; 1 1 ."),
+        ("% sym unweighted\n1 2\n2 1\n1 1\n", "1 1; 1 ."),
+        ("% sym multiweighted\n1 2 5 99\n2 1 3 98\n2 2 4 97\n", ". 8; 8 4"),
+        ("% bip unweighted\n1 2\n1 3\n2 3\n", ". 1 1; . . 1"),
+        ("% bip posweighted\n% 1 2 3\n1\t2\t5\t1082040961\n", ". 5 .; . . ."),
+        ("%asym positive\n% 2 3 3\n1 2 \n2 1 4\n", ". 1 .; 4 . .; . . ."),
+    ] {
+        assert_read(&plain(), &[text], &[expected]);
+    }
+    assert_fails(&plain(), &["% sym unweighted\n0 1\n"], "--index-base 0");
+    assert_read(&plain().index_base(0), &["% sym unweighted\n0 1\n"], &[". 1; 1 ."]);
+    assert_fails(&plain(), &["% asym dynamic\n1 2 +1 5\n1 2 -1 6\n"], "--columns 1,2");
+}
+
+#[test]
+fn gephis_undirected_edges_go_both_ways_and_a_loop_once() {
+    let text = "Source,Target,Type,Weight\n0,1,Undirected,2\n1,2,Directed,3\n2,2,undirected,4\n";
+    assert_read(&plain(), &[text], &[". 2 .; 2 . 3; . . 4"]);
+    assert_read(&plain(), &["Source,Target,Type\n0,1,Undirected\n1,0,Undirected\n"], &[". 1; 1 ."]);
+}
+
+#[test]
+fn lists_that_are_read_together_share_their_vertices() {
+    let empty = "row,col,value\n";
+    assert_read(&plain(), &["0 0\n", "1 0\n", empty], &["1 .; . .", ". .; 1 .", ". .; . ."]);
+    assert_read(&plain(), &["0 0\n", "1 2:5\n"], &["1", ". 5"]);
+    let mixed = ["% asym unweighted\n1 2\n", "2 1\n"];
+    assert_fails(&plain(), &mixed, "b: its vertices would count from 0");
+    assert_read(&plain().index_base(1), &mixed, &[". 1; . .", ". .; 1 ."]);
+}
+
+#[test]
+fn a_first_line_that_could_be_sizes_is_an_edge_once_the_format_is_stated() {
+    let text = "9 8 5\n1 2 1\n2 3 7\n";
+    assert_fails(&plain(), &[text], "--format edges");
+    assert_eq!(load::<i32>(&format("edges"), &[text]).unwrap()[0].matrix.values(), [1, 7, 5]);
+}
+
+#[test]
+fn a_quoted_field_may_span_many_chunks() {
+    let label = |edge: u32| "1,2,x,3\n".repeat(edge as usize % 7 * 60);
+    let lines: String = (0..50).map(|edge| format!("{edge},0,\"{}\",2\n", label(edge))).collect();
+    let text = format!("source,target,label,weight\n{lines}");
+    let star = Csr::from_triplets(50, 50, (0..50).map(|edge| (edge, 0, 2))).unwrap();
+    assert_eq!(parse::<i32>(&text).unwrap(), star);
+    assert_refused(
+        parse::<i32>(format!("{text}0,x,,1\n")),
+        text.lines().count() as u64 + 1,
+        "\"x\"",
+    );
 }
 
 #[test]

@@ -30,7 +30,7 @@ impl Chunk {
         let lines = self.lines.clone().zip(self.text.split(|&byte| byte == b'\n').map(data));
         lines
             .filter(|(_, data)| !data.is_empty())
-            .try_for_each(|(line, data)| visit(data).map_err(|cause| Error::Parse { line, cause }))
+            .try_for_each(|(line, data)| visit(data).map_err(|cause| Error::at_line(line, cause)))
     }
 }
 

@@ -1,14 +1,14 @@
 //! Cuts a stream into lines, or into chunks of whole lines, and a line into fields.
 
-use std::io::{BufRead, Read};
+use std::io::{BufRead, ErrorKind, Read};
 
 use crate::allocate::try_reserve;
 use crate::{Error, Result};
 
 /// A longer line is refused, so that a file with no line ends cannot fill the memory.
-const LONGEST_LINE: u64 = 16 << 20;
+pub(super) const LONGEST_LINE: u64 = 16 << 20;
 /// What can stand between the fields of a table, besides white space.
-pub(in crate::io) const SEPARATORS: [u8; 3] = *b",;|";
+pub(super) const SEPARATORS: [u8; 3] = *b",;|";
 
 /// A stream that knows how many lines it has given.
 pub(in crate::io) struct Lines<'a> {
@@ -35,10 +35,10 @@ impl<'a> Lines<'a> {
         self.check_length().map(|()| line)
     }
 
-    /// Makes `line`, which has no line end, start the next chunk in place of the last line given.
-    pub fn put_back(&mut self, line: &[u8]) {
-        self.put_back = [line, b"\n"].concat();
-        self.count -= 1;
+    /// Makes the last lines given, of which the first has this number, start the next chunk.
+    pub(super) fn put_back(&mut self, text: &[u8], number: u64) {
+        self.put_back = text.into();
+        self.count = number - 1;
     }
 
     /// The next `bytes` and the rest of the line that they end in, in the place of what `text` holds.
@@ -49,10 +49,21 @@ impl<'a> Lines<'a> {
         if self.is_at_long_line {
             return Ok(None);
         }
-        text.clear();
-        text.append(&mut self.put_back);
-        try_reserve(&mut text, bytes + 128)?;
-        self.source.take(bytes as u64).read_to_end(&mut text)?;
+        // What `text` holds is overwritten and not cleared, since a reader may otherwise zero it first.
+        let (mut filled, end) = (self.put_back.len(), self.put_back.len() + bytes);
+        let more = (end + 128).saturating_sub(text.len());
+        try_reserve(&mut text, more)?;
+        text.resize(end, 0);
+        text[..filled].copy_from_slice(&std::mem::take(&mut self.put_back));
+        while filled < end {
+            match self.source.read(&mut text[filled..]) {
+                Ok(0) => break,
+                Ok(count) => filled += count,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        text.truncate(filled);
         let rest = self.source.take(LONGEST_LINE).read_until(b'\n', &mut text)?;
         if rest as u64 == LONGEST_LINE && !text.ends_with(b"\n") {
             text.truncate(memchr::memrchr(b'\n', &text).map_or(0, |end| end + 1));
@@ -69,7 +80,7 @@ impl<'a> Lines<'a> {
     pub(super) fn check_length(&self) -> Result<()> {
         if self.is_at_long_line {
             let cause = format!("the line is longer than {} MiB", LONGEST_LINE >> 20);
-            return Err(Error::Parse { line: self.count + 1, cause });
+            return Err(Error::at_line(self.count + 1, cause));
         }
         Ok(())
     }

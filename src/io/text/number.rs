@@ -1,5 +1,7 @@
 //! Scalars and indices, from text and to text.
 
+use std::ops::RangeInclusive;
+
 use fast_float2::FastFloat;
 
 use super::{Cause, quote};
@@ -19,6 +21,12 @@ pub fn parse<T: Scalar>(field: &[u8]) -> Result<T, Cause> {
             .map(|value| cast(value != 0.0 || !digits_are_zero(field))),
     };
     value.ok_or_else(|| refusal(field, T::KIND))
+}
+
+/// Whether a number is anything but zero. A NaN is.
+pub fn truth(field: &[u8]) -> Result<bool, Cause> {
+    let truth = float::<f64>(field).map(|value| value != 0.0 || !digits_are_zero(field));
+    truth.ok_or_else(|| refusal(field, ScalarKind::Bool))
 }
 
 /// The `T` at the start of `text`, with its length, if it is of the kind that needs no checks:
@@ -70,7 +78,8 @@ fn refusal(field: &[u8], kind: ScalarKind) -> Cause {
     let text = quote(field);
     let with_point: Vec<u8> = field.iter().map(|&b| if b == b',' { b'.' } else { b }).collect();
     if is_number(field) {
-        format!("the type {kind} cannot hold the value {text}")
+        let remedy = if finite::<f64>(field).is_some() { ": use --type f64" } else { "" };
+        format!("the type {kind} cannot hold the value {text}{remedy}")
     } else if is_number(&with_point) {
         format!("the value {text} has a decimal comma: write a decimal point, and no separators")
     } else {
@@ -78,13 +87,13 @@ fn refusal(field: &[u8], kind: ScalarKind) -> Cause {
     }
 }
 
-/// A number from 0 to `last`, such as that of a "vertex".
+/// A number in a range, such as that of a "vertex".
 #[inline]
-pub fn index(what: &str, field: &[u8], last: u32) -> Result<u32, Cause> {
-    let plain = leading_digits(field).filter(|&(_, length)| length == field.len());
-    match plain.map(|(index, _)| index.into()).or_else(|| whole(field)) {
-        Some(index) if (0..=last.into()).contains(&index) => Ok(index as u32),
-        Some(_) => Err(format!("the {what} {} is outside 0 to {last}", quote(field))),
+pub fn index(what: &str, field: &[u8], range: RangeInclusive<u32>) -> Result<u32, Cause> {
+    let (first, last) = range.into_inner();
+    match whole(field) {
+        Some(index) if (first.into()..=last.into()).contains(&index) => Ok(index as u32),
+        Some(_) => Err(format!("the {what} {} is outside {first} to {last}", quote(field))),
         None => Err(format!("the {what} {} is not a whole number", quote(field))),
     }
 }
@@ -94,13 +103,45 @@ pub fn is_number(field: &[u8]) -> bool {
     float::<f64>(field).is_some()
 }
 
-/// Where [`whole`] starts to round.
-pub const EXACT_BELOW: i64 = 1 << f64::MANTISSA_DIGITS;
+/// Whether a field is a number in digits, and not a word such as `Nan` or `Infinity`.
+pub fn has_value(field: &[u8]) -> bool {
+    field.iter().any(u8::is_ascii_digit) && is_number(field)
+}
 
-/// A whole number, also when written like `3.0` or `3e+00`. It saturates.
+/// An `f64` holds every integer up to this.
+pub const EXACT_BELOW: i128 = 1 << f64::MANTISSA_DIGITS;
+
+/// Exactly the whole number in a field, also when written like `3.0` or `3e+00`. It saturates, at a
+/// number that no scalar holds.
 #[inline]
-pub fn whole(field: &[u8]) -> Option<i64> {
-    finite::<f64>(field).filter(|value| value.fract() == 0.0).map(|value| value as i64)
+pub fn whole(field: &[u8]) -> Option<i128> {
+    match leading_digits(field) {
+        Some((value, length)) if length == field.len() => Some(value.into()),
+        _ => any_whole(field),
+    }
+}
+
+fn any_whole(field: &[u8]) -> Option<i128> {
+    if !has_value(field) {
+        return None;
+    }
+    let unsigned = &field[usize::from(matches!(field[0], b'+' | b'-'))..];
+    let length = unsigned.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.')).count();
+    let (digits, exponent) = unsigned.split_at(length);
+    let Some(last) = digits.iter().rposition(|byte| matches!(byte, b'1'..=b'9')) else {
+        return Some(0);
+    };
+    let decimal = |text: &[u8]| {
+        let digits = text.iter().filter(|byte| byte.is_ascii_digit());
+        digits.fold(0i128, |n, digit| n.saturating_mul(10).saturating_add((digit - b'0').into()))
+    };
+    let exponent = if exponent.contains(&b'-') { -decimal(exponent) } else { decimal(exponent) };
+    let point = digits.iter().position(|&byte| byte == b'.').unwrap_or(length);
+    // The power of ten that the last digit other than zero stands for.
+    let power = exponent.saturating_add(point as i128 - last as i128 - i128::from(last < point));
+    let scale = 10i128.saturating_pow(u32::try_from(power.min(99)).ok()?);
+    let size = decimal(&digits[..=last]).saturating_mul(scale);
+    Some(if field[0] == b'-' { -size } else { size })
 }
 
 /// A float that is zero or infinite only if the field says so.
@@ -145,20 +186,6 @@ pub fn negate<T: Scalar>(value: T) -> Option<T> {
         ScalarKind::U32 => cast::<T, u32>(value).checked_neg().map(cast),
         ScalarKind::Bool => Some(value),
     }
-}
-
-/// The sum in this order, unless it overflows. Only the total of integers has to fit.
-pub fn sum<T: Scalar>(first: T, later: &[T]) -> Option<T> {
-    let sum = later.iter().copied().fold(first, T::plus);
-    let mut terms = later.iter().copied().chain([first]);
-    let in_range = |value| (T::LEAST..=T::GREATEST).contains(&value);
-    let exact = |value: T| i128::from(value.to_f64() as i64);
-    let overflows = match T::KIND {
-        ScalarKind::F32 | ScalarKind::F64 => !in_range(sum) && terms.all(in_range),
-        ScalarKind::I32 | ScalarKind::U32 => terms.map(exact).sum::<i128>() != exact(sum),
-        ScalarKind::Bool => false,
-    };
-    (!overflows).then_some(sum)
 }
 
 /// Appends the shortest text that reads back as `value`.
@@ -254,13 +281,24 @@ mod tests {
     }
 
     #[test]
-    fn sums_and_negations_do_not_overflow_silently() {
-        assert_eq!(
-            (sum(i32::MAX, &[1]), sum(u32::MAX, &[1]), sum(f32::MAX, &[f32::MAX])),
-            (None, None, None)
-        );
-        assert_eq!((sum(i32::MAX, &[1, -1]), sum(true, &[true])), (Some(i32::MAX), Some(true)));
-        assert_eq!(sum(f64::INFINITY, &[1.0]), Some(f64::INFINITY));
+    fn a_whole_number_is_read_to_its_last_digit() {
+        for (field, expected) in [
+            ("9007199254740993", Some(9_007_199_254_740_993)),
+            ("-90071992547409.93e2", Some(-9_007_199_254_740_993)),
+            ("1200e-2", Some(12)),
+            ("0.0e-99999999999999999999999999999999999999999", Some(0)),
+            ("1e999", Some(i128::MAX)),
+            ("1.00000000000000001", None),
+            ("0.99999999999999999", None),
+            ("1201e-2", None),
+            ("inf", None),
+        ] {
+            assert_eq!(whole(field.as_bytes()), expected, "{field}");
+        }
+    }
+
+    #[test]
+    fn negations_do_not_overflow_silently() {
         assert_eq!((negate(i32::MIN), negate(1u32), negate(0u32)), (None, None, Some(0)));
     }
 }

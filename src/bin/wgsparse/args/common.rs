@@ -5,6 +5,8 @@ use std::num::NonZeroU32;
 use clap::{Args, ValueEnum};
 use wgsparse::ScalarKind;
 
+use super::Reading;
+
 #[derive(Args)]
 pub struct Common {
     /// Which device, as numbered by `wgsparse devices` [default: the best]
@@ -13,8 +15,8 @@ pub struct Common {
     /// Keep wgpu to WebGPU's default limits, with no optional feature
     #[arg(long)]
     pub portable: bool,
-    /// The type of the values: f32, f64, i32, u32 or bool [default: f64, or f32 on a device
-    /// without it]
+    /// The type of the values: f32, f64, i32, u32 or bool [default: f64; f32 if --backend wgpu
+    /// has no f64]
     #[arg(long = "type", value_name = "TYPE")]
     pub scalar: Option<ScalarKind>,
     /// Device memory for scratch and the result's panels, beyond the operands, as in 256M. A hard
@@ -27,6 +29,8 @@ pub struct Common {
     /// Print the summary as one JSON object
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 // Those of a command that computes on one back end.
@@ -48,17 +52,19 @@ pub struct HostOnly {
     /// This command always runs on the host
     #[arg(long, value_parser = ["auto", "host"])]
     backend: Option<String>,
-    /// The type of the values: f32, f64, i32, u32 or bool
-    #[arg(long = "type", value_name = "TYPE", default_value_t = ScalarKind::F64)]
-    pub scalar: ScalarKind,
+    /// The type of the values: f32, f64, i32, u32 or bool [default: the file's own]
+    #[arg(long = "type", value_name = "TYPE")]
+    pub scalar: Option<ScalarKind>,
     /// Print the summary as one JSON object
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Backend {
-    /// A hardware adapter, else the host
+    /// A hardware adapter that has f64 or is given a --type, else the host
     Auto,
     /// WGSL on any adapter, software ones too
     Wgpu,

@@ -14,7 +14,7 @@ pub struct Gram {
     pub x: PathBuf,
     /// More samples, with as many columns [default: X]
     pub y: Option<PathBuf>,
-    /// Write the result as a Matrix Market array: - is standard output, and .gz compresses
+    /// Write the result as .mtx, .npy, .csv or .tsv: .gz compresses, and - is standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// The function of each pair of rows
@@ -66,9 +66,20 @@ impl Gram {
         tried.map(drop).map_err(|cause| Failure::Usage(cause.to_string()))
     }
 
+    /// The gamma for samples of this many columns, if the kernel has one.
+    pub fn gamma(&self, columns: usize) -> Option<f64> {
+        matches!(self.kernel, Kernel::Polynomial | Kernel::Rbf)
+            .then(|| self.gamma.unwrap_or(1.0 / columns.max(1) as f64))
+    }
+
+    /// Whether the result depends on the number of columns.
+    pub fn has_default_gamma(&self) -> bool {
+        self.gamma.is_none() && self.gamma(0).is_some()
+    }
+
     /// The kernel for samples of this many columns, with scikit-learn's defaults.
     pub fn kernel(&self, columns: usize) -> GramKernel {
-        let gamma = self.gamma.unwrap_or(1.0 / columns.max(1) as f64);
+        let gamma = self.gamma(columns).unwrap_or_default();
         match self.kernel {
             Kernel::Linear => GramKernel::Linear,
             Kernel::Cosine => GramKernel::Cosine,

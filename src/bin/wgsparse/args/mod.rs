@@ -3,6 +3,7 @@
 mod common;
 mod gram;
 mod product;
+mod reading;
 
 use std::path::PathBuf;
 
@@ -12,11 +13,12 @@ use wgsparse::Method;
 pub use common::{Backend, Common, HostOnly, OneBackend};
 pub use gram::Gram;
 pub use product::{Arithmetic, Product};
+pub use reading::Reading;
 
 const OPERANDS: &str = "\
-An operand is a file (Matrix Market, an edge list or LIBSVM, each plain or gzip, or SciPy's .npz),
-- for standard input, or a workload: gen:grid5:N, gen:grid27:N, gen:fem:N, gen:uniform:N:K,
-gen:rmat:S:K or gen:docs:N:T:K.";
+An operand is a file (Matrix Market, an edge list, LIBSVM, .npz, .npy or a table; plain, in gzip,
+bzip2, xz or zstd, or in a tar archive), - for standard input, or a workload: gen:grid5:N,
+gen:grid27:N, gen:fem:N, gen:uniform:N:K, gen:rmat:S:K or gen:docs:N:T:K.";
 
 /// Sparse matrix products on any GPU
 #[derive(Parser)]
@@ -37,9 +39,12 @@ pub enum Command {
     /// Multiply on both back ends: whether they agree, and each kernel's time side by side
     #[command(after_help = OPERANDS)]
     Compare(Compare),
-    /// Write a file or a workload as sorted, general Matrix Market, or as .npz
+    /// Write a file or a workload as Matrix Market, .npz, .npy, .csv or .tsv
     #[command(after_help = OPERANDS)]
     Convert(Convert),
+    /// Say how a file is read, with its shape, entries, symmetry and row lengths
+    #[command(after_help = OPERANDS)]
+    Info(Info),
     /// Draw a matrix's pattern as a PNG picture
     #[command(after_help = OPERANDS)]
     Spy(Spy),
@@ -49,8 +54,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Multiply {
-    /// Write the product as Matrix Market: - is standard output, .gz compresses, and .npz is
-    /// SciPy's format
+    /// Write the product as .mtx, .npz, .npy, .csv or .tsv: .gz compresses, and - is standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     #[command(flatten)]
@@ -101,9 +105,17 @@ pub struct Convert {
     /// The operand to read
     #[arg(value_name = "IN")]
     pub input: PathBuf,
-    /// The file to write: - is standard output, .gz compresses, and .npz is SciPy's format
+    /// The .mtx, .npz, .npy, .csv or .tsv to write: .gz compresses, and - is standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
+    #[command(flatten)]
+    pub options: HostOnly,
+}
+
+#[derive(Args)]
+pub struct Info {
+    /// The matrix to describe
+    pub a: PathBuf,
     #[command(flatten)]
     pub options: HostOnly,
 }

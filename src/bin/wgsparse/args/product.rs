@@ -21,7 +21,7 @@ pub struct Product {
     pub transpose_b: bool,
     #[command(flatten)]
     pub arithmetic: Arithmetic,
-    /// Keep only the places where this operand has an entry, even a zero
+    /// Keep only the places where this operand has an entry, even a zero unless it is dense
     #[arg(long, value_name = "M")]
     pub mask: Option<PathBuf>,
     /// Treat the mask's zeros as absent

@@ -54,7 +54,7 @@ fn compare<'a, T: Scalar + Into<f64>>(
     engines: [&'a Engine; 2],
     standard: &Standard,
 ) -> Result<(Option<String>, [Summary<'a>; 2])> {
-    let problem = Problem::<T>::read(&args.product)?;
+    let problem = Problem::<T>::read(&args.product, &args.common.reading)?;
     let product = |engine| Product::new(engine, &problem, args.common.memory);
     let (first, second) = (product(engines[0])?, product(engines[1])?);
 

@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
-use wgsparse::Scalar;
+use wgsparse::{Scalar, ScalarKind};
 
 use crate::args::Convert;
+use crate::description::Description;
 use crate::failure::Result;
 use crate::input::Input;
-use crate::measurement::{Size, timed};
+use crate::load::{Request, load_one};
+use crate::measurement::timed;
 use crate::numbering::Numbering;
 use crate::output::Output;
 use crate::progress::Progress;
@@ -15,21 +17,43 @@ use crate::summary::{Summary, size_text};
 
 pub fn run(args: &Convert) -> Result<()> {
     let options = &args.options;
-    let output = Output::open(&args.output, options.json)?;
-    let (size, time) = timed(|| with_scalar!(options.scalar, convert(args, &output)))?;
+    let output = Output::for_matrix(&args.output, options.json)?;
+    let ((scalar, operand), time) = timed(|| match options.scalar {
+        Some(scalar) => Ok((scalar, with_scalar!(scalar, convert(args, &output))?)),
+        None => keep_type(args, &output),
+    })?;
     match options.json {
-        true => output.commit(Summary::on_host("convert", options.scalar, size, time).json(false)),
-        false => output.commit(size_text(size)),
+        true => output.commit(Summary::on_host("convert", scalar, &operand, time).json(false)),
+        false => output.commit(format_args!("{} ({scalar})\n{operand}", size_text(operand.size))),
     }
 }
 
-fn convert<T: Scalar>(args: &Convert, output: &Output) -> Result<Size> {
-    let input = Input::<T>::read(&args.input)?;
-    let size = input.size();
+fn convert<T: Scalar>(args: &Convert, output: &Output) -> Result<Description> {
+    write(Input::<T>::read(Request::values(&args.input), &args.options.reading.options())?, output)
+}
+
+/// A file's type is known only once it is read, so it is read as `f64`, which holds all the others.
+fn keep_type(args: &Convert, output: &Output) -> Result<(ScalarKind, Description)> {
+    fn write_as<T: Scalar>(input: Input<f64>, output: &Output) -> Result<Description> {
+        write(input.cast::<T>()?, output)
+    }
+    let request = Request::values(&args.input);
+    let loaded = load_one::<f64>(request, &args.options.reading.options())?;
+    let (scalar, input) = (loaded.own_type(), Input::from_loaded(request.name(), loaded)?);
+    let operand = match scalar {
+        ScalarKind::F64 => write(input, output),
+        _ => with_scalar!(scalar, write_as(input, output)),
+    };
+    Ok((scalar, operand?))
+}
+
+fn write<T: Scalar>(input: Input<T>, output: &Output) -> Result<Description> {
+    let description = input.description();
+    let options = output.options([&input.reading.labels; 2]);
     let (numbering, [operand]) = Numbering::squeeze([input], 0)?;
     let progress = Progress::new("writing");
-    progress.measure(size.2);
+    progress.measure(description.size.2);
     let whole = std::iter::once(Ok(Rc::unwrap_or_clone(operand.matrix)));
-    output.write_sparse(size, whole, &numbering, &progress)?;
-    Ok(size)
+    output.write_sparse(description.size, whole, &numbering, &options, &progress)?;
+    Ok(description)
 }

@@ -5,7 +5,7 @@ use wgsparse::{Csr, Scalar, Semiring, reference};
 
 use crate::args::Dot;
 use crate::failure::{Failure, Result};
-use crate::input::Input;
+use crate::input::{Input, widening_advice};
 use crate::measurement::{Measurement, Work};
 use crate::numbering::Numbering;
 use crate::operand::{Operand, Uploader};
@@ -14,23 +14,27 @@ use crate::summary::Operation;
 
 pub fn run(args: &Dot) -> Result<()> {
     let runner = Runner::open(&args.options, None)?;
-    let scalar = runner.choose_scalar();
-    let (value, measurement) = with_scalar!(scalar, dot(args, &runner))?;
-    let formula = Some(("semiring", args.arithmetic.semiring.to_string()));
-    let operation = Operation { scalar, method: runner.engine.method_name("merge-path"), formula };
+    let (value, operation, measurement) = with_scalar!(runner.choose_scalar(), dot(args, &runner))?;
     runner.report_value(("value", value), operation, measurement)
 }
 
-fn dot<T: Scalar>(args: &Dot, runner: &Runner) -> Result<(Value, Measurement)> {
+fn dot<T: Scalar>(args: &Dot, runner: &Runner) -> Result<(Value, Operation, Measurement)> {
     let semiring = args.arithmetic.semiring_on::<T>()?;
-    let [x, y] = Input::<T>::read_pair(&args.x, &args.y)?;
+    let options = args.options.common.reading.options().semiring(semiring.clone());
+    let [x, y] = Input::<T>::read_pair(&args.x, &args.y, &options)?;
     let (x_length, y_length) = (length(&x)?, length(&y)?);
     if x_length != y_length {
         return Err(Failure::Shapes(format!(
-            "the vectors need the same length, but {} has {x_length} and {} has {y_length}",
-            x.name, y.name
+            "the vectors need the same length, but {} has {x_length} and {} has {y_length}{}",
+            x.name,
+            y.name,
+            widening_advice([(&x, x_length, x.rows == 1), (&y, y_length, y.rows == 1)])
         )));
     }
+    let (method, operands) =
+        (runner.engine.method_name("merge-path"), [&x, &y].map(Input::description));
+    let formula = Some(("semiring", semiring.to_string()));
+    let operation = Operation { formula, ..Operation::new(T::KIND, method, operands.into()) };
     let (_, [x, y]) = Numbering::squeeze([x, y], 0)?;
     let (x, y) = (as_row(x)?, as_row(y)?);
     let size = |value: &Option<T>| (1, 1, value.is_some().into());
@@ -51,7 +55,7 @@ fn dot<T: Scalar>(args: &Dot, runner: &Runner) -> Result<(Value, Measurement)> {
             })?
         }
     };
-    Ok((value.map_or(Value::Null, to_json), measurement))
+    Ok((value.map_or(Value::Null, to_json), operation, measurement))
 }
 
 fn length<T: Scalar>(vector: &Input<T>) -> Result<usize> {

@@ -9,7 +9,7 @@ use crate::allocate::try_collect;
 use crate::args::Gram;
 use crate::engine::HOST_PANEL_BYTES;
 use crate::failure::{Failure, Result};
-use crate::input::Input;
+use crate::input::{Input, widening_advice};
 use crate::measurement::{Measurement, Work, timed};
 use crate::numbering::Numbering;
 use crate::operand::Uploader;
@@ -28,22 +28,29 @@ pub fn run(args: &Gram) -> Result<()> {
 
 pub(super) fn run_by(runner: Runner, args: &Gram) -> Result<()> {
     runner.output.iter().try_for_each(Output::check_takes_dense)?;
-    let scalar = runner.choose_scalar();
-    let measurement = with_scalar!(scalar, gram(args, &runner))?;
-    let (method, formula) =
-        (runner.engine.method_name(args.method), Some(("kernel", args.kernel_name())));
-    runner.report(Operation { scalar, method, formula }, measurement)
+    let (operation, measurement) = with_scalar!(runner.choose_scalar(), gram(args, &runner))?;
+    runner.report(operation, measurement)
 }
 
-fn gram<T: Scalar>(args: &Gram, runner: &Runner) -> Result<Measurement> {
+fn gram<T: Scalar>(args: &Gram, runner: &Runner) -> Result<(Operation, Measurement)> {
     args.check::<T>()?;
-    let [x, y] = Input::<T>::read_pair(&args.x, args.y.as_ref().unwrap_or(&args.x))?;
-    let kernel = args.kernel(shared_width(&x, &y)?);
+    let reading = args.options.common.reading.options();
+    let [x, y] = Input::<T>::read_pair(&args.x, args.y.as_ref().unwrap_or(&args.x), &reading)?;
+    let width = shared_width(args, &x, &y)?;
+    let (kernel, options) =
+        (args.kernel(width), runner.write_options([&x.reading.labels, &y.reading.labels]));
+    let operands = [&x].into_iter().chain(args.y.as_ref().map(|_| &y)).map(Input::description);
+    let operation = Operation {
+        formula: Some(("kernel", args.kernel_name())),
+        gamma: args.gamma(width),
+        ..Operation::new(T::KIND, runner.engine.method_name(args.method), operands.collect())
+    };
     let whole = x.rows.max(y.rows);
     let (numbering, [x, y]) = Numbering::squeeze([x, y], whole)?;
     let products = products(&x.matrix, &y.matrix)?;
     let mut measurement = match runner.engine.context() {
-        None => runner.matrix(&numbering, |_| Ok(on_host(args, [&x.matrix, &y.matrix], kernel)))?,
+        None => runner
+            .matrix(&numbering, &options, |_| Ok(on_host(args, [&x.matrix, &y.matrix], kernel)))?,
         Some(gpu) => {
             let mut uploader = Uploader::new(gpu, false);
             let (engine, shape) = (&runner.engine, (x.matrix.rows(), y.matrix.rows()));
@@ -52,35 +59,52 @@ fn gram<T: Scalar>(args: &Gram, runner: &Runner) -> Result<Measurement> {
             if let [x] = &blocks[..] {
                 let y = uploader.upload(&y)?;
                 drop(uploader);
-                runner.matrix(&numbering, |is_timed| in_panels(args, [x, &y], kernel, is_timed))?
+                runner.matrix(&numbering, &options, |is_timed| {
+                    in_panels(args, [x, &y], kernel, is_timed)
+                })?
             } else {
                 let memory = args.options.common.memory;
                 let cuts = (column_panels::<T>(engine, memory, shape, y.matrix.nnz()))
                     .map(|rows| uploader.upload(&y.slice_rows(rows)?))
                     .collect::<Result<Vec<_>>>()?;
                 drop(uploader);
-                runner.matrix(&numbering, |is_timed| {
+                runner.matrix(&numbering, &options, |is_timed| {
                     Ok(in_tiles(args, [&blocks, &cuts], kernel, is_timed))
                 })?
             }
         }
     };
     measurement.work.products = products;
-    Ok(measurement)
+    Ok((operation, measurement))
 }
 
-fn shared_width<T: Scalar>(x: &Input<T>, y: &Input<T>) -> Result<usize> {
-    let (x_width, y_width) = (x.shape().1, y.shape().1);
-    if x_width == y_width {
-        return Ok(x_width);
+fn shared_width<T: Scalar>(args: &Gram, x: &Input<T>, y: &Input<T>) -> Result<usize> {
+    let ((x_rows, x_width), (y_rows, y_width)) = (x.shape(), y.shape());
+    let widths =
+        |[first, second]: [usize; 2]| format!("{} has {first} and {} has {second}", x.name, y.name);
+    if x_width != y_width {
+        let transposed =
+            [(x, x_rows == y_width), (y, y_rows == x_width)].into_iter().find(|each| each.1);
+        return Err(Failure::Shapes(format!(
+            "the samples need the same columns, but {}{}{}",
+            widths([x_width, y_width]),
+            widening_advice([(x, x_width, true), (y, y_width, true)]),
+            transposed.map_or(String::new(), |(input, _)| format!(
+                "; the transpose of {} would fit",
+                input.name
+            ))
+        )));
     }
-    Err(Failure::Shapes(format!(
-        "the samples need the same columns, but {} has {x_width} and {} has {y_width}\n\
-         (to widen a LIBSVM file, end one of its lines with {}:0)",
-        x.name,
-        y.name,
-        x_width.max(y_width)
-    )))
+    // Otherwise a training set would get one gamma alone, and another beside its test set.
+    let own_widths = [x, y].map(|input| input.reading.own_width);
+    if args.has_default_gamma() && own_widths[0] != own_widths[1] {
+        return Err(Failure::Shapes(format!(
+            "the default gamma is 1 / columns, but {}: give --gamma, or for LIBSVM the data \
+             set's --features",
+            widths(own_widths)
+        )));
+    }
+    Ok(x_width)
 }
 
 fn on_host<'a, T: Scalar>(args: &Gram, [x, y]: [&'a Csr<T>; 2], kernel: GramKernel) -> Run<'a, T> {

@@ -5,6 +5,7 @@ pub mod convert;
 pub mod devices;
 pub mod dot;
 pub mod gram;
+pub mod info;
 pub mod multiply;
 pub mod spy;
 #[cfg(test)]

@@ -20,9 +20,12 @@ pub(super) fn run_by(runner: Runner, args: &Multiply) -> Result<()> {
 }
 
 fn multiply<T: Scalar>(args: &Multiply, runner: &Runner) -> Result<(Operation, Measurement)> {
-    let problem = Problem::<T>::read(&args.product)?;
+    let problem = Problem::<T>::read(&args.product, &args.options.common.reading)?;
     let product = Product::new(&runner.engine, &problem, args.options.common.memory)?;
+    let labels = [0, 1].map(|operand| &problem.descriptions[operand].reading.labels);
+    let options = (runner.write_options(labels).semiring(args.product.arithmetic.semiring.clone()))
+        .best_first(args.product.top_k.is_some());
     let measurement =
-        runner.matrix(&problem.numbering, |time_kernels| product.start(time_kernels))?;
+        runner.matrix(&problem.numbering, &options, |time_kernels| product.start(time_kernels))?;
     Ok((problem.operation(&runner.engine), measurement))
 }

@@ -1,11 +1,13 @@
 //! `wgsparse spy`.
 
-use wgsparse::Scalar;
+use wgsparse::{Scalar, ScalarKind};
 
 use crate::args::Spy;
+use crate::description::Description;
 use crate::failure::{Result, require};
 use crate::input::Input;
-use crate::measurement::{Size, timed};
+use crate::load::Request;
+use crate::measurement::timed;
 use crate::output::Output;
 use crate::picture::Picture;
 use crate::progress::Progress;
@@ -16,21 +18,25 @@ pub fn run(args: &Spy) -> Result<()> {
     let output = Output::open(&args.output, options.json)?;
     let is_png = output.extension().is_none_or(|extension| extension == "png");
     require(is_png, "the picture is a PNG: give it a name that ends in .png")?;
-    let ((size, picture), time) = timed(|| with_scalar!(options.scalar, spy(args, &output)))?;
+    let scalar = options.scalar.unwrap_or(ScalarKind::Bool);
+    let ((operand, picture), time) = timed(|| with_scalar!(scalar, spy(args, &output)))?;
     let (width, height) = picture.pixels();
     if options.json {
-        let mut object = Summary::on_host("spy", options.scalar, size, time).json(false);
+        let mut object = Summary::on_host("spy", scalar, &operand, time).json(false);
         (object["width"], object["height"]) = (width.into(), height.into());
         return output.commit(object);
     }
-    output.commit(format_args!("{}, as {width}×{height} pixels", size_text(size)))
+    output
+        .commit(format_args!("{}, as {width}×{height} pixels\n{operand}", size_text(operand.size)))
 }
 
-fn spy<T: Scalar>(args: &Spy, output: &Output) -> Result<(Size, Picture)> {
-    let input = Input::<T>::read(&args.a)?.without_array_zeros()?;
+fn spy<T: Scalar>(args: &Spy, output: &Output) -> Result<(Description, Picture)> {
+    let request = Request { path: &args.a, is_mask: args.options.scalar.is_none() };
+    let input =
+        Input::<T>::read(request, &args.options.reading.options())?.without_array_zeros()?;
     let _progress = Progress::new("drawing");
     let places = input.entries().map(|(row, column, _)| (row, column));
     let picture = Picture::new(input.shape(), args.size, places)?;
     output.write_with(|sink| picture.write_png(sink).map_err(|cause| output.failure(cause)))?;
-    Ok((input.size(), picture))
+    Ok((input.description(), picture))
 }

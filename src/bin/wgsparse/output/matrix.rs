@@ -1,9 +1,12 @@
 //! Writes a matrix from its panels, in the format that the output's name asks for.
 
-use wgsparse::io::{AnyMatrix, DenseWriter, Writer, write_npz_to};
+use wgsparse::io::{
+    AnyMatrix, DenseWriter, Labels, OutputFormat, WriteOptions, Writer, write_npz_to,
+};
 use wgsparse::{Csr, Scalar};
 
 use super::Output;
+use crate::console::notice;
 use crate::failure::{Result, require};
 use crate::measurement::Size;
 use crate::numbering::{Numbering, check_whole};
@@ -11,6 +14,18 @@ use crate::progress::Progress;
 use crate::run::{Columns, join};
 
 impl Output {
+    /// How to write a matrix whose rows and columns have these labels.
+    pub fn options(&self, [rows, cols]: [&Labels; 2]) -> WriteOptions {
+        let has_names = [rows, cols].iter().any(|labels| matches!(labels, Labels::Names(_)));
+        if has_names && !matches!(self.format, OutputFormat::Csv | OutputFormat::Tsv) {
+            notice(
+                "only .csv and .tsv keep the vertices' names: this output numbers them in the order \
+                 in which they first appear",
+            );
+        }
+        WriteOptions::new(self.format).labels(rows.clone(), cols.clone())
+    }
+
     /// `size` is in the files' numbering, and the panels are in `numbering`. `progress` takes a step
     /// for each line.
     pub fn write_sparse<T: Scalar>(
@@ -18,10 +33,11 @@ impl Output {
         (rows, cols, nnz): Size,
         panels: impl Iterator<Item = Result<Csr<T>>>,
         numbering: &Numbering,
+        options: &WriteOptions,
         progress: &Progress,
     ) -> Result<()> {
         let (shape, failure) = ((rows, cols), |cause| self.failure(cause));
-        if self.is_npz() {
+        if self.format == OutputFormat::Npz {
             check_whole("the number of rows of an .npz, nearly all empty,", rows, nnz)?;
             let mut whole = join((numbering.rank(rows), numbering.rank(cols), nnz), panels)?;
             if !numbering.keeps(shape) {
@@ -32,7 +48,8 @@ impl Output {
         }
         self.write_with(|sink| {
             let mut writer =
-                Writer::new(progress.count_lines(sink), rows, cols, nnz).map_err(failure)?;
+                Writer::with_options(progress.count_lines(sink), rows, cols, nnz, options)
+                    .map_err(failure)?;
             let mut first = 0;
             for panel in panels {
                 let panel = panel?;
@@ -57,13 +74,15 @@ impl Output {
         &self,
         (rows, cols, _): Size,
         panels: impl Iterator<Item = Result<Columns<T>>>,
+        options: &WriteOptions,
         progress: &Progress,
     ) -> Result<()> {
         self.check_takes_dense()?;
         let failure = |cause| self.failure(cause);
         self.write_with(|sink| {
             let mut writer =
-                DenseWriter::new(progress.count_lines(sink), rows, cols).map_err(failure)?;
+                DenseWriter::with_options(progress.count_lines(sink), rows, cols, options)
+                    .map_err(failure)?;
             for panel in panels {
                 match panel? {
                     Columns { cells, is_transposed: true } => writer.write_transposed(&cells),
@@ -77,12 +96,8 @@ impl Output {
 
     pub fn check_takes_dense(&self) -> Result<()> {
         require(
-            !self.is_npz(),
-            "this result is dense, and an .npz holds a sparse matrix: write .mtx or .mtx.gz",
+            self.format != OutputFormat::Npz,
+            "this result is dense, and an .npz holds a sparse matrix: write .npy or .mtx",
         )
-    }
-
-    fn is_npz(&self) -> bool {
-        self.extension().as_deref() == Some("npz")
     }
 }

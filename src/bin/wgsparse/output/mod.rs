@@ -8,7 +8,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use wgsparse::io::OutputFile;
+use wgsparse::io::{OutputFile, OutputFormat};
 
 use crate::console;
 use crate::failure::{Failure, Result, require};
@@ -16,6 +16,8 @@ use crate::failure::{Failure, Result, require};
 /// An open destination. Until [`Output::commit`], a file that was there is as it was.
 pub struct Output {
     path: PathBuf,
+    /// That of a matrix which is written here.
+    format: OutputFormat,
     /// None for standard output.
     file: Option<RefCell<OutputFile>>,
 }
@@ -23,14 +25,22 @@ pub struct Output {
 impl Output {
     /// Opens the destination now, so that a bad path is reported before any long work.
     pub fn open(path: &Path, json: bool) -> Result<Self> {
-        let is_zipped_twice = path.to_string_lossy().to_ascii_lowercase().ends_with(".npz.gz");
-        require(!is_zipped_twice, "an .npz is compressed already: drop the .gz")?;
         let is_stdout =
             matches!(path.to_str(), Some("-" | "/dev/stdout" | "/dev/fd/1" | "/proc/self/fd/1"));
         require(!(is_stdout && json), "--json and -o - both need standard output")?;
-        let file = (!is_stdout).then(|| interrupt::create(path)).transpose();
-        let file = file.map_err(|cause| Failure::named(path.display(), cause))?;
-        Ok(Self { path: path.into(), file: file.map(RefCell::new) })
+        let file = (!is_stdout).then(|| interrupt::create(path)).transpose()?;
+        Ok(Self {
+            path: path.into(),
+            format: OutputFormat::default(),
+            file: file.map(RefCell::new),
+        })
+    }
+
+    /// Like [`Output::open`], for a matrix in the format that the name asks for.
+    pub fn for_matrix(path: &Path, json: bool) -> Result<Self> {
+        let format =
+            OutputFormat::of_path(path).map_err(|cause| Failure::Usage(cause.to_string()))?;
+        Ok(Self { format, ..Self::open(path, json)? })
     }
 
     /// The extension of the name, in lower case.
@@ -54,13 +64,13 @@ impl Output {
             console::aside(summary);
             return Ok(());
         };
-        file.into_inner().commit().map_err(|cause| Failure::named(self.path.display(), cause))?;
+        file.into_inner().commit()?;
         console::print(summary)
     }
 
     pub fn failure(&self, cause: impl Into<wgsparse::Error>) -> Failure {
         match self.file {
-            Some(_) => Failure::named(self.path.display(), cause),
+            Some(_) => Failure::of_file(self.path.display(), cause.into()),
             None => Failure::of_stdout(cause),
         }
     }

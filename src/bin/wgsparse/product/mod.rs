@@ -1,18 +1,22 @@
 //! A product as the user asked for it, and the same on one engine, to be run any number of times.
 
 mod dense;
+mod shapes;
 mod sparse;
 
-use wgsparse::{Hypersparse, Method, Scalar, Semiring};
+use wgsparse::{Method, Scalar, Semiring};
 
 use crate::args;
+use crate::description::Description;
 use crate::engine::Engine;
-use crate::failure::{Failure, Result, require};
-use crate::input::{Input, is_same};
+use crate::failure::{Result, require};
+use crate::input::Input;
+use crate::load::Request;
 use crate::numbering::Numbering;
 use crate::operand::Operand;
 use crate::run::Run;
 use crate::summary::Operation;
+use shapes::result_shape;
 
 /// The operands on the host, with the options that depend on the scalar.
 pub struct Problem<'a, T> {
@@ -23,6 +27,8 @@ pub struct Problem<'a, T> {
     semiring: &'a Semiring,
     pub threshold: Option<T>,
     pub numbering: Numbering,
+    /// Of A, B and any mask.
+    pub descriptions: Vec<Description>,
     /// The result's, in the files' numbering.
     shape: (usize, usize),
     /// Whether the result is.
@@ -30,18 +36,19 @@ pub struct Problem<'a, T> {
 }
 
 impl<'a, T: Scalar> Problem<'a, T> {
-    pub fn read(args: &'a args::Product) -> Result<Self> {
+    pub fn read(args: &'a args::Product, reading: &args::Reading) -> Result<Self> {
         // Wrong usage is reported before any long read.
-        args.arithmetic.semiring_on::<T>().and(args.threshold::<T>())?;
-        let [a, b] = Input::read_pair(&args.a, &args.b)?;
-        let mask = match &args.mask {
-            Some(path) if is_same(path, &args.a) => Some(a.clone()),
-            Some(path) if is_same(path, &args.b) => Some(b.clone()),
-            // Only the truth of its values matters, so they need not fit the product's type.
-            Some(path) => Some(Input::<f64>::read(path)?.cast::<bool>()?.cast()?),
-            None => None,
-        };
-        Self::new(args, [a, b], mask)
+        let semiring = args.arithmetic.semiring_on::<T>()?;
+        args.threshold::<T>()?;
+        let mut requests = vec![Request::values(&args.a), Request::values(&args.b)];
+        if let Some(path) = &args.mask {
+            // An operand can serve as its own mask, unless the mask's values are to count.
+            let is_operand = requests.iter().any(|other| other.is_same(Request::values(path)));
+            requests.push(Request { path, is_mask: args.mask_values || !is_operand });
+        }
+        let options = reading.options().semiring(semiring.clone());
+        let mut inputs = Input::read_together(&requests, &options)?;
+        Self::new(args, [inputs.remove(0), inputs.remove(0)], inputs.pop())
     }
 
     pub fn new(
@@ -55,6 +62,8 @@ impl<'a, T: Scalar> Problem<'a, T> {
             !is_dense || args.method == Method::Auto,
             "--method chooses among sparse products, and with an array operand this result is dense",
         )?;
+        let descriptions = [&a, &b].into_iter().chain(&mask).map(Input::description).collect();
+        let mask = mask.map(Input::without_array_zeros).transpose()?;
         let (has_mask, mask) = (mask.is_some(), mask.unwrap_or_else(|| a.clone()));
         let whole = if is_dense { shape.0.max(shape.1) } else { 0 };
         let (numbering, [a, b, mask]) = Numbering::squeeze([a, b, mask], whole)?;
@@ -67,6 +76,7 @@ impl<'a, T: Scalar> Problem<'a, T> {
             semiring,
             threshold,
             numbering,
+            descriptions,
             shape,
             is_dense,
         })
@@ -74,33 +84,8 @@ impl<'a, T: Scalar> Problem<'a, T> {
 
     pub fn operation(&self, engine: &Engine) -> Operation {
         let formula = Some(("semiring", self.semiring.to_string()));
-        Operation { scalar: T::KIND, method: engine.method_name(self.args.method), formula }
-    }
-}
-
-fn result_shape<T: Scalar>(
-    args: &args::Product,
-    [a, b]: [&Input<T>; 2],
-    mask: Option<&Input<T>>,
-) -> Result<(usize, usize)> {
-    let oriented =
-        |(rows, cols), is_transposed| if is_transposed { (cols, rows) } else { (rows, cols) };
-    let (rows, a_inner) = oriented(a.shape(), args.transpose_a);
-    let (b_inner, cols) = oriented(b.shape(), args.transpose_b);
-    if a_inner != b_inner {
-        return Err(Failure::Shapes(format!(
-            "cannot multiply a {rows}×{a_inner} matrix by a {b_inner}×{cols} matrix: the inner sizes differ"
-        )));
-    }
-    // A transpose can have one row more than any matrix may.
-    Hypersparse::<T>::from_triplets(rows, cols, [])
-        .map_err(|cause| Failure::named("the product", cause))?;
-    match mask.map(Input::shape) {
-        Some(found) if found != (rows, cols) => Err(Failure::Shapes(format!(
-            "the mask is {}×{}, but the product is {rows}×{cols}",
-            found.0, found.1
-        ))),
-        _ => Ok((rows, cols)),
+        let method = engine.method_name(self.args.method);
+        Operation { formula, ..Operation::new(T::KIND, method, self.descriptions.clone()) }
     }
 }
 

@@ -15,12 +15,16 @@ const LEVEL: u32 = 2;
 
 /// A member that is inflated only as far as it is read.
 pub(super) struct Member<'a> {
-    name: &'a str,
+    pub name: &'a str,
     source: &'a mut dyn Read,
     remaining: u64,
 }
 
-impl Member<'_> {
+impl<'a> Member<'a> {
+    pub fn new(name: &'a str, source: &'a mut dyn Read, length: u64) -> Self {
+        Self { name, source, remaining: length }
+    }
+
     /// How many more bytes the archive's table says there are.
     pub fn remaining(&self) -> u64 {
         self.remaining
@@ -61,8 +65,7 @@ pub(super) fn extract<R>(
             _ => return Err(damaged(format!("{name} has a compression that NumPy does not use"))),
         };
         let source = &mut member.verifying_reader(source);
-        let remaining = record.uncompressed_size_hint();
-        return read(&mut Member { name, source, remaining }).map(Some);
+        return read(&mut Member::new(name, source, record.uncompressed_size_hint())).map(Some);
     }
     Ok(None)
 }

@@ -1,16 +1,18 @@
-//! Writes an `array` file.
+//! Writes a dense matrix from panels of columns.
 
 use std::io::Write;
 use std::marker::PhantomData;
 
-use super::header::banner;
+use super::delimited::Delimited;
+use super::{Encoding, OutputFormat, WriteOptions};
+use crate::io::matrix_market::banner;
+use crate::io::numpy::{append_element, npy_header};
 use crate::io::text::{number, write_chunks};
 use crate::{Dense, Error, Result, Scalar};
 
-/// Writes a dense matrix as Matrix Market (array, general), some columns at a time, so that it need
-/// never be in memory whole.
+/// Writes a dense matrix some columns at a time, so that it need never be in memory whole.
 ///
-/// The format lists column after column, so the writer takes panels of columns, or row panels of the
+/// Every format lists column after column, so the writer takes panels of columns, or row panels of the
 /// transpose. Values are written as [`Writer`](super::Writer) writes them. The sink needs no
 /// buffering.
 ///
@@ -28,15 +30,42 @@ use crate::{Dense, Error, Result, Scalar};
 pub struct DenseWriter<W, T> {
     sink: W,
     rows: usize,
+    cols: usize,
     cols_left: usize,
+    encoding: Encoding,
     scalar: PhantomData<T>,
 }
 
 impl<W: Write, T: Scalar> DenseWriter<W, T> {
-    /// Writes the header of a `rows`×`cols` matrix.
-    pub fn new(mut sink: W, rows: usize, cols: usize) -> Result<Self> {
-        sink.write_all(format!("{}\n{rows} {cols}\n", banner("array", T::KIND)).as_bytes())?;
-        Ok(Self { sink, rows, cols_left: cols, scalar: PhantomData })
+    /// Writes the header of a `rows`×`cols` matrix, as Matrix Market (array, general).
+    pub fn new(sink: W, rows: usize, cols: usize) -> Result<Self> {
+        Self::with_options(sink, rows, cols, &WriteOptions::default())
+    }
+
+    /// Like [`new`](Self::new), in any format but `.npz`. An `.npy` is in Fortran's order.
+    pub fn with_options(
+        mut sink: W,
+        rows: usize,
+        cols: usize,
+        options: &WriteOptions,
+    ) -> Result<Self> {
+        let (header, encoding) = match options.format {
+            OutputFormat::MatrixMarket => {
+                let header = format!("{}\n{rows} {cols}\n", banner("array", T::KIND));
+                (header.into(), Encoding::MatrixMarket)
+            }
+            OutputFormat::Csv | OutputFormat::Tsv => {
+                let table = Delimited::new(options, rows, cols)?;
+                (table.header(), Encoding::Delimited(table))
+            }
+            OutputFormat::Npy => (npy_header(T::KIND, &[rows, cols], true), Encoding::Npy),
+            OutputFormat::Npz => {
+                let cause = "only a sparse matrix can be written as .npz: write .npy";
+                return Err(Error::InvalidArgument(cause.into()));
+            }
+        };
+        sink.write_all(&header)?;
+        Ok(Self { sink, rows, cols, cols_left: cols, encoding, scalar: PhantomData })
     }
 
     /// Writes the next columns, which are the rows of `transposed`.
@@ -72,10 +101,19 @@ impl<W: Write, T: Scalar> DenseWriter<W, T> {
                 self.remainder()
             )));
         }
+        let first_column = self.cols - self.cols_left;
         write_chunks(&mut self.sink, rows * cols, |places, text| {
             for place in places {
-                number::format(value(place), text);
-                text.push(b'\n');
+                match &self.encoding {
+                    Encoding::MatrixMarket => {
+                        number::format(value(place), text);
+                        text.push(b'\n');
+                    }
+                    Encoding::Npy => append_element(value(place), text),
+                    Encoding::Delimited(table) => {
+                        table.line(place % rows, first_column + place / rows, value(place), text)
+                    }
+                }
             }
         })?;
         self.cols_left -= cols;
@@ -85,11 +123,4 @@ impl<W: Write, T: Scalar> DenseWriter<W, T> {
     fn remainder(&self) -> String {
         format!("remaining {} columns of {} values", self.cols_left, self.rows)
     }
-}
-
-/// Writes a whole matrix.
-pub(in crate::io) fn write_dense<T: Scalar>(sink: &mut dyn Write, matrix: &Dense<T>) -> Result<()> {
-    let mut writer = DenseWriter::new(sink, matrix.rows(), matrix.cols())?;
-    writer.write_columns(matrix)?;
-    writer.finish().map(drop)
 }

@@ -1,6 +1,8 @@
 //! NumPy's element types, and their values as scalars.
 
 use crate::io::cast;
+use crate::io::operands::Task;
+use crate::io::values::{Values, exactly, remedy, truth};
 use crate::{Scalar, ScalarKind};
 
 /// An element of any real type, exactly.
@@ -14,7 +16,7 @@ pub(super) enum Number {
 #[derive(Clone, Copy)]
 pub(super) struct Dtype {
     /// `b`, `i`, `u` or `f`.
-    pub kind: u8,
+    kind: u8,
     pub bytes: usize,
     big_endian: bool,
 }
@@ -40,6 +42,19 @@ impl Dtype {
         }
     }
 
+    /// Records this as the type of the file's values, and gives the kind to read them as.
+    pub fn declare(self, task: &mut Task) -> Values {
+        let (values, scalar) = match (self.kind, self.bytes) {
+            (b'b', _) => (Values::Booleans, ScalarKind::Bool),
+            (b'f', 8) => (Values::Reals, ScalarKind::F64),
+            (b'f', _) => (Values::Reals, ScalarKind::F32),
+            (b'u', _) => (Values::Integers, ScalarKind::U32),
+            _ => (Values::Integers, ScalarKind::I32),
+        };
+        task.reading.declared_type = Some(scalar);
+        task.expect(values)
+    }
+
     /// The element at `place` among `elements`.
     #[inline]
     pub fn decode(self, elements: &[u8], place: usize) -> Number {
@@ -58,12 +73,12 @@ impl Dtype {
 }
 
 impl Number {
-    /// The nearest `T`, unless that would turn it into zero, infinity or another integer.
+    /// The nearest `T`, unless that would change an integer, or turn a float into zero or infinity.
     #[inline]
-    pub fn to_scalar<T: Scalar>(self) -> Option<T> {
+    pub fn to_scalar<T: Scalar>(self, values: Values) -> Option<T> {
         match (T::KIND, self) {
-            (ScalarKind::F32, Self::Whole(value)) => Some(cast(value as f32)),
-            (ScalarKind::F64, Self::Whole(value)) => Some(cast(value as f64)),
+            _ if values == Values::Truths => Some(truth(self.whole() != Some(0))),
+            (_, Self::Whole(value)) => exactly(value),
             (ScalarKind::F32, Self::Float(value)) => {
                 let near = value as f32;
                 let kept = (near == 0.0, near.is_finite()) == (value == 0.0, value.is_finite());
@@ -75,6 +90,15 @@ impl Number {
             (ScalarKind::Bool, Self::Float(value)) if value.is_nan() => None,
             (ScalarKind::Bool, _) => Some(cast(self.whole() != Some(0))),
         }
+    }
+
+    /// Why the number at a place cannot be read.
+    pub fn refusal(self, kind: ScalarKind, (row, column): (usize, usize)) -> String {
+        let remedy = match self {
+            Self::Whole(value) => remedy(value, "save the array as floats"),
+            Self::Float(_) => "use --type f64".into(),
+        };
+        format!("the type {kind} cannot hold the value {self} at ({row}, {column}): {remedy}")
     }
 
     /// The number if it is whole. It saturates.

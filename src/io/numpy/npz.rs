@@ -3,8 +3,10 @@
 use super::array::{self, Array};
 use super::invalid;
 use crate::allocate::try_with_capacity;
-use crate::io::any::{AnyMatrix, Listing};
+use crate::io::listing::Listing;
+use crate::io::operands::Task;
 use crate::io::text::quote;
+use crate::io::values::Values;
 use crate::matrix::Triplet;
 use crate::{Csr, Result, Scalar};
 
@@ -14,13 +16,14 @@ struct Entries<'a, T> {
     rows: usize,
     cols: usize,
     data: Array,
+    values: Values,
     triplets: Vec<Triplet<T>>,
 }
 
 /// Finds the entries of one format.
 type List<T> = fn(&mut Entries<T>) -> Result<()>;
 
-pub(in crate::io) fn read<T: Scalar>(archive: &[u8]) -> Result<AnyMatrix<T>> {
+pub(in crate::io) fn read_npz<T: Scalar>(archive: &[u8], task: &mut Task) -> Result<Listing<T>> {
     let format = array::text(archive, "format")?.ok_or_else(|| {
         invalid("the zip archive is not from scipy.sparse.save_npz: it has no format.npy")
     })?;
@@ -48,12 +51,11 @@ pub(in crate::io) fn read<T: Scalar>(archive: &[u8]) -> Result<AnyMatrix<T>> {
     };
     let (rows, cols) = (rows as usize, cols as usize);
     let data = Array::read(archive, "data", dimensions)?;
-    let logical = data.dtype.kind == b'b';
+    let values = data.dtype.declare(task);
     let triplets = try_with_capacity(data.len())?;
-    let mut entries = Entries { archive, rows, cols, data, triplets };
+    let mut entries = Entries { archive, rows, cols, data, values, triplets };
     list(&mut entries)?;
-    drop(entries.data);
-    Listing { rows, cols, batches: vec![entries.triplets], logical, origin: 0 }.assemble()
+    Ok(Listing { rows, cols, batches: vec![entries.triplets] })
 }
 
 impl<T: Scalar> Entries<'_, T> {
@@ -61,10 +63,9 @@ impl<T: Scalar> Entries<'_, T> {
     #[inline]
     fn push(&mut self, row: usize, column: usize, place: usize) -> Result<()> {
         let number = self.data.get(place);
-        let value = number.to_scalar().ok_or_else(|| {
-            let kind = T::KIND;
-            invalid(format!("the type {kind} cannot hold the value {number} at ({row}, {column})"))
-        })?;
+        let value = number
+            .to_scalar(self.values)
+            .ok_or_else(|| invalid(number.refusal(T::KIND, (row, column))))?;
         self.triplets.push((row as u32, column as u32, value));
         Ok(())
     }

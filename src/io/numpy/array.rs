@@ -1,6 +1,6 @@
-//! One `.npy` member: a header, which is a Python dictionary, and then the elements.
+//! One `.npy` file: a header, which is a Python dictionary, and then the elements.
 
-use std::ops::RangeBounds;
+use std::ops::{RangeBounds, RangeInclusive};
 
 use super::archive::{Member, extract};
 use super::element::{Dtype, Number};
@@ -12,7 +12,7 @@ const LONGEST_TEXT: u64 = 1 << 16;
 
 /// An array of numbers.
 pub(super) struct Array {
-    name: &'static str,
+    name: String,
     pub dtype: Dtype,
     pub shape: Vec<usize>,
     fortran_order: bool,
@@ -27,7 +27,7 @@ struct Header {
 }
 
 impl Header {
-    fn read(member: &mut Member, name: &str) -> Result<Self> {
+    fn read(member: &mut Member) -> Result<Self> {
         let start = member.bytes(NPY_MAGIC.len() as u64 + 2)?.unwrap_or_default();
         let length = match start.strip_prefix(NPY_MAGIC) {
             Some([1, _]) => member.bytes(2)?,
@@ -35,8 +35,8 @@ impl Header {
             _ => None,
         };
         let length = length.map(|bytes| bytes.iter().rfold(0, |n, &byte| n << 8 | u64::from(byte)));
-        let text = read_text(member, name, length)?;
-        Self::parse(&text).ok_or_else(|| not_plain(name))
+        let text = read_text(member, length)?;
+        Self::parse(&text).ok_or_else(|| not_plain(member))
     }
 
     fn parse(text: &[u8]) -> Option<Self> {
@@ -45,25 +45,28 @@ impl Header {
         let description = value("'descr':")?.strip_prefix('\'')?.split_once('\'')?.0.into();
         let fortran_order = value("'fortran_order':")?.starts_with("True");
         let sizes = value("'shape':")?.strip_prefix('(')?.split_once(')')?.0.split([',', ' ']);
-        let shape = sizes.filter(|size| !size.is_empty()).map(|size| size.parse().ok());
+        // Python 2 wrote an L after a long integer.
+        let sizes = sizes.filter(|size| !size.is_empty()).map(|size| size.trim_end_matches('L'));
+        let shape = sizes.map(|size| size.parse().ok());
         Some(Self { description, shape: shape.collect::<Option<_>>()?, fortran_order })
     }
 }
 
-fn read_text(member: &mut Member, name: &str, length: Option<u64>) -> Result<Vec<u8>> {
-    let length = length.filter(|&length| length <= LONGEST_TEXT).ok_or_else(|| not_plain(name))?;
-    member.bytes(length)?.ok_or_else(|| not_plain(name))
+fn read_text(member: &mut Member, length: Option<u64>) -> Result<Vec<u8>> {
+    let length =
+        length.filter(|&length| length <= LONGEST_TEXT).ok_or_else(|| not_plain(member))?;
+    member.bytes(length)?.ok_or_else(|| not_plain(member))
 }
 
-fn not_plain(name: &str) -> Error {
-    invalid(format!("{name}.npy is not a plain NumPy array"))
+fn not_plain(member: &Member) -> Error {
+    invalid(format!("{} is not a plain NumPy array", member.name))
 }
 
 /// The ASCII text of the member `name`, which NumPy pads with zeros whether bytes or Unicode.
 pub(super) fn text(archive: &[u8], name: &str) -> Result<Option<Vec<u8>>> {
     extract(archive, &format!("{name}.npy"), |member| {
-        Header::read(member, name)?;
-        let text = read_text(member, name, Some(member.remaining()))?;
+        Header::read(member)?;
+        let text = read_text(member, Some(member.remaining()))?;
         Ok(text.into_iter().filter(|&byte| byte != 0).collect())
     })
 }
@@ -76,21 +79,25 @@ impl Array {
     }
 
     pub fn optional(archive: &[u8], name: &'static str, dimensions: usize) -> Result<Option<Self>> {
-        extract(archive, &format!("{name}.npy"), |member| {
-            let Header { description, shape, fortran_order } = Header::read(member, name)?;
-            let fault = |what: &str| invalid(format!("{name}.npy has {what}"));
-            let dtype = Dtype::parse(&description).map_err(fault)?;
-            if shape.len() != dimensions {
-                return Err(fault(&format!("{} dimensions, not {dimensions}", shape.len())));
-            }
-            let times = |bytes: u64, &size: &usize| bytes.checked_mul(size as u64);
-            let bytes = member.remaining();
-            if shape.iter().try_fold(dtype.bytes as u64, times) != Some(bytes) {
-                return Err(fault(&format!("{bytes} bytes for the shape {shape:?}")));
-            }
-            let elements = member.bytes(bytes)?.expect("so many bytes remain");
-            Ok(Self { name, dtype, shape, fortran_order, elements })
-        })
+        let read = |member: &mut Member| Self::from_member(member, dimensions..=dimensions);
+        extract(archive, &format!("{name}.npy"), read)
+    }
+
+    pub fn from_member(member: &mut Member, dimensions: RangeInclusive<usize>) -> Result<Self> {
+        let Header { description, shape, fortran_order } = Header::read(member)?;
+        let name = member.name.to_owned();
+        let fault = |what: &str| invalid(format!("{name} has {what}"));
+        let dtype = Dtype::parse(&description).map_err(fault)?;
+        if !dimensions.contains(&shape.len()) {
+            return Err(fault(&format!("{} dimensions, not {}", shape.len(), dimensions.end())));
+        }
+        let times = |bytes: u64, &size: &usize| bytes.checked_mul(size as u64);
+        let bytes = member.remaining();
+        if shape.iter().try_fold(dtype.bytes as u64, times) != Some(bytes) {
+            return Err(fault(&format!("{bytes} bytes for the shape {shape:?}")));
+        }
+        let elements = member.bytes(bytes)?.expect("so many bytes remain");
+        Ok(Self { name, dtype, shape, fortran_order, elements })
     }
 
     /// The number of elements.
@@ -102,7 +109,7 @@ impl Array {
     pub fn check_shape(&self, wanted: &[usize]) -> Result<()> {
         let Self { name, shape, .. } = self;
         if shape != wanted {
-            return Err(invalid(format!("{name}.npy has the shape {shape:?}, not {wanted:?}")));
+            return Err(invalid(format!("{name} has the shape {shape:?}, not {wanted:?}")));
         }
         Ok(())
     }
@@ -126,7 +133,7 @@ impl Array {
         let number = self.get(place);
         let index = number.whole().and_then(|whole| I::try_from(whole).ok());
         index.filter(|index| range.contains(index)).ok_or_else(|| {
-            invalid(format!("element {place} of {}.npy is {number}, outside {range:?}", self.name))
+            invalid(format!("element {place} of {} is {number}, outside {range:?}", self.name))
         })
     }
 }

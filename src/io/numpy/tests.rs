@@ -68,7 +68,16 @@ fn every_format_loads_as_scipy_means_it() {
 fn values_are_converted_where_the_type_holds_them() {
     assert_eq!(single::<i32>("|i1", "-128").unwrap(), -128);
     assert_eq!(single::<f64>(">i2", "-300").unwrap(), -300.0);
-    assert_eq!(single::<f32>("<u8", "18446744073709551615").unwrap(), 2f32.powi(64));
+    assert_eq!(single::<f32>("<u8", "9223372036854775808").unwrap(), 2f32.powi(63));
+    assert_invalid(
+        single::<f32>("<i4", "16777217"),
+        "f32 cannot hold the value 16777217 at (0, 0): use --type f64",
+    );
+    assert_invalid(
+        single::<f64>("<i8", "9007199254740993"),
+        "f64 cannot hold the value 9007199254740993",
+    );
+    assert_invalid(single::<f64>("<u8", "18446744073709551615"), "no type holds it");
     assert_eq!(single::<f32>("<f2", "15872").unwrap(), 1.5);
     assert_eq!(single::<f32>("<f8", "-inf").unwrap(), f32::NEG_INFINITY);
     assert_eq!(single::<u32>("<f8", "4294967295").unwrap(), u32::MAX);
@@ -177,5 +186,28 @@ fn a_failing_sink_gives_its_own_error() {
     for room in (0..file.len()).step_by(13) {
         let full = write_npz_to(&mut file[..room], &a);
         assert!(matches!(full, Err(Error::Io(e)) if e.kind() == std::io::ErrorKind::WriteZero));
+    }
+}
+
+#[test]
+fn a_file_knows_the_scalar_closest_to_its_type() {
+    use crate::ScalarKind::{Bool, F32, F64, I32, U32};
+    for (dtype, value, expected) in [
+        ("<f2", "15872", F32),
+        ("<f4", "1065353216", F32),
+        ("<f8", "1", F64),
+        ("|b1", "1", Bool),
+        ("|i1", "1", I32),
+        ("<u4", "1", U32),
+        ("<i8", "-5", I32),
+        ("<i8", "3000000000", U32),
+        ("<i8", "5000000000", F64),
+    ] {
+        let file = archive(
+            b"coo",
+            &format!("shape <i8 1 = 1; coords <i4 1x1 = 0; data {dtype} 1 = {value}"),
+        );
+        let loaded = io::ReadOptions::new().read::<f64>(io::Source::stream("a", &file[..]));
+        assert_eq!(loaded.unwrap().own_type(), expected, "{dtype} {value}");
     }
 }

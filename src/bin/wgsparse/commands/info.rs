@@ -1,0 +1,52 @@
+//! `wgsparse info`.
+
+use indicatif::HumanCount;
+use wgsparse::io::Structure;
+use wgsparse::{Scalar, ScalarKind};
+
+use crate::args::Info;
+use crate::console;
+use crate::description::Description;
+use crate::failure::Result;
+use crate::load::{Request, load_one};
+use crate::measurement::timed;
+use crate::summary::Summary;
+
+pub fn run(args: &Info) -> Result<()> {
+    let read_as = args.options.scalar.unwrap_or(ScalarKind::F64);
+    let ((operand, scalar, structure), time) = timed(|| with_scalar!(read_as, inspect(args)))?;
+    let Structure { symmetry, shortest_row, mean_row, longest_row, empty_rows, .. } = structure;
+    if args.options.json {
+        let mut object = Summary::on_host("info", scalar, &operand, time).json(false);
+        for key in ["format", "merged_repeats"] {
+            object[key] = object["operands"][0][key].clone();
+        }
+        object["symmetry"] = symmetry.to_string().into();
+        object["row_lengths"] = serde_json::json!({
+            "min": shortest_row,
+            "mean": mean_row,
+            "max": longest_row,
+            "empty": empty_rows,
+        });
+        return console::print(object);
+    }
+    let (rows, cols, nnz) = operand.size;
+    let lines = [
+        ("format", operand.reading.to_string()),
+        ("shape", format!("{rows}×{cols}")),
+        ("entries", HumanCount(nnz).to_string()),
+        ("merged repeats", HumanCount(operand.reading.merged_repeats).to_string()),
+        ("type", scalar.to_string()),
+        ("symmetry", symmetry.to_string()),
+        ("row lengths", format!("{shortest_row} to {longest_row}, mean {mean_row:.2}")),
+        ("empty rows", HumanCount(empty_rows as u64).to_string()),
+    ];
+    console::print(console::table(&lines.map(|(key, value)| [key.into(), value]), 2))
+}
+
+fn inspect<T: Scalar>(args: &Info) -> Result<(Description, ScalarKind, Structure)> {
+    let request = Request::values(&args.a);
+    let loaded = load_one::<T>(request, &args.options.reading.options())?;
+    let scalar = args.options.scalar.unwrap_or_else(|| loaded.own_type());
+    Ok((Description::new(request.name(), &loaded), scalar, loaded.matrix.structure()))
+}
