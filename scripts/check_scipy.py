@@ -88,6 +88,32 @@ def check(binary: str, case: str, source: Path, scalar: str, expected: Sparse) -
     print(f"ok: {case}, from {source.name}")
 
 
+def check_arrays(binary: str, folder: Path) -> None:
+    """Has NumPy read the .npy files that are made from its own, with no type asked for."""
+    source, target = folder / "numpy.npy", folder / "ours.npy"
+
+    def run(*arguments: str) -> npt.NDArray[Any]:
+        command = [binary, *arguments, "--backend", "host", "-o", str(target)]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        return np.asarray(np.load(target))
+
+    for dtype in TYPES.values():
+        values = hard_values(np.dtype(dtype))[-120:]
+        for array in [values, values.reshape(8, 15), values.reshape(15, 8).T]:
+            np.save(source, array)
+            found, expected = run("convert", str(source)), array.reshape(len(array), -1)
+            if found.dtype != dtype or found.shape != expected.shape:
+                sys.exit(f"{dtype}: {target.name} is {found.shape} of {found.dtype}")
+            if found.tobytes() != expected.tobytes():
+                sys.exit(f"{dtype}: {source.name} changed on its way to {target.name}")
+        print(f"ok: {dtype}, from {source.name}")
+    x = RANDOM.integers(0, 9, (7, 5))
+    np.save(source, x)
+    np.save(folder / "y.npy", x[:3])
+    if not np.array_equal(run("gram", str(source), str(folder / "y.npy")), x @ x[:3].T):
+        sys.exit(f"the dense result in {target.name} is not NumPy's")
+
+
 def main(binary: str, folder: Path) -> None:
     npz, mtx = folder / "scipy.npz", folder / "scipy.mtx"
     for scalar, dtype in TYPES.items():
@@ -103,6 +129,7 @@ def main(binary: str, folder: Path) -> None:
     for case, array in [("array", dense[:3]), ("symmetric array", dense + dense.T)]:
         io.mmwrite(mtx, array)
         check(binary, case, mtx, "f64", sparse.coo_array(array))
+    check_arrays(binary, folder)
 
 
 if __name__ == "__main__":

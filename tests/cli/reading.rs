@@ -197,12 +197,13 @@ fn an_error_names_its_file_once() {
 
 #[test]
 fn shapes_that_do_not_fit_come_with_the_option_that_would_mend_them() {
-    let folder = with_files(&[("narrow", "1 1:1")]);
+    let folder = with_files(&[("narrow", "1 1:1"), ("wide", "1 5:1")]);
     folder.write("b.mtx", "4 3 0\n");
     for (operands, advice) in [
         ("a.mtx a.mtx", "fit with --transpose-a, or with --transpose-b\n"),
         ("a.mtx b.mtx", "fit with --transpose-b\n"),
         ("a.mtx b.mtx --transpose-a --transpose-b", "fit without --transpose-a\n"),
+        ("narrow wide", "narrow was widened from 1 columns"),
         ("narrow a.mtx", "give --features 2\n"),
     ] {
         folder.assert_fails(&format!("multiply {operands} --backend host"), 1, advice);

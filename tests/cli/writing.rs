@@ -17,7 +17,8 @@ fn a_dense_result_in_panels_is_the_same_in_every_format() {
         assert!(fs::read(folder.path("k.npy")).unwrap().starts_with(b"\x93NUMPY"));
         assert_eq!(folder.matrix("convert k.npy"), folder.matrix("convert k.mtx"), "{line}");
     }
-    folder.run("multiply a.mtx d.mtx --backend host --memory 16 -o k.tsv", 0);
+    let (_, notice) = folder.run("multiply a.mtx d.mtx --backend host --memory 16 -o k.tsv", 0);
+    assert!(notice.contains("read it back with --index-base 1"), "{notice}");
     assert_eq!(folder.read("k.tsv"), "row\tcol\tvalue\n1\t1\t5\n2\t1\t18\n1\t2\t14\n2\t2\t39\n");
 }
 

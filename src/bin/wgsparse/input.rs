@@ -120,14 +120,19 @@ impl<T: Scalar> Input<T> {
     }
 }
 
-/// The end of the message for two sides of different lengths, if the shorter is the width of a
-/// LIBSVM file. Each side comes with its matrix, and whether it is that matrix's columns.
+/// The end of the message for two sides of different lengths, if one is a width that its file
+/// left open. Each side comes with its matrix, and whether it is that matrix's columns.
 pub fn widening_advice<T>(mut sides: [(&Input<T>, usize, bool); 2]) -> String {
     sides.sort_by_key(|side| side.1);
     match sides {
         [(input, _, true), (_, longer, _)] if input.reading.format == Some(FileFormat::Libsvm) => {
             format!("; if {} only lacks the last features, give --features {longer}", input.name)
         }
+        [_, (input, longer, true)] if input.reading.own_width < longer => format!(
+            "; {} was widened from {} columns to suit another file of its format, which \
+             converting it first would prevent",
+            input.name, input.reading.own_width
+        ),
         _ => String::new(),
     }
 }

@@ -1,6 +1,9 @@
 //! Numbers the names of vertices in the order in which they first appear.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::LAST_VERTEX;
 use crate::io::text::{Cause, quote};
@@ -21,7 +24,9 @@ impl Dictionary {
         let name = str::from_utf8(field).map_err(|_| {
             format!("the name {} is not in UTF-8: save the file in that encoding", quote(field))
         })?;
-        if let Some(&number) = self.numbers.get(name) {
+        // An accent can be a character of its own, or part of its letter.
+        let name: Cow<str> = if name.is_ascii() { name.into() } else { name.nfc().collect() };
+        if let Some(&number) = self.numbers.get(&*name) {
             return Ok(number);
         } else if name.is_empty() || name.contains('\0') {
             return Err(format!("the vertex {} is no name", quote(field)));

@@ -67,7 +67,7 @@ impl Rules<'_> {
         let weight = weight.and_then(|place| fields.get(place));
         let value = weight.map_or(Ok(T::ONE), |field| self.values.parse(field))?;
         let direction = layout.direction.and_then(|place| fields.get(place));
-        let is_undirected = layout.konect.is_some_and(|konect| konect.is_undirected)
+        let is_undirected = layout.is_undirected
             || direction.is_some_and(|field| field.eq_ignore_ascii_case(b"undirected"));
         edges.entries.push((source, target, value));
         if is_undirected && source != target {

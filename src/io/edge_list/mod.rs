@@ -7,6 +7,7 @@ mod edges;
 mod header;
 mod konect;
 mod layout;
+mod opening;
 mod shared;
 
 use super::Labels;
@@ -33,7 +34,8 @@ pub(super) fn read<T: Scalar>(
     lines: &mut Lines,
     task: &mut Task,
 ) -> Result<Listing<T>> {
-    let (options, layout) = (task.options, &Layout::new(preamble, first, task.options)?);
+    let (options, fault) = (task.options, |cause| Error::at_line(first.number, cause));
+    let layout = &Layout::new(preamble, first, options).map_err(fault)?;
     match layout.first_line {
         FirstLine::Header => preamble.rewind_past(first, lines),
         // What looked like a comment may be an edge from a vertex such as `#rust`.
@@ -46,7 +48,7 @@ pub(super) fn read<T: Scalar>(
     let (base, values) = (task.stated_base.unwrap_or(0), task.expect(Values::Undeclared));
     let rules = Rules { layout, base, values, are_names_stated: options.names };
 
-    let may_mirror = layout.direction.is_some() || layout.konect.is_some_and(|k| k.is_undirected);
+    let may_mirror = layout.direction.is_some() || layout.is_undirected;
     let start = |chunk: &Chunk| {
         let entries = try_with_capacity(chunk.line_count() << usize::from(may_mirror))?;
         Ok(Edges::<T> { entries, dictionary: Dictionary::default(), tally: Tally::default() })
@@ -74,7 +76,7 @@ pub(super) fn read<T: Scalar>(
     parse_records(lines, layout.dialect, start, |edges, record| rules.push(edges, record), accept)?;
     Evidence { layout, batches: &batches, tally: &total, base }
         .check(preamble, first, options)
-        .map_err(|cause| Error::at_line(first.number, cause))?;
+        .map_err(fault)?;
 
     let reading = &mut task.reading;
     layout.describe(total.weighted > 0, reading);
@@ -86,6 +88,7 @@ pub(super) fn read<T: Scalar>(
     }
     reading.is_mirrored = total.undirected > 0;
     reading.own_width = cols as usize;
-    reading.labels = if layout.is_named { Labels::Names([].into()) } else { Labels::Numbers(base) };
+    let has_names = layout.is_named && total.edges > 0;
+    reading.labels = if has_names { Labels::Names([].into()) } else { Labels::Numbers(base) };
     Ok(Listing { rows: rows as usize, cols: cols as usize, batches })
 }

@@ -30,9 +30,11 @@ pub(super) fn resembles(preamble: &Preamble, first: Line) -> bool {
         let feature = fields(features).next().and_then(pair);
         are_labels(labels) && feature.is_some_and(|(key, _)| is_key(key))
     };
+    // Under the header of a CSV, `0,1,20240101 12:30` is an edge with a time.
+    let is_csv_header = first.text.contains(&b',') && !are_labels(data(first.text));
     number::is_number(data(first.text))
         || has_feature(first)
-        || preamble.second().is_some_and(has_feature)
+        || !is_csv_header && preamble.second().is_some_and(has_feature)
 }
 
 /// The columns of the result are the file's indices as they stand, until [`reconcile`].

@@ -78,6 +78,7 @@ fn columns_go_by_name_and_others_are_ignored() {
         ("index,u,v\n0,0,2\n1,1,0\n", ". . 1; 1 . .; . . ."),
         ("data,row,col\n7,0,1\n9,1,2\n", ". 7 .; . . 9; . . ."),
         ("source,target,timestamp\n0,1,1082040961\n0,1,1082040962\n", ". 1; . ."),
+        ("source,target,time\n0,1,20240101 12:30\n", ". 1; . ."),
         ("# src dst timestamp\n0 1 1082040961\n", ". 1; . ."),
         ("# target,source,weight\n0,1,5\n", ". .; 5 ."),
         ("# from to cost\n0 1 5\n", ". 5; . ."),
@@ -128,6 +129,7 @@ fn stated_columns_go_by_name_or_position() {
     }
     assert_fails(&columns("a,x"), &["a,b\n0,1\n"], "one column named \"x\"");
     assert_fails(&columns("1,2,3"), &["0,1\n"], "expected 3 fields");
+    assert_fails(&columns("a,5"), &["a b\n0 1\n"], "expected 5 fields");
     assert_fails(&columns("a,1"), &["a,b\n0,1\n"], "twice");
     for text in ["a", "a,b,c,d", "0,1", "a,,b"] {
         assert!(text.parse::<io::Columns>().is_err(), "{text}");
@@ -149,6 +151,13 @@ fn a_konect_header_is_obeyed() {
     assert_fails(&plain(), &["% sym unweighted\n0 1\n"], "--index-base 0");
     assert_read(&plain().index_base(0), &["% sym unweighted\n0 1\n"], &[". 1; 1 ."]);
     assert_fails(&plain(), &["% asym dynamic\n1 2 +1 5\n1 2 -1 6\n"], "--columns 1,2");
+}
+
+#[test]
+fn snaps_undirected_graphs_go_both_ways() {
+    let edges = "# FromNodeId\tToNodeId\n0\t1\n";
+    assert_read(&plain(), &[&format!("# Undirected graph: g.txt\n{edges}")], &[". 1; 1 ."]);
+    assert_read(&plain(), &[&format!("# Directed graph: g.txt\n{edges}")], &[". 1; . ."]);
 }
 
 #[test]

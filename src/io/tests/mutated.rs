@@ -92,6 +92,7 @@ fn mutated_text_is_a_valid_matrix_or_a_fault_and_tabs_change_no_matrix_market() 
         format("edges"),
         format("libsvm").features(12),
         columns("2,1,3"),
+        columns("target,3"),
         plain().names(true),
         plain().index_base(1),
     ];

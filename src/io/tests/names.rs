@@ -21,6 +21,7 @@ fn names_are_numbered_as_they_first_appear() {
             ["New York", "Lee, \"Bo\"", "Oslo"],
         ),
         ("from\tto\nLee, Bo\tNan\nNan\tinf\n", ["Lee, Bo", "Nan", "inf"]),
+        ("source,target\nZoe\u{308},zoë\nZoë,x\n", ["Zoë", "zoë", "x"]),
         ("source,target\nann,007\n7,ann\n", ["ann", "007", "7"]),
         ("# note\nsource,target\n\"#a\",#b\n# note, too\n#b\n#b,c,d\nx,#b\n", ["#a", "#b", "x"]),
     ] {
@@ -48,6 +49,7 @@ fn what_may_be_a_slip_or_a_name_asks_for_the_option() {
         ("source,target\nid,id\n0,1\n", &["id", "0", "1"]),
         ("18446744073709551615 -1\n", &["18446744073709551615", "-1"]),
         ("source,target\na,b\n#c,a\n", &["a", "b", "#c"]),
+        ("source,target\n#a,#b\n", &["#a", "#b"]),
         ("#c a\na b\nb a\n", &["#c", "a", "b"]),
     ] {
         assert_fails(&plain(), &[text], "--names");

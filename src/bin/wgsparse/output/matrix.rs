@@ -16,12 +16,21 @@ use crate::run::{Columns, join};
 impl Output {
     /// How to write a matrix whose rows and columns have these labels.
     pub fn options(&self, [rows, cols]: [&Labels; 2]) -> WriteOptions {
-        let has_names = [rows, cols].iter().any(|labels| matches!(labels, Labels::Names(_)));
-        if has_names && !matches!(self.format, OutputFormat::Csv | OutputFormat::Tsv) {
-            notice(
+        let has_labels = matches!(self.format, OutputFormat::Csv | OutputFormat::Tsv);
+        match (rows, cols) {
+            (Labels::Names(_), _) | (_, Labels::Names(_)) if !has_labels => notice(
                 "only .csv and .tsv keep the vertices' names: this output numbers them in the order \
                  in which they first appear",
-            );
+            ),
+            (Labels::Numbers(1), Labels::Numbers(1)) if has_labels => notice(
+                "the output counts from 1, as the operands do: read it back with --index-base 1",
+            ),
+            (Labels::Numbers(row), Labels::Numbers(column)) if has_labels && row != column => {
+                notice(format_args!(
+                    "as in the operands, the output's rows count from {row} and its columns from {column}"
+                ))
+            }
+            _ => {}
         }
         WriteOptions::new(self.format).labels(rows.clone(), cols.clone())
     }
