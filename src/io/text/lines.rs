@@ -89,7 +89,13 @@ impl<'a> Lines<'a> {
 /// A line of a table without its comment, its outer white space and any empty fields at its end.
 pub(in crate::io) fn data(line: &[u8]) -> &[u8] {
     let comment = memchr::memchr2_iter(b'#', b'%', line).find(|&at| starts_comment(line, at));
-    let line = line[..comment.unwrap_or(line.len())].trim_ascii_start();
+    trimmed(&line[..comment.unwrap_or(line.len())])
+}
+
+/// The [`data`] of a line that has no comment.
+#[inline]
+pub(super) fn trimmed(line: &[u8]) -> &[u8] {
+    let line = line.trim_ascii_start();
     let last = line.iter().rposition(|b| !b.is_ascii_whitespace() && !SEPARATORS.contains(b));
     last.map_or(&[], |last| &line[..=last])
 }

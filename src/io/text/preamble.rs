@@ -47,7 +47,7 @@ impl Preamble {
 
     pub fn is_complete(&self) -> bool {
         self.second().is_some_and(|Line { number, text, .. }| {
-            memchr::memchr_iter(b'"', text).count() % 2 == 0
+            memchr::memchr_iter(b'"', text).count().is_multiple_of(2)
                 || self.count - number >= MOST_CONTINUATIONS
         })
     }

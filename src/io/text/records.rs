@@ -3,7 +3,7 @@
 
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder, Terminator};
 
-use super::lines::LONGEST_LINE;
+use super::lines::{LONGEST_LINE, trimmed};
 use super::{Cause, Chunk, Lines, data, parse_chunks};
 use crate::{Error, Result};
 
@@ -75,11 +75,14 @@ impl Dialect {
         chunk: &Chunk,
         mut visit: impl FnMut(Record) -> Result<(), Cause>,
     ) -> Result<Option<Chunk>> {
-        let mut quoted = chunk.text.contains(&b'"').then(|| Quoted::new(self.separator));
+        let mut quoted = memchr::memchr(b'"', &chunk.text).map(|_| Quoted::new(self.separator));
+        let is_bare = !self.has_text && memchr::memchr2(b'#', b'%', &chunk.text).is_none();
         let (mut text, mut number, mut plain) = (&chunk.text[..], chunk.lines.start, Vec::new());
         while !text.is_empty() {
             let mut length = memchr::memchr(b'\n', text).map_or(text.len(), |end| end + 1);
-            let (line, is_marked) = self.content(&text[..length]);
+            let line = &text[..length];
+            let (line, is_marked) =
+                if is_bare { (trimmed(line), false) } else { self.content(line) };
             let (mut unquoted, mut line_count) = (Vec::new(), 1);
             let fields = match &mut quoted {
                 Some(quoted) if line.contains(&b'"') => {
