@@ -23,7 +23,7 @@ fn main() -> ExitCode {
 
 fn run([graph, k]: [Option<OsString>; 2]) -> Result {
     let k = k.map_or(Ok(5), |k| common::number(k, "K", 3))?;
-    let graph = common::load::<bool>(graph.unwrap_or("gen:rmat:9:8".into()))?;
+    let graph = common::load::<bool>(graph.unwrap_or("gen:rmat:9:8".into()), Semiring::PLUS_TIMES)?;
     let (rows, cols) = (graph.rows(), graph.cols());
     if rows != cols {
         return Err(format!("GRAPH is {rows}×{cols}, but must be square").into());

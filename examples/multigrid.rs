@@ -16,7 +16,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use common::Result;
-use wgsparse::{Context, Csr, Dense, Matrix, Monoid, Operator, Select};
+use wgsparse::{Context, Csr, Dense, Matrix, Monoid, Operator, Select, Semiring};
 
 fn main() -> ExitCode {
     common::main("multigrid [A [P [UPDATES]]]", run)
@@ -24,9 +24,9 @@ fn main() -> ExitCode {
 
 fn run([a, p, updates]: [Option<OsString>; 3]) -> Result {
     let updates = updates.map_or(Ok(3), |updates| common::number(updates, "UPDATES", 0))?;
-    let host_a = common::load::<f32>(a.unwrap_or("gen:grid5:20".into()))?;
+    let host_a = common::load::<f32>(a.unwrap_or("gen:grid5:20".into()), Semiring::PLUS_TIMES)?;
     let n = host_a.rows();
-    let host_p = p.map_or_else(|| interpolation(n), common::load)?;
+    let host_p = p.map_or_else(|| interpolation(n), |p| common::load(p, Semiring::PLUS_TIMES))?;
     require_operands(&host_a, &host_p)?;
 
     let gpu = Context::open().wait()?;

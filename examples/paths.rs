@@ -5,8 +5,9 @@
 //! ```
 //!
 //! GRAPH is a square matrix or an edge list. The entry (i, j) is an edge from i to j, and its value
-//! is its length: 0, or from 1e-25 to 1e25. In a file with no values every length is 1. The sources
-//! are SOURCES vertices, 4 by default, spread evenly over those that have an edge out.
+//! is its length: 0, or from 1e-25 to 1e25. In a file with no values every length is 1, and of parallel
+//! edges the shortest counts. The sources are SOURCES vertices, 4 by default, spread evenly over
+//! those that have an edge out.
 //!
 //! Each source has a row in the matrices below, so one product takes all the searches a step on.
 
@@ -26,7 +27,8 @@ fn main() -> ExitCode {
 
 fn run([graph, count]: [Option<OsString>; 2]) -> Result {
     let count = count.map_or(Ok(4), |count| common::number(count, "SOURCES", 1))?;
-    let graph = common::load::<f32>(graph.unwrap_or("gen:uniform:2000:3".into()))?;
+    let graph =
+        common::load::<f32>(graph.unwrap_or("gen:uniform:2000:3".into()), Semiring::MIN_PLUS)?;
     require_lengths(&graph)?;
     let sources = spread_sources(&graph, count as usize);
     let start = (0..).zip(&sources).map(|(row, &source)| (row, source as u32, 0.0));

@@ -16,7 +16,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use common::{Result, entries};
-use wgsparse::{Context, Csr, Dense, Matrix, Monoid, Operator};
+use wgsparse::{Context, Csr, Dense, Matrix, Monoid, Operator, Semiring};
 
 const DOCUMENTS_SHOWN: usize = 10;
 
@@ -26,7 +26,8 @@ fn main() -> ExitCode {
 
 fn run([counts, k]: [Option<OsString>; 2]) -> Result {
     let k = k.map_or(Ok(5), |k| common::number(k, "K", 1))? as usize;
-    let counts = common::load::<f32>(counts.unwrap_or("gen:docs:400:2000:30".into()))?;
+    let counts =
+        common::load::<f32>(counts.unwrap_or("gen:docs:400:2000:30".into()), Semiring::PLUS_TIMES)?;
     // Within this range no square or product leaves `f32`'s.
     if let Some(x) = counts.values().iter().find(|&&x| x != 0.0 && !(1e-6..=1e9).contains(&x)) {
         return Err(format!("COUNTS has the value {x:?}: use 0, or 1e-6 to 1e9").into());

@@ -4,7 +4,8 @@ use std::error::Error;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use wgsparse::{Csr, Scalar, io};
+use wgsparse::io::{ReadOptions, Source};
+use wgsparse::{Csr, Scalar, Semiring};
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
@@ -23,12 +24,14 @@ pub fn main<const N: usize>(usage: &str, run: fn([Option<OsString>; N]) -> Resul
     ExitCode::SUCCESS
 }
 
-/// The matrix of a file, or of a workload such as `gen:grid5:100`.
-pub fn load<T: Scalar>(name: OsString) -> Result<Csr<T>> {
-    match name.to_str() {
-        Some(workload) if workload.starts_with("gen:") => Ok(io::generate(workload)?),
-        _ => Ok(io::read(&name)?),
-    }
+/// The matrix of a file, or of a workload such as `gen:grid5:100`. The semiring's add combines
+/// repeated entries.
+pub fn load<T: Scalar>(name: OsString, semiring: Semiring) -> Result<Csr<T>> {
+    let source = match name.to_str() {
+        Some(workload) if workload.starts_with("gen:") => Source::workload(workload),
+        _ => Source::file(&name),
+    };
+    Ok(ReadOptions::new().semiring(semiring).read(source)?.matrix.into_csr()?)
 }
 
 /// The argument called `name`, as a whole number of at least `least`.
