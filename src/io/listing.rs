@@ -42,7 +42,9 @@ impl<T: Scalar> Listing<T> {
                     T::KIND
                 ))
             }),
-            _ => Ok(later.iter().fold(first, |sum, &value| semiring.extend(Some(sum), value))),
+            _ => Ok(T::narrow(
+                later.iter().fold(first.widen(), |sum, &value| semiring.extend(Some(sum), value)),
+            )),
         };
         let matrix = match suits_compressed_rows(rows as u64, listed) {
             true => AnyMatrix::Sparse(Csr::assemble(rows, cols, batches, merge)?),

@@ -11,13 +11,12 @@ pub(crate) mod walk;
 use crate::backend::{Source, source};
 
 pub(crate) const INTEGERS: Source = source!("lib/integers");
-pub(crate) const WORKGROUP: Source = source!("lib/workgroup");
+pub(crate) const WORKGROUP: Source = source!("lib/workgroup", cuda);
 pub(crate) const TEAM: Source = source!("lib/team");
 /// It goes after `TEAM`.
 pub(crate) const WORKGROUP_ADD: Source = source!("lib/workgroup_add");
-pub(crate) const VALUE: Source = source!("lib/value");
 pub(crate) const WIDE: Source = source!("lib/wide");
-pub(crate) const TABLE: Source = source!("lib/table");
+pub(crate) const TABLE: Source = source!("lib/table", cuda);
 pub(crate) const RANK: Source = source!("lib/rank");
 pub(crate) const TRIE: Source = source!("lib/trie");
 

@@ -7,8 +7,7 @@ use rayon::prelude::*;
 use wgpu::naga;
 
 use super::{expressions, semirings};
-use crate::backend::Variant;
-use crate::backend::wgpu::shader_source;
+use crate::backend::{Variant, shader_source};
 use crate::ops::matmul::{auto, factor, row_merge};
 use crate::ops::{compact, convert, transpose};
 use crate::primitives::{copy, scan, self_test, sort};
@@ -134,10 +133,11 @@ fn assert_valid(device: &DeviceInfo, variant: &Variant, capabilities: naga::vali
 #[test]
 fn naga_accepts_every_variant_within_its_device_limits() {
     use naga::valid::Capabilities;
-    let rich = Capabilities::FLOAT64 | Capabilities::SUBGROUP | Capabilities::IMMEDIATES;
+    let wide = Capabilities::FLOAT64 | Capabilities::SHADER_INT64;
+    let rich = wide | Capabilities::SUBGROUP | Capabilities::IMMEDIATES;
     let devices = [
         (imagined(None, 16 << 10, false), Capabilities::empty(), false),
-        (imagined(None, 48 << 10, true), Capabilities::FLOAT64, false),
+        (imagined(None, 48 << 10, true), wide, false),
         (imagined(Some(32..=32), 48 << 10, true), rich, true),
         (imagined(Some(4..=64), 16 << 10, true), rich, false),
     ];
@@ -146,6 +146,21 @@ fn naga_accepts_every_variant_within_its_device_limits() {
             .par_iter()
             .for_each(|variant| assert_valid(&device, variant, capabilities));
     }
+}
+
+#[cfg(feature = "cuda")]
+fn imagined_cuda() -> DeviceInfo {
+    DeviceInfo { multiprocessor_bytes: 228 << 10, ..imagined(Some(32..=32), 48 << 10, true) }
+}
+
+#[cfg(feature = "cuda")]
+#[test]
+fn every_variant_translates_to_cuda_with_one_body_for_run() {
+    variants(&imagined_cuda(), &ScalarKind::ALL, false).par_iter().for_each(|variant| {
+        let source = crate::backend::cuda::kernel_source(variant);
+        let source = source.unwrap_or_else(|error| panic!("{error}"));
+        assert_eq!(source.matches("void Kernel::run(").count(), 1, "{}", variant.kernel.name);
+    });
 }
 
 #[cfg(feature = "cuda")]
@@ -158,9 +173,7 @@ fn nvrtc_compiles_every_kernel() {
         Ok(cubin) => assert!(cubin.starts_with(b"\x7fELF")),
         Err(error) => panic!("{error}"),
     };
-    let device =
-        DeviceInfo { multiprocessor_bytes: 228 << 10, ..imagined(Some(32..=32), 48 << 10, true) };
-    let variants = variants(&device, &SLOW_COMPILER_KINDS, true);
+    let variants = variants(&imagined_cuda(), &SLOW_COMPILER_KINDS, true);
     variants.par_iter().for_each(|variant| compile(variant, 90));
     // Before Ampere, warp reductions are shuffles.
     variants

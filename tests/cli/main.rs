@@ -7,6 +7,7 @@ mod gram;
 mod limits;
 mod masks;
 mod multiply;
+mod numbers;
 mod output;
 mod reading;
 mod spy;
