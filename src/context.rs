@@ -1,17 +1,16 @@
-//! An open device.
+//! An open device, or the host in its place.
 
 use std::sync::Arc;
 
 use crate::backend::{self, Backend, BackendKind, DeviceInfo, Settings};
-use crate::matrix::dense_storage::DenseStorage;
-use crate::matrix::storage::Storage;
-use crate::matrix::stored::{Numbering, Rows};
 use crate::primitives::self_test::{self, Fault};
+use crate::resident::Resident;
+use crate::runtime::Device;
 use crate::runtime::tuning::Tuning;
-use crate::runtime::{Device, Job, Step};
-use crate::{Csr, Dense, DenseMatrix, Error, Hypersparse, Matrix, Pending, Result, Scalar};
+use crate::{Error, Pending, Result, ScalarKind};
 
-/// An open device, with its buffer pool and compiled kernels. Clones share it, across threads too.
+/// An open device, with its buffer pool and compiled kernels, or the [host](Context::host). Clones
+/// share it, across threads too.
 ///
 /// Opening one takes time, and so does the first use of each kernel, so keep it.
 ///
@@ -25,7 +24,7 @@ use crate::{Csr, Dense, DenseMatrix, Error, Hypersparse, Matrix, Pending, Result
 /// ```
 #[derive(Clone)]
 pub struct Context {
-    pub(crate) device: Arc<Device>,
+    pub(crate) engine: Resident<DeviceInfo, ()>,
 }
 
 /// The choice of device for a [`Context`].
@@ -43,6 +42,7 @@ pub struct Context {
 pub struct ContextBuilder {
     backend: BackendKind,
     settings: Settings,
+    has_chosen_device: bool,
 }
 
 impl ContextBuilder {
@@ -54,7 +54,7 @@ impl ContextBuilder {
 
     /// The device's position in [`devices`](crate::devices); the best unless set.
     pub fn device(mut self, device: usize) -> Self {
-        self.settings.device = device;
+        (self.settings.device, self.has_chosen_device) = (device, true);
         self
     }
 
@@ -69,9 +69,54 @@ impl ContextBuilder {
     /// a driver that computes wrongly [`Error::FaultyDriver`].
     pub fn open(self) -> Pending<'static, Context> {
         Pending::new(async move {
-            let backend = backend::open(self.backend, &self.settings).await?;
-            Context::on_backend(backend.into()).await
+            match (self.backend, self.settings.device) {
+                (BackendKind::Host, 0) => Ok(Context::host()),
+                (BackendKind::Host, device) => {
+                    Err(backend::no_such_device(self.backend, device, 1))
+                }
+                (kind, _) => {
+                    Context::on_backend(backend::open(kind, &self.settings).await?.into()).await
+                }
+            }
         })
+    }
+
+    /// Opens the device if it can compute in `kind`, and else gives the host, with the reason. Unless a
+    /// [`device`](Self::device) has been chosen, it must be a GPU, since the host is faster than a
+    /// software adapter. A device that is there and fails to open is an error.
+    pub fn open_or_host(self, kind: ScalarKind) -> Pending<'static, (Context, Option<Fallback>)> {
+        Pending::new(async move {
+            if !self.has_chosen_device {
+                let devices = backend::devices(self.backend).await.unwrap_or_default();
+                if devices.iter().all(DeviceInfo::is_software) {
+                    return Ok((Context::host(), Some(Fallback::NoGpu)));
+                }
+            }
+            let gpu = self.open().await?;
+            Ok(match gpu.device_info().has_scalar(kind) {
+                true => (gpu, None),
+                false => (Context::host(), Some(Fallback::Lacks(kind))),
+            })
+        })
+    }
+}
+
+/// Why [`Context::best`] gave the host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fallback {
+    /// There is no hardware adapter.
+    NoGpu,
+    /// The GPU, as it was opened, does not have this scalar.
+    Lacks(ScalarKind),
+}
+
+impl std::fmt::Display for Fallback {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::NoGpu => f.write_str("no hardware GPU adapter was found"),
+            Self::Lacks(kind) => write!(f, "the GPU has no {kind}"),
+        }
     }
 }
 
@@ -80,6 +125,38 @@ impl Context {
     /// [`ContextBuilder::open`] does.
     pub fn open() -> Pending<'static, Self> {
         Self::builder().open()
+    }
+
+    /// The processor as a context, on which every operation, plan and step runs through the same
+    /// methods. It has every scalar and no bindings, and works on rayon's threads.
+    ///
+    /// Uploads and downloads share the arrays, so they cost nothing. A method is checked and then
+    /// ignored, and a cap on memory only sets the size of panels. All host contexts are one.
+    ///
+    /// ```
+    /// use wgsparse::{Context, io};
+    ///
+    /// let a = Context::host().upload(&io::generate::<f64>("gen:grid5:16")?)?;
+    /// assert_eq!(a.matmul(&a).wait()?.nnz(), 3012);
+    /// # Ok::<(), wgsparse::Error>(())
+    /// ```
+    pub fn host() -> Self {
+        Self { engine: Resident::Host(DeviceInfo::host()) }
+    }
+
+    /// The best GPU that wgpu reaches if it can compute in `kind`. Else the host, with the reason.
+    ///
+    /// ```
+    /// use wgsparse::{Context, ScalarKind};
+    ///
+    /// let (context, fallback) = Context::best(ScalarKind::F64).wait()?;
+    /// if let Some(reason) = fallback {
+    ///     eprintln!("{reason}: computing on the {}", context.device_info().name());
+    /// }
+    /// # Ok::<(), wgsparse::Error>(())
+    /// ```
+    pub fn best(kind: ScalarKind) -> Pending<'static, (Self, Option<Fallback>)> {
+        Self::builder().open_or_host(kind)
     }
 
     /// Opens a CUDA device. Without the driver, NVRTC or the feature `cuda` this is [`Error::Unavailable`].
@@ -106,7 +183,7 @@ impl Context {
         loop {
             let device = Device::new(backend.clone(), info.clone(), tuning.clone());
             let Some(fault) = self_test::find_fault(&device).await? else {
-                return Ok(Self { device });
+                return Ok(Self { engine: Resident::Device(device, ()) });
             };
             if fault == Fault::Loops || info.subgroup_width.take().is_none() {
                 return Err(Error::FaultyDriver {
@@ -120,45 +197,26 @@ impl Context {
 
     /// The device, with the capabilities that this context uses.
     pub fn device_info(&self) -> &DeviceInfo {
-        &self.device.info
-    }
-
-    /// Copies a matrix to the device. One that does not fit a binding is an [`Error::Limit`], and
-    /// one of `f64` is [`Error::Unsupported`] unless the device [has it](DeviceInfo::has_f64).
-    pub fn upload<T: Scalar>(&self, matrix: &Csr<T>) -> Result<Matrix<T>> {
-        let job = Job::new(&self.device);
-        Ok(Matrix::new(&self.device, Storage::upload(&job, matrix, 0..matrix.rows() as u32)?))
-    }
-
-    /// As [`Context::upload`], in [`Format::Hypersparse`](crate::Format::Hypersparse).
-    pub fn upload_hypersparse<T: Scalar>(&self, matrix: &Hypersparse<T>) -> Result<Matrix<T>> {
-        let (job, stored) = (Job::new(&self.device), matrix.stored_rows());
-        let stored = Storage::upload(&job, stored, 0..stored.rows() as u32)?;
-        let numbering = Numbering::upload(&job, matrix.rows() as u32, matrix.row_numbers())?;
-        Ok(Matrix::new(&self.device, Rows { stored, numbering: Some(numbering) }))
-    }
-
-    /// As [`Context::upload`], for a dense matrix or vector.
-    pub fn upload_dense<T: Scalar>(&self, matrix: &Dense<T>) -> Result<DenseMatrix<T>> {
-        let job = Job::new(&self.device);
-        Ok(DenseMatrix::new(&self.device, DenseStorage::upload(&job, matrix)?))
-    }
-
-    /// Runs the steps in order, and ends when they have. They share a submit unless their work is long.
-    /// A step of another context is [`Error::WrongContext`].
-    pub fn run<'a>(&self, steps: impl IntoIterator<Item = &'a Step>) -> Pending<'static, ()> {
-        Step::run(&self.device, steps.into_iter().cloned().collect())
+        match &self.engine {
+            Resident::Host(info) => info,
+            Resident::Device(device, ()) => &device.info,
+        }
     }
 
     /// Frees the buffers that are kept for reuse.
     pub fn trim(&self) {
-        self.device.trim();
+        if let Resident::Device(device, ()) = &self.engine {
+            device.trim();
+        }
     }
 
     /// The most device memory that this context has held at once, in bytes: operands, results,
-    /// scratch and buffers kept for reuse.
+    /// scratch and buffers kept for reuse. It is 0 for the host.
     pub fn peak_bytes(&self) -> u64 {
-        self.device.peak_bytes()
+        match &self.engine {
+            Resident::Host(_) => 0,
+            Resident::Device(device, ()) => device.peak_bytes(),
+        }
     }
 }
 

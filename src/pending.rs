@@ -72,3 +72,13 @@ pub(crate) async fn unblock<T: Send + 'static>(
         .spawn(move || sender.send(call()).is_ok())?;
     receiver.await.map_err(|_| crate::Error::DeviceLost("the wait for it ended early".into()))?
 }
+
+/// Runs work of the host context where [`unblock`] would. A browser has no other thread for it.
+pub(crate) async fn on_host<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    #[cfg(not(target_arch = "wasm32"))]
+    return unblock(work).await;
+    #[cfg(target_arch = "wasm32")]
+    work()
+}

@@ -19,7 +19,6 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::{Parser, ValueEnum};
-
 use devices::{Contender, Devices};
 use options::{Operation, Options};
 

@@ -19,7 +19,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-
 use mesh::Mesh;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;

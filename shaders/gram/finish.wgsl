@@ -77,8 +77,12 @@ fn finish(sum: Value, row: u32, column: u32) -> Value {
         }
         return doubted(row, column);
     }
-    if slack > Value(1) && roundings(row, y) > Value(params.long_row) {
-        return doubted(row, column);
+    // Long rows with a small cosine seldom share many columns, so they may be 16 times as long.
+    if slack > Value(1) {
+        let likeness = max(abs(cosine(sum, norms[row] * norms[y])), Value(0.0625));
+        if roundings(row, y) * likeness > Value(params.long_row) {
+            return doubted(row, column);
+        }
     }
     if params.gram_function == COSINE {
         return cosine(sum, norms[row] * norms[y]);

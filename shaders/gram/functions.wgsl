@@ -4,7 +4,7 @@
 // The table, `norms`, has four planes. Each has a value for each row of X and, from `first_y_norm`
 // on, for each row of Y. One matrix that is both has its rows there once.
 //
-// The row's length for the cosine, and the square of that for the RBF.
+// The row's length or, for the RBF, the square of that.
 const NORM = 0u;
 // The row's part in the doubt about a cell. For the RBF it bounds the error of the exponent. For the
 // other functions it is 1 for a long row, and else 0. It is WILD for a row whose values are so large

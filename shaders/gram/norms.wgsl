@@ -32,7 +32,7 @@ fn store_survey(row: u32, survey: Survey, length: u32) {
     } else if params.gram_function == RBF {
         let gamma = value_of(params.gamma_low, params.gamma_high);
         slack = abs(gamma) * (error_of_square(norm, entries) + norm * entries * ROUNDING);
-    } else if params.gram_function == COSINE {
+    } else {
         norm = sqrt(norm);
     }
     let place = params.first_norm + row;

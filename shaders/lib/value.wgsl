@@ -111,3 +111,46 @@ fn lesser_of(one: Value, other: Value) -> Value {
 fn greater_of(one: Value, other: Value) -> Value {
     return select(one, other, is_nan(one) || (!is_nan(other) && total_key_of(other) > total_key_of(one)));
 }
+
+#if FLOAT_VALUES
+// A device may take a subnormal operand for zero, though its product, quotient or root is far from
+// that. These lift it into the normal range first, by a factor of LIFT.
+const LIFT = Value(0x1p64);
+#if WIDE_VALUES
+const LIFTED_UNIT = Value(0x1p-1010);
+#else
+const LIFTED_UNIT = Value(0x1p-85);
+#endif
+
+fn is_subnormal(value: Value) -> bool {
+    return exponent_of(value) == 0u && !is_zero(value);
+}
+
+fn lifted(value: Value) -> Value {
+    let size = Value(magnitude_of(value)) * LIFTED_UNIT;
+    return select(value, select(size, -size, has_sign(value)), is_subnormal(value));
+}
+
+// What undoes `lifted`.
+fn lowering_of(value: Value) -> Value {
+    return select(Value(1), Value(1) / LIFT, is_subnormal(value));
+}
+
+fn product_of(one: Value, other: Value) -> Value {
+    if is_subnormal(one) || is_subnormal(other) {
+        return lifted(one) * lifted(other) * lowering_of(one) * lowering_of(other);
+    }
+    return one * other;
+}
+
+fn quotient_of(one: Value, other: Value) -> Value {
+    if is_subnormal(one) || is_subnormal(other) {
+        return lifted(one) / lifted(other) * (lowering_of(one) / lowering_of(other));
+    }
+    return one / other;
+}
+
+fn root_of(value: Value) -> Value {
+    return sqrt(lifted(value)) * select(Value(1), Value(0x1p-32), is_subnormal(value));
+}
+#endif

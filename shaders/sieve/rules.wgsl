@@ -24,9 +24,15 @@ fn is_in_mask(slot: u32, column: u32) -> bool {
     return m_pattern[at] == column;
 }
 
+// The diagonal starts at `diagonal_row` and `diagonal_column`.
+fn is_on_diagonal(row: u32, column: u32) -> bool {
+    let has_started = row >= params.diagonal_row && column >= params.diagonal_column;
+    return has_started && row - params.diagonal_row == column - params.diagonal_column;
+}
+
 // For a row of this number, which the mask stores in this slot.
 fn place_stays(number: u32, mask_slot: u32, column: u32) -> bool {
-    if params.top_k == 0u || (params.no_diagonal != 0u && column == number) {
+    if params.top_k == 0u || (params.no_diagonal != 0u && is_on_diagonal(number, column)) {
         return false;
     }
     return params.has_mask == 0u || is_in_mask(mask_slot, column) != (params.is_complement != 0u);

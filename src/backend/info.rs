@@ -3,7 +3,10 @@
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
-/// The way to a GPU.
+use crate::ScalarKind;
+use crate::value::Feature;
+
+/// The way to a device.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BackendKind {
@@ -12,6 +15,8 @@ pub enum BackendKind {
     Wgpu,
     /// CUDA C++, compiled at run time by NVRTC.
     Cuda,
+    /// The processor, on rayon's threads.
+    Host,
 }
 
 impl Display for BackendKind {
@@ -19,6 +24,7 @@ impl Display for BackendKind {
         f.pad(match self {
             Self::Wgpu => "wgpu",
             Self::Cuda => "cuda",
+            Self::Host => "host",
         })
     }
 }
@@ -43,6 +49,22 @@ impl DeviceInfo {
     /// No binding is larger, so that the sum of two indices into one never wraps.
     pub(crate) const BINDING_CEILING: u64 = (1 << 33) - (1 << 24);
 
+    /// The processor, which has every scalar and no limit on a binding.
+    pub(crate) fn host() -> Self {
+        Self {
+            name: format!("{}-thread CPU", rayon::current_num_threads()),
+            driver: concat!("wgsparse ", env!("CARGO_PKG_VERSION")).into(),
+            backend: BackendKind::Host,
+            is_software: true,
+            is_discrete: false,
+            has_f64: true,
+            subgroup_width: None,
+            max_binding_bytes: u64::MAX,
+            workgroup_bytes: 0,
+            multiprocessor_bytes: 0,
+        }
+    }
+
     /// The name that the driver gives the device.
     pub fn name(&self) -> &str {
         &self.name
@@ -58,7 +80,7 @@ impl DeviceInfo {
         self.backend
     }
 
-    /// Whether the device is emulated on the host's processor.
+    /// Whether the device is the host's processor, or is emulated on it.
     pub fn is_software(&self) -> bool {
         self.is_software
     }
@@ -66,6 +88,13 @@ impl DeviceInfo {
     /// Whether matrices of `f64` work.
     pub fn has_f64(&self) -> bool {
         self.has_f64
+    }
+
+    /// Whether matrices of this scalar work.
+    pub fn has_scalar(&self, kind: ScalarKind) -> bool {
+        kind.row().needs.is_none_or(|feature| match feature {
+            Feature::F64 => self.has_f64,
+        })
     }
 
     /// The widths that a subgroup can have, or `None` where kernels use no subgroup operations.

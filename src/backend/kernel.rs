@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::language::alias;
+use crate::value::wgsl::alias;
 use crate::{Expression, Result, ScalarKind, Semiring};
 
 /// A piece of a kernel: one WGSL file, from which its CUDA is generated.

@@ -134,6 +134,7 @@ pub fn devices(backend: BackendKind) -> Pending<'static, Vec<DeviceInfo>> {
         match backend {
             BackendKind::Wgpu => Ok(wgpu::devices().await),
             BackendKind::Cuda => cuda::devices(),
+            BackendKind::Host => Ok(vec![DeviceInfo::host()]),
         }
     })
 }
@@ -142,10 +143,11 @@ pub(crate) async fn open(backend: BackendKind, settings: &Settings) -> Result<Bo
     match backend {
         BackendKind::Wgpu => wgpu::open(settings).await,
         BackendKind::Cuda => cuda::open(settings),
+        BackendKind::Host => Err(Error::Unsupported("the host runs no kernels".into())),
     }
 }
 
-fn no_such_device(backend: BackendKind, wanted: usize, count: usize) -> Error {
+pub(crate) fn no_such_device(backend: BackendKind, wanted: usize, count: usize) -> Error {
     Error::Unavailable(match count {
         0 if cfg!(target_arch = "wasm32") => {
             "this browser offers no WebGPU adapter, or the page is not on HTTPS or localhost".into()

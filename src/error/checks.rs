@@ -1,6 +1,7 @@
 //! The checks of arguments that the host and the devices share.
 
 use super::{Error, Result};
+use crate::ScalarKind;
 
 impl Error {
     /// Refuses an entry outside a matrix of this shape.
@@ -34,6 +35,30 @@ impl Error {
         wanted: (usize, usize),
     ) -> Result<()> {
         if found == wanted { Ok(()) } else { Err(Error::WrongShape { what, found, wanted }) }
+    }
+
+    /// Refuses an operand, such as "threshold", whose scalar is not the one that the others call for.
+    pub(crate) fn check_scalar(
+        what: &'static str,
+        found: ScalarKind,
+        wanted: ScalarKind,
+    ) -> Result<()> {
+        if found == wanted { Ok(()) } else { Err(Error::WrongScalar { what, found, wanted }) }
+    }
+
+    /// Refuses the format `Full` for a matrix that lacks so many entries.
+    pub(crate) fn check_full(absent: u64) -> Result<()> {
+        if absent == 0 {
+            return Ok(());
+        }
+        Err(Error::InvalidArgument(format!(
+            "a full matrix has an entry in every cell, but this one lacks {absent}"
+        )))
+    }
+
+    /// The error for work that would write what it reads.
+    pub(crate) fn shared_output() -> Self {
+        Error::InvalidArgument("the output shares its buffer with an operand".into())
     }
 
     /// Refuses a shape that is no vector's. Else says whether it is a column, and not a row.

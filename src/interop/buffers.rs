@@ -4,9 +4,10 @@ use wgpu::BufferUsages;
 
 use super::shared;
 use crate::backend::wgpu::{NEEDED_USAGE, Window};
-use crate::matrix::dense_storage::{DenseStorage, PACK};
+use crate::matrix::device_dense::{DeviceDense, PACK};
+use crate::resident::Resident;
 use crate::runtime::{Job, Lease, Purpose};
-use crate::{Context, DenseMatrix, Error, Result, Scalar, ScalarKind};
+use crate::{Context, DenseMatrix, Error, Result, Scalar, ScalarKind, ValueType};
 
 impl Context {
     /// A dense matrix in the caller's buffer, with no copy: row `r` starts at byte
@@ -43,8 +44,8 @@ impl Context {
         offset: u64,
         stride: u64,
     ) -> Result<DenseMatrix<T>> {
-        let (device, kind) = (&self.device, T::KIND);
-        let backend = shared(device, "a matrix in a wgpu buffer")?;
+        let ((backend, device, ()), kind) =
+            (shared(&self.engine, "a matrix in a wgpu buffer")?, T::KIND);
         device.check_scalar(kind)?;
         let rows = Error::check_index("the number of rows", rows as u64)?;
         let cols = Error::check_index("the number of columns", cols as u64)?;
@@ -54,7 +55,7 @@ impl Context {
         if rows == 0 || cols == 0 {
             // A binding cannot be empty, and there is no cell to share.
             let job = Job::new(device);
-            let storage = DenseStorage::allocate(&job, kind, (rows, cols), Purpose::Operand)?;
+            let storage = DeviceDense::allocate(&job, kind, (rows, cols), Purpose::Operand)?;
             return Ok(DenseMatrix::new(device, storage));
         }
 
@@ -65,12 +66,12 @@ impl Context {
         let stride = Error::check_index("the stride in values", stride / kind.bytes())?;
         let is_packed = [first, stride, cols].iter().all(|values| values % PACK == 0);
         let values = Lease::foreign(Window::of(buffer.clone(), start..end));
-        let storage = DenseStorage { rows, cols, first, stride, is_packed, kind, values };
+        let storage = DeviceDense { rows, cols, first, stride, is_packed, kind, values };
         Ok(DenseMatrix::new(device, storage))
     }
 }
 
-impl<T: Scalar> DenseMatrix<T> {
+impl<T: ValueType> DenseMatrix<T> {
     /// The matrix's own memory from its first cell on, for the caller's shaders. Rows lie
     /// [`stride_bytes`](DenseMatrix::stride_bytes) bytes apart, and a `bool` is a `u32` of 0 or 1.
     ///
@@ -78,18 +79,22 @@ impl<T: Scalar> DenseMatrix<T> {
     /// may write the cells, and may keep a clone of the buffer after the matrix is gone: one that
     /// was handed out is never reused. Without [`Context::from_wgpu`] this is [`Error::Unsupported`].
     pub fn buffer_slice(&self) -> Result<wgpu::BufferSlice<'_>> {
-        shared(&self.device, "handing out a buffer")?;
-        let Window { buffer, bytes } = self.storage.values.hand_out().get()?;
-        let start = bytes.start + u64::from(self.storage.first) * T::KIND.bytes();
+        let (.., dense) = shared(&self.resident, "handing out a buffer")?;
+        let Window { buffer, bytes } = dense.values.hand_out().get()?;
+        let start = bytes.start + u64::from(dense.first) * dense.kind.bytes();
         // Even an empty matrix gives a slice that can be bound.
-        let length = (self.rows() as u64 * self.stride_bytes()).max(T::KIND.bytes());
+        let length = (self.rows() as u64 * self.stride_bytes()).max(dense.kind.bytes());
         Ok(buffer.slice(start..bytes.end.min(start + length)))
     }
 
     /// The bytes from the start of one row to the next in [`DenseMatrix::buffer_slice`]. The library
     /// may pad its own rows, and write the padding.
     pub fn stride_bytes(&self) -> u64 {
-        u64::from(self.storage.stride) * T::KIND.bytes()
+        let stride = match &self.resident {
+            Resident::Host(dense) => dense.shape.1 as u64,
+            Resident::Device(_, dense) => dense.stride.into(),
+        };
+        stride * self.kind().bytes()
     }
 }
 

@@ -5,18 +5,26 @@ mod device;
 mod record;
 
 use std::any::Any;
+use std::sync::Arc;
 
 use crate::backend::wgpu::Wgpu;
+use crate::resident::Resident;
 use crate::runtime::Device;
 use crate::{Error, Result};
 
-/// The device's back end, or the error that says that `what` needs a caller's device.
+/// The back end and the device of something, with its form there, or the error that says that `what` needs a caller's device.
 ///
 /// A context that opened its own has a `wgpu::Instance` of its own. wgpu would take a caller's buffer or
 /// encoder for whichever of ours has the same number.
-fn shared<'a>(device: &'a Device, what: &str) -> Result<&'a Wgpu> {
-    let backend = (&**device.backend() as &dyn Any).downcast_ref::<Wgpu>();
-    backend.filter(|backend| backend.is_shared).ok_or_else(|| {
-        Error::Unsupported(format!("{what} needs a context from Context::from_wgpu"))
-    })
+fn shared<'a, H, D>(
+    resident: &'a Resident<H, D>,
+    what: &str,
+) -> Result<(&'a Wgpu, &'a Arc<Device>, &'a D)> {
+    if let Resident::Device(device, held) = resident
+        && let Some(backend) = (&**device.backend() as &dyn Any).downcast_ref::<Wgpu>()
+        && backend.is_shared
+    {
+        return Ok((backend, device, held));
+    }
+    Err(Error::Unsupported(format!("{what} needs a context from Context::from_wgpu")))
 }

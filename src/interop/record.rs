@@ -30,7 +30,7 @@ impl Step {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        let backend = shared(self.device(), "recording into an encoder")?;
-        backend.record(encoder, self.hand_out(), None)
+        let (backend, _, recording) = shared(&self.0, "recording into an encoder")?;
+        backend.record(encoder, recording.hand_out(), None)
     }
 }

@@ -5,12 +5,13 @@ mod random;
 
 use std::num::IntErrorKind;
 
+use patterns::{Draws, Pattern, Rmat, Stencil};
+use random::Random;
+
 use super::any::check_rows;
 use super::cast;
 use crate::allocate::check_room;
 use crate::{Csr, Error, Result, Scalar, ScalarKind};
-use patterns::{Draws, Pattern, Rmat, Stencil};
-use random::Random;
 
 const NAMES: &str =
     "gen:grid5:N, gen:grid27:N, gen:fem:N, gen:uniform:N:K, gen:rmat:S:K or gen:docs:N:T:K";

@@ -7,10 +7,11 @@ mod triplets;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use triplets::{Batches, Triplet};
+
 use super::{CsrView, Pattern};
 use crate::allocate::{try_copy, try_with_capacity};
 use crate::{Error, Result, Scalar};
-pub(crate) use triplets::{Batches, Triplet};
 
 /// A sparse matrix on the host, in compressed rows with sorted, distinct columns.
 ///
@@ -84,13 +85,6 @@ impl<T: Scalar> Csr<T> {
 
     pub(crate) fn shared_values(&self) -> &Arc<Vec<T>> {
         &self.values
-    }
-
-    /// Whether the two are one matrix in memory.
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.values, &other.values)
-            && Arc::ptr_eq(&self.pattern.columns, &other.pattern.columns)
-            && Arc::ptr_eq(&self.pattern.row_offsets, &other.pattern.row_offsets)
     }
 
     /// The number of rows.

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::Batches;
 use crate::allocate::try_with_capacity;
-use crate::scalar::sum;
+use crate::value::scalar::sum;
 use crate::{Csr, Result, Scalar};
 
 /// A sparse matrix on the host that stores only its rows with entries, so that its memory does not

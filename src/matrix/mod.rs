@@ -1,24 +1,21 @@
-//! Matrices on the host and on the device.
+//! Typed matrices on the host, and the buffers of untyped ones on a device.
 
 mod csr;
 mod dense;
-pub(crate) mod dense_storage;
+pub(crate) mod device_csr;
+pub(crate) mod device_dense;
+pub(crate) mod device_matrix;
+mod extent;
 mod hypersparse;
 mod pattern;
-mod resident;
-mod resident_dense;
 pub(crate) mod roles;
-mod shared_values;
-pub(crate) mod storage;
-pub(crate) mod stored;
 mod view;
 
 pub use csr::Csr;
 pub(crate) use csr::{Batches, Triplet};
 pub use dense::Dense;
+pub use device_matrix::Format;
+pub(crate) use extent::Extent;
 pub use hypersparse::Hypersparse;
 pub(crate) use pattern::Pattern;
-pub use resident::Matrix;
-pub use resident_dense::DenseMatrix;
-pub use stored::Format;
 pub use view::{CsrView, Index};

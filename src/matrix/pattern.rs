@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use crate::allocate::{try_copy, try_with_capacity};
 use crate::{Result, Scalar};
 
@@ -33,6 +35,12 @@ impl Pattern {
     #[inline]
     pub(crate) fn row(&self, row: usize) -> &[u32] {
         &self.columns[self.span(row)]
+    }
+
+    /// How many scalar products the product with `right` takes.
+    pub(crate) fn products_with(&self, right: &Self) -> u64 {
+        let columns = self.columns.par_iter().with_min_len(1 << 14);
+        columns.map(|&inner| right.span(inner as usize).len() as u64).sum()
     }
 
     /// The pattern of `cols` columns in which each entry has the column that `place` gives for its

@@ -100,7 +100,7 @@ impl<'a, T: Scalar, I: Index> CsrView<'a, T, I> {
     }
 
     /// Refuses a row whose columns do not rise strictly.
-    pub(super) fn check_canonical(&self) -> Result<()> {
+    pub(crate) fn check_canonical(&self) -> Result<()> {
         let Some(row) = self.first_unsorted else { return Ok(()) };
         let pairs = self.row(row).unwrap_or_default().windows(2);
         pairs.into_iter().try_for_each(|pair| match pair[0].position() < pair[1].position() {

@@ -1,34 +1,14 @@
-//! Copies values, and converts them to another scalar.
+//! Converts values to another scalar.
 
-use crate::backend::{Binding, Item, Kernel, Variant, source};
-use crate::matrix::dense_storage::DenseStorage;
-use crate::matrix::roles::{X, Y};
-use crate::matrix::stored::Stored;
-use crate::primitives::LANES;
-use crate::runtime::{Arguments, Job, Purpose};
-use crate::{DenseMatrix, Error, Matrix, Pending, Result, Scalar, ScalarKind, Step};
-
-static CAST: Kernel = Kernel {
-    name: "cast",
-    parameters: &[&X.parameters(), &Y.parameters(), &["rows", "cols"]],
-    bindings: &[&[Binding::read(X.values, Item::Value), Binding::write(Y.values, Item::Target)]],
-    constants: &[],
-    sources: &[source!("cast/cast")],
+use crate::host::HostDense;
+use crate::primitives::cast::{cast, cast_dense, copy_cells};
+use crate::resident::Resident;
+use crate::runtime::{Job, Purpose};
+use crate::{
+    DenseMatrix, Error, Matrix, Pending, Result, Scalar, ScalarKind, Step, Value, ValueType,
 };
 
-fn variant(from: ScalarKind, to: ScalarKind) -> Variant {
-    let (least, greatest) = match to {
-        ScalarKind::I32 => (i32::MIN as u32, i32::MAX as u32),
-        _ => (u32::MIN, u32::MAX),
-    };
-    (Variant::new(&CAST, LANES).scalar(from).target(to))
-        .constant("TO_BOOL", (to == ScalarKind::Bool).into())
-        .constant("SATURATES", (from.is_float() && !to.is_float()).into())
-        .constant("LEAST_WORD", least)
-        .constant("GREATEST_WORD", greatest)
-}
-
-impl<T: Scalar> Matrix<T> {
+impl<T: ValueType> Matrix<T> {
     /// The same pattern and format, with each value converted as Rust's `as` does: a float
     /// saturates as an integer, and NaN becomes 0. As a `bool`, a value is whether it is not zero.
     /// The values are a copy even in the same scalar, unlike a clone's.
@@ -42,67 +22,76 @@ impl<T: Scalar> Matrix<T> {
     /// # Ok::<(), wgsparse::Error>(())
     /// ```
     pub fn cast<U: Scalar>(&self) -> Pending<'_, Matrix<U>> {
-        Pending::new(async {
-            let job = &mut Job::new(&self.device);
-            let converted = cast(job, &self.stored, U::KIND, Purpose::Result)?;
-            job.finish().await?;
-            Ok(Matrix::new(&self.device, converted))
-        })
+        Pending::new(self.converted(U::KIND))
+    }
+
+    /// [`Matrix::cast`] to a scalar that is chosen at run time.
+    pub fn cast_to(&self, kind: ScalarKind) -> Pending<'_, Matrix<Value>> {
+        Pending::new(self.converted(kind))
+    }
+
+    async fn converted<U>(&self, kind: ScalarKind) -> Result<Matrix<U>> {
+        match self.resident.clone() {
+            Resident::Host(a) => {
+                Matrix::from_host(move || Ok(a.with_values(a.values.cast(kind)?))).await
+            }
+            Resident::Device(device, a) => {
+                let job = &mut Job::new(&device);
+                let converted = cast(job, &a, kind, Purpose::Result)?;
+                job.finish().await?;
+                Ok(Matrix::new(&device, converted))
+            }
+        }
     }
 }
 
-impl<T: Scalar> DenseMatrix<T> {
+impl<T: ValueType> DenseMatrix<T> {
     /// A copy with each value converted as [`Matrix::cast`] does.
     pub fn cast<U: Scalar>(&self) -> Pending<'_, DenseMatrix<U>> {
-        Pending::new(async {
-            let job = &mut Job::new(&self.device);
-            let converted = cast_dense(job, &self.storage, U::KIND, Purpose::Result)?;
-            job.finish().await?;
-            Ok(DenseMatrix::new(&self.device, converted))
-        })
+        Pending::new(self.converted(U::KIND))
+    }
+
+    /// [`DenseMatrix::cast`] to a scalar that is chosen at run time.
+    pub fn cast_to(&self, kind: ScalarKind) -> Pending<'_, DenseMatrix<Value>> {
+        Pending::new(self.converted(kind))
+    }
+
+    async fn converted<U>(&self, kind: ScalarKind) -> Result<DenseMatrix<U>> {
+        match self.resident.clone() {
+            Resident::Host(x) => {
+                DenseMatrix::from_host(move || Ok(HostDense { values: x.values.cast(kind)?, ..x }))
+                    .await
+            }
+            Resident::Device(device, x) => {
+                let job = &mut Job::new(&device);
+                let converted = cast_dense(job, &x, kind, Purpose::Result)?;
+                job.finish().await?;
+                Ok(DenseMatrix::new(&device, converted))
+            }
+        }
     }
 
     /// A [`Step`] that overwrites this matrix with one of the same shape in another buffer, cast as
     /// [`Matrix::cast`] does. On [`Matrix::values`], it loads a matrix's values from any offset and
     /// stride.
-    pub fn copy_step<U: Scalar>(&mut self, source: &DenseMatrix<U>) -> Pending<'static, Step> {
+    pub fn copy_step<U: ValueType>(&mut self, source: &DenseMatrix<U>) -> Pending<'static, Step> {
         let (target, source) = (self.clone(), source.clone());
         Pending::new(async move {
-            target.device.check_same(&source.device)?;
+            let both = target.resident.with(&source.resident)?;
             Error::check_shape("source", source.shape(), target.shape())?;
-            let mut job = Job::new(&target.device);
-            copy_cells(&mut job, &source.storage, &target.storage)?;
-            job.into_step()
+            match both {
+                Resident::Host((HostDense { values: target, .. }, source)) => {
+                    target.check_apart([&source.values])?;
+                    Ok(Step::on_host(move || {
+                        source.values.cast(target.kind).map(|values| target.assign(&values))
+                    }))
+                }
+                Resident::Device(device, (target, source)) => {
+                    let mut job = Job::new(&device);
+                    copy_cells(&mut job, &source, &target)?;
+                    Step::of_job(job)
+                }
+            }
         })
     }
-}
-
-/// The same pattern with values of its own, even if the scalar is the same. Nothing is read back.
-pub(crate) fn cast(job: &mut Job, a: &Stored, to: ScalarKind, purpose: Purpose) -> Result<Stored> {
-    Ok(a.with_values(cast_dense(job, &a.values(), to, purpose)?))
-}
-
-fn cast_dense(
-    job: &mut Job,
-    x: &DenseStorage,
-    to: ScalarKind,
-    purpose: Purpose,
-) -> Result<DenseStorage> {
-    job.device.check_scalar(to)?;
-    let y = DenseStorage::allocate(job, to, (x.rows, x.cols), purpose)?;
-    copy_cells(job, x, &y)?;
-    Ok(y)
-}
-
-/// Writes each cell of `x` to `y`, which has its shape and any scalar.
-pub(crate) fn copy_cells(job: &mut Job, x: &DenseStorage, y: &DenseStorage) -> Result<()> {
-    let arguments =
-        y.bind(&Y, x.bind(&X, Arguments::default())).word("rows", x.rows).word("cols", x.cols);
-    job.launch_lanes(&variant(x.kind, y.kind), x.rows * x.cols, &arguments)
-}
-
-#[cfg(test)]
-pub(crate) fn variants(device: &crate::DeviceInfo, from: ScalarKind) -> Vec<Variant> {
-    let targets = ScalarKind::ALL.into_iter().filter(|&to| device.has_f64 || to != ScalarKind::F64);
-    targets.map(|to| variant(from, to)).collect()
 }

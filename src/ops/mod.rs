@@ -1,19 +1,35 @@
-//! The operations, each written once for every back end.
+//! One module for each thing that a user calls. Its public method checks the arguments once, and then
+//! goes to the host or to the device. The device's side is written once for every back end.
 
-pub(crate) mod bands;
-pub(crate) mod cast;
-pub(crate) mod compact;
-pub(crate) mod convert;
+pub(crate) mod build;
+mod cast;
+pub(crate) mod combine;
+mod convert;
 pub(crate) mod dot;
-pub(crate) mod formula;
 pub(crate) mod gram;
-pub(crate) mod masked;
+mod map;
 pub(crate) mod matmul;
-pub(crate) mod origins;
 pub(crate) mod parts;
 pub(crate) mod plan;
-pub(crate) mod sieve;
+pub(crate) mod reduce;
+pub(crate) mod scale;
+pub(crate) mod select;
 pub(crate) mod spmm;
-pub(crate) mod stack;
-pub(crate) mod steps;
 pub(crate) mod transpose;
+pub(crate) mod triangles;
+mod upload;
+
+/// The kernels of the operations around a product.
+#[cfg(test)]
+pub(crate) fn entrywise_variants(kind: crate::ScalarKind) -> Vec<crate::backend::Variant> {
+    let op = &crate::Operator::Times.into();
+    [
+        build::variants(kind, op),
+        combine::variants(kind, op),
+        reduce::variants(kind),
+        scale::variants(kind, op),
+        select::variants(),
+        triangles::variants(),
+    ]
+    .concat()
+}

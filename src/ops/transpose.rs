@@ -1,18 +1,19 @@
 //! The transpose: a stable sort of the entries by column.
 
-use super::convert::{rows_of_keys, sparse_of_keys};
 use crate::backend::{Binding, Item, Kernel, Variant, source};
+use crate::matrix::Extent;
+use crate::matrix::device_csr::DeviceCsr;
+use crate::matrix::device_matrix::{Cells, DeviceMatrix, Rows};
 use crate::matrix::roles::{
     A, BITMAP, C, NUMBERS, ROW_NUMBER, ROW_NUMBERS, ROW_SEARCH, SEARCH_PARAMETERS,
 };
-use crate::matrix::storage::Storage;
-use crate::matrix::stored::{Cells, Rows, Stored};
+use crate::primitives::convert::{rows_of_keys, sparse_of_keys};
 use crate::primitives::kept::{self, KEPT};
-use crate::primitives::scan::Extent;
 use crate::primitives::sort::{Sorted, sort};
 use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
+use crate::resident::Resident;
 use crate::runtime::{Arguments, Job, Lease, Purpose};
-use crate::{Matrix, Pending, Result, Scalar};
+use crate::{Matrix, Pending, Result, ValueType};
 
 static GATHER: Kernel = Kernel {
     name: "transpose_gather",
@@ -30,35 +31,39 @@ static CELLS: Kernel = Kernel {
     sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, source!("transpose/cells")],
 };
 
-impl<T: Scalar> Matrix<T> {
+impl<T: ValueType> Matrix<T> {
     /// The transpose, as a matrix of its own in the same format. [`Matrix::t`] makes one for a
     /// single product.
     pub fn transpose(&self) -> Pending<'_, Matrix<T>> {
         Pending::new(async {
-            let mut job = Job::new(&self.device);
-            let transposed = transpose_stored(&mut job, &self.stored, Purpose::Result).await?;
-            Ok(Matrix::new(&self.device, transposed))
+            match self.resident.clone() {
+                Resident::Host(a) => Matrix::from_host(move || a.transposed()).await,
+                Resident::Device(device, a) => {
+                    let job = &mut Job::new(&device);
+                    Ok(Matrix::new(&device, transpose_any(job, &a, Purpose::Result).await?))
+                }
+            }
         })
     }
 }
 
 /// The transpose in the same format, finished.
-pub(crate) async fn transpose_stored(
+pub(crate) async fn transpose_any(
     job: &mut Job,
-    a: &Stored,
+    a: &DeviceMatrix,
     purpose: Purpose,
-) -> Result<Stored> {
+) -> Result<DeviceMatrix> {
     Ok(match a {
-        Stored::Rows(a) if a.numbering.is_some() => {
+        DeviceMatrix::Rows(a) if a.numbering.is_some() => {
             hypersparse_transpose(job, a, purpose).await?.into()
         }
-        Stored::Rows(a) => transpose(job, &a.stored, purpose).await?.into(),
-        Stored::Cells(a) => Stored::Cells(transpose_cells(job, a, purpose).await?),
+        DeviceMatrix::Rows(a) => transpose(job, &a.csr, purpose).await?.into(),
+        DeviceMatrix::Cells(a) => DeviceMatrix::Cells(transpose_cells(job, a, purpose).await?),
     })
 }
 
-async fn transpose(job: &mut Job, a: &Storage, purpose: Purpose) -> Result<Storage> {
-    Storage::sizes(&job.device, a.kind, a.cols, a.nnz.into())?;
+async fn transpose(job: &mut Job, a: &DeviceCsr, purpose: Purpose) -> Result<DeviceCsr> {
+    DeviceCsr::sizes(&job.device, a.kind, a.cols, a.nnz.into())?;
     let sorted = sort(job, &a.pattern, a.first_column(), a.nnz, a.cols)?;
     let c = sparse_of_keys(job, &sorted.keys, a.kind, (a.cols, a.rows), a.nnz, purpose).await?;
     gather(job, a, None, &sorted, &c).await?;
@@ -71,21 +76,21 @@ pub(crate) async fn hypersparse_transpose(
     a: &Rows,
     purpose: Purpose,
 ) -> Result<Rows> {
-    let stored = &a.stored;
-    let sorted = sort(job, &stored.pattern, stored.first_column(), stored.nnz, stored.cols)?;
-    let entries = Extent { total: stored.nnz.into(), greatest: stored.rows.min(stored.nnz) };
-    let shape = (stored.cols, a.rows());
-    let c = rows_of_keys(job, &sorted.keys, stored.kind, shape, entries, purpose).await?;
-    gather(job, stored, a.row_numbers(), &sorted, &c.stored).await?;
+    let csr = &a.csr;
+    let sorted = sort(job, &csr.pattern, csr.first_column(), csr.nnz, csr.cols)?;
+    let entries = Extent { total: csr.nnz.into(), greatest: csr.rows.min(csr.nnz) };
+    let shape = (csr.cols, a.rows());
+    let c = rows_of_keys(job, &sorted.keys, csr.kind, shape, entries, purpose).await?;
+    gather(job, csr, a.row_numbers(), &sorted, &c.csr).await?;
     Ok(c)
 }
 
 async fn gather(
     job: &mut Job,
-    a: &Storage,
+    a: &DeviceCsr,
     numbers: Option<&Lease>,
     sorted: &Sorted,
-    c: &Storage,
+    c: &DeviceCsr,
 ) -> Result<()> {
     let arguments = (c.bind(&C, a.arguments()).buffer("origins", &sorted.origins)).optional(
         ROW_NUMBERS,

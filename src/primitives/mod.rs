@@ -1,10 +1,17 @@
-//! Device-wide building blocks. The workgroup-level ones are sources under `lib/`.
+//! What the operations share on a device. The workgroup-level ones are sources under `lib/`.
 
+pub(crate) mod bands;
+pub(crate) mod cast;
+pub(crate) mod compact;
+pub(crate) mod convert;
 pub(crate) mod copy;
+pub(crate) mod formula;
 pub(crate) mod kept;
+pub(crate) mod origins;
 pub(crate) mod scan;
 pub(crate) mod self_test;
 pub(crate) mod sort;
+pub(crate) mod stack;
 pub(crate) mod totals;
 pub(crate) mod walk;
 

@@ -5,6 +5,7 @@ use super::totals::wide;
 use super::{INTEGERS, LANES, WIDE, WORKGROUP};
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Variant, source};
+use crate::matrix::Extent;
 use crate::runtime::{Arguments, Job, Lease};
 
 /// The neighbouring counts that a lane scans at once.
@@ -37,22 +38,6 @@ pub(crate) struct Scan {
     workgroups: u32,
     /// How many counts each workgroup takes.
     pub share: u32,
-}
-
-/// What the counts come to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Extent {
-    pub total: u64,
-    pub greatest: u32,
-}
-
-impl std::iter::Sum for Extent {
-    fn sum<I: Iterator<Item = Self>>(extents: I) -> Self {
-        extents.fold(Self::default(), |all, next| Self {
-            total: all.total + next.total,
-            greatest: all.greatest.max(next.greatest),
-        })
-    }
 }
 
 impl Scan {

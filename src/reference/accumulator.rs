@@ -46,7 +46,7 @@ impl<T: Scalar> Accumulator<T> {
         self.count = count;
     }
 
-    /// Frees the slots that [`Accumulator::mark`] has put in use, and counts them.
+    /// Frees all slots, none of which may have a sum, and counts them.
     pub fn unmark(&mut self) -> u32 {
         self.arrivals[..self.count].iter().for_each(|&slot| self.is_used[slot as usize] = false);
         std::mem::take(&mut self.count) as u32

@@ -19,7 +19,7 @@ pub(super) struct PlusTimes;
 impl<T: Scalar> Arithmetic<T> for PlusTimes {
     #[inline]
     fn add_product(self, sum: T::Sum, _: bool, a: T, b: T) -> T::Sum {
-        crate::scalar::Element::plus(sum, a.times(b).widen())
+        crate::value::scalar::Element::plus(sum, a.times(b).widen())
     }
 }
 

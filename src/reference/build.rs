@@ -1,6 +1,6 @@
 //! Builds a matrix from triplets.
 
-use crate::expression::checked;
+use crate::value::expression::checked;
 use crate::{Csr, IntoExpression, Result, Scalar};
 
 /// A matrix from `(row, column, value)` triplets, whose repeats `op` combines in the order given.
@@ -10,7 +10,7 @@ pub fn matrix_from_triplets<T: Scalar>(
     triplets: impl IntoIterator<Item = (u32, u32, T)>,
     op: impl IntoExpression,
 ) -> Result<Csr<T>> {
-    let op = checked::<T>(op)?;
+    let op = checked(op, T::KIND)?;
     Csr::from_triplets_by(rows, cols, triplets, |a, b| op.apply(a, b))
 }
 

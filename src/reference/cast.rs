@@ -1,20 +1,11 @@
 //! Converts values to another scalar.
 
+use crate::value::scalar::convert;
 use crate::{Csr, Result, Scalar};
 
 /// `a` with each value converted as [`Matrix::cast`](crate::Matrix::cast) does.
 pub fn cast<T: Scalar, U: Scalar>(a: &Csr<T>) -> Result<Csr<U>> {
     a.with_values(a.values().iter().map(|&value| convert(value)))
-}
-
-fn convert<T: Scalar, U: Scalar>(value: T) -> U {
-    use crate::ScalarKind::{I32, U32};
-    let exact = value.to_f64();
-    U::from_f64(match (T::KIND, U::KIND) {
-        (I32, U32) => (exact as i32 as u32).into(),
-        (U32, I32) => (exact as u32 as i32).into(),
-        _ => exact,
-    })
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The element-wise union and intersection.
 
-use crate::expression::checked;
+use crate::value::expression::checked;
 use crate::{Csr, Error, IntoExpression, Result, Scalar};
 
 /// An entry wherever either matrix has one, and `op` of the two values where both do.
@@ -12,7 +12,7 @@ pub fn union<T: Scalar>(a: &Csr<T>, b: &Csr<T>, op: impl IntoExpression) -> Resu
 /// `op` of the two values wherever both matrices have an entry.
 pub fn intersection<T: Scalar>(a: &Csr<T>, b: &Csr<T>, op: impl IntoExpression) -> Result<Csr<T>> {
     check_shapes(a, b)?;
-    let op = checked::<T>(op)?;
+    let op = checked(op, T::KIND)?;
     let shared = a.triplets().filter_map(|(row, column, value)| {
         let (columns, values) = b.entries(row as usize);
         Some((row, column, op.apply(value, values[columns.binary_search(&column).ok()?])))

@@ -33,7 +33,9 @@ pub fn row_dots<T: Scalar>(
     semiring.check(T::KIND)?;
     Error::check_pairs(pairs, [x.rows(), y.rows()])?;
     let mut dots = try_with_capacity(pairs.len())?;
-    let dot = |&(i, j): &(u32, u32)| merge(x.entries(i as usize), y.entries(j as usize), semiring);
+    let dot = |&(i, j): &(u32, u32)| {
+        merge(x.entries(i as usize), y.entries(j as usize), semiring).map(|(sum, _)| sum)
+    };
     dots.par_extend(pairs.par_iter().map(dot));
     Ok(dots)
 }
@@ -45,22 +47,23 @@ fn as_row<T: Scalar>(vector: &Csr<T>) -> Result<Cow<'_, Csr<T>>> {
     }
 }
 
-/// The dot product of two rows' columns and values, summed in order of column.
-pub(super) fn merge<T: Scalar>(
+/// The dot product of two rows' columns and values, summed in order of column, and its number of products.
+pub(crate) fn merge<T: Scalar>(
     (x_columns, x_values): (&[u32], &[T]),
     (y_columns, y_values): (&[u32], &[T]),
     semiring: &Semiring,
-) -> Option<T> {
-    let (mut i, mut j, mut sum) = (0, 0, None);
+) -> Option<(T, u32)> {
+    let (mut i, mut j, mut sum, mut matches) = (0, 0, None, 0);
     while i < x_columns.len() && j < y_columns.len() {
         let order = x_columns[i].cmp(&y_columns[j]);
         if order == Ordering::Equal {
             sum = Some(semiring.extend(sum, semiring.multiply(x_values[i], y_values[j])));
+            matches += 1;
         }
         i += usize::from(order.is_le());
         j += usize::from(order.is_ge());
     }
-    sum.map(T::narrow)
+    sum.map(|sum| (T::narrow(sum), matches))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The operations that look at one entry at a time.
 
-use crate::expression::{checked, checked_with};
+use crate::value::expression::{checked, checked_with};
 use crate::{Csr, Dense, Error, IntoExpression, Result, Scalar, Select};
 
 /// `op` of each value and the scalar `b`.
@@ -9,14 +9,14 @@ pub fn map<T: Scalar>(
     op: impl IntoExpression,
     b: impl Into<Option<T>>,
 ) -> Result<Csr<T>> {
-    let (op, b) = checked_with(op, b.into())?;
+    let (op, b) = checked_with(op, b.into(), T::KIND)?;
+    let b = T::from_value(b);
     a.with_values(a.values().iter().map(|&value| op.apply(value, b)))
 }
 
 /// The entries in a triangle, on the diagonal or off it.
 pub fn select<T: Scalar>(a: &Csr<T>, part: Select) -> Result<Csr<T>> {
-    let kept = a.triplets().filter(|&(row, column, _)| part.keeps(row, column));
-    Csr::from_triplets(a.rows(), a.cols(), kept)
+    a.filter(|row, column, _| part.keeps(row as u32, column))
 }
 
 /// The entries for which `test` of their value and the scalar `b` is not zero.
@@ -25,9 +25,9 @@ pub fn select_values<T: Scalar>(
     test: impl IntoExpression,
     b: impl Into<Option<T>>,
 ) -> Result<Csr<T>> {
-    let (test, b) = checked_with(test, b.into())?;
-    let kept = a.triplets().filter(|&(.., value)| test.apply(value, b) != T::ZERO);
-    Csr::from_triplets(a.rows(), a.cols(), kept)
+    let (test, b) = checked_with(test, b.into(), T::KIND)?;
+    let b = T::from_value(b);
+    a.filter(|_, _, value| test.apply(value, b) != T::ZERO)
 }
 
 /// `op` of each value and the one that `vector` has for its row.
@@ -54,7 +54,7 @@ fn scale<T: Scalar>(
     op: impl IntoExpression,
     by_column: bool,
 ) -> Result<Csr<T>> {
-    let op = checked::<T>(op)?;
+    let op = checked(op, T::KIND)?;
     let length = if by_column { a.cols() } else { a.rows() };
     Error::check_shape("vector", vector.shape(), (length, 1))?;
     a.with_values(a.triplets().map(|(row, column, value)| {

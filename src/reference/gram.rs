@@ -1,19 +1,20 @@
-//! Gram matrices: the sparse product spread over a dense one, then the kernel on each value.
+//! Gram matrices: each row is summed in a dense accumulator, and the kernel applied to each cell.
 
 mod cosine;
 mod rbf;
 
-use rayon::prelude::*;
+use std::ops::Range;
 
-use super::gustavson::few_columns;
-use super::{cast, matmul_panels, transpose};
-use crate::allocate::try_with_capacity;
-use crate::{Csr, Dense, Error, GramKernel, Result, Scalar, Semiring};
 use cosine::{Cosine, near_one};
+use rayon::prelude::*;
 use rbf::Rbf;
 
-/// How much of the sparse product exists at a time.
-const PANEL_BYTES: u64 = 32 << 20;
+use super::accumulator::Accumulator;
+use super::arithmetic::with_arithmetic;
+use super::gustavson::few_columns;
+use super::{cast, transpose};
+use crate::allocate::{try_filled, try_with_capacity};
+use crate::{Csr, Dense, Error, GramKernel, Result, Scalar, Semiring};
 
 /// The kernel of each row of `x` with each row of `y`. The dot product of rows that share no
 /// column is the monoid's identity.
@@ -35,54 +36,81 @@ pub fn gram<T: Scalar>(
     Error::check_product(x.shape(), (y.cols(), y.rows()))?;
     semiring.check(T::KIND)?;
     kernel.check(T::KIND, semiring)?;
+    gram_rows(x, y, kernel, semiring)?(0..x.rows())
+}
+
+/// Computes any range of the rows of a Gram matrix.
+pub(crate) type GramRows<T> = Box<dyn Fn(Range<usize>) -> Result<Dense<T>> + Send + Sync>;
+
+/// Does what [`gram`] does only once, for arguments that have been checked.
+pub(crate) fn gram_rows<T: Scalar>(
+    x: &Csr<T>,
+    y: &Csr<T>,
+    kernel: GramKernel,
+    semiring: &Semiring,
+) -> Result<GramRows<T>> {
     // The functions magnify the error of a dot product, so even that is taken in `f64`.
     let wide = || Ok::<[Csr<f64>; 2], Error>([cast(x)?, cast(y)?]);
     match kernel {
         GramKernel::Linear => cells(x, y, semiring, |_, _, dot| dot),
         GramKernel::Polynomial { gamma, coef0, degree } => {
-            let ([x, y], degree) = (wide()?, degree.into());
-            cells(&x, &y, semiring, |_, _, dot| T::from_f64((gamma * dot + coef0).powf(degree)))
+            let [x, y] = wide()?;
+            let cell = move |_, _, dot: f64| T::from_f64((gamma * dot + coef0).powf(degree.into()));
+            cells(&x, &y, semiring, cell)
         }
         GramKernel::Cosine => {
             let [x, y] = [near_one(x)?, near_one(y)?];
             let cosine = Cosine::new([&x, &y])?;
-            cells(&x, &y, semiring, |row, column, dot| T::from_f64(cosine.cell(row, column, dot)))
+            cells(&x, &y, semiring, move |row, column, dot| {
+                T::from_f64(cosine.cell(row, column, dot))
+            })
         }
         GramKernel::Rbf { gamma } => {
             let [x, y] = wide()?;
-            let rbf = Rbf::new([&x, &y], gamma, T::KIND)?;
-            cells(&x, &y, semiring, |row, column, dot| T::from_f64(rbf.cell(row, column, dot)))
+            let rbf = Rbf::new([x.clone(), y.clone()], gamma, T::KIND)?;
+            cells(&x, &y, semiring, move |row, column, dot| T::from_f64(rbf.cell(row, column, dot)))
         }
     }
 }
 
-/// The matrix of `cell` of each row's number in `x`, each in `y`, and their dot product.
+/// The rows of `cell` of each row's number in `x`, each in `y`, and their dot product.
 fn cells<T: Scalar, U: Scalar>(
     x: &Csr<T>,
     y: &Csr<T>,
     semiring: &Semiring,
-    cell: impl Fn(usize, usize, T) -> U + Sync,
-) -> Result<Dense<U>> {
+    cell: impl Fn(usize, usize, T) -> U + Send + Sync + 'static,
+) -> Result<GramRows<U>> {
     // The transpose of `y` has an offset for each column.
-    let narrow = few_columns(y)?
-        .map(|used| Ok::<_, Error>((only_columns(x, &used)?, only_columns(y, &used)?)))
-        .transpose()?;
-    let (x, y) = narrow.as_ref().map_or((x, y), |(x, y)| (x, y));
-    let (mut k, identity) = (Dense::filled(x.rows(), y.rows(), U::ZERO)?, semiring.identity());
-    let mut first = 0;
-    for panel in matmul_panels(x, &transpose(y)?, semiring, &Default::default(), PANEL_BYTES)? {
-        let panel = panel?;
-        k.for_each_row(first..first + panel.rows(), |row, cells| {
-            let (columns, dots) = panel.entries(row - first);
-            let mut dots = columns.iter().zip(dots).peekable();
-            for (column, value) in cells.iter_mut().enumerate() {
-                let dot = dots.next_if(|(at, _)| **at as usize == column);
-                *value = cell(row, column, dot.map_or(identity, |(_, &dot)| dot));
-            }
-        });
-        first += panel.rows();
-    }
-    Ok(k)
+    let (x, y_columns) = match few_columns(y)? {
+        Some(used) => (only_columns(x, &used)?, transpose(&only_columns(y, &used)?)?),
+        None => (x.clone(), transpose(y)?),
+    };
+    let (semiring, identity, cols) = (semiring.clone(), semiring.identity(), y.rows());
+    Ok(Box::new(move |rows| {
+        let mut k = try_filled(rows.len().saturating_mul(cols), U::ZERO)?;
+        let least_rows = rows.len() / (8 * rayon::current_num_threads());
+        let chunks = k.par_chunks_mut(cols.max(1)).zip(rows.clone()).with_min_len(least_rows);
+        let fill =
+            |held: &mut Option<Accumulator<T>>, (cells, row): (&mut [U], usize)| -> Result<()> {
+                let sums = match held {
+                    Some(sums) => sums,
+                    None => held.insert(Accumulator::new(cols)?),
+                };
+                let (inners, values) = x.entries(row);
+                for (&inner, &value) in inners.iter().zip(values) {
+                    let (slots, others) = y_columns.entries(inner as usize);
+                    with_arithmetic!(&semiring, |arithmetic| sums
+                        .add(arithmetic, value, slots, others));
+                }
+                for (column, value) in cells.iter_mut().enumerate() {
+                    *value = cell(row, column, sums.take(column as u32).unwrap_or(identity));
+                }
+                sums.unmark();
+                Ok(())
+            };
+        chunks.try_for_each_init(|| None, fill)?;
+        Dense::new(rows.len(), cols, k)
+    }))
 }
 
 /// The matrix of these columns alone, which are in order.

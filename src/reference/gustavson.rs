@@ -3,7 +3,8 @@
 //! A symbolic phase counts each row, and a numeric phase fills it. A masked or pruned row has no
 //! count but itself, so such a result is kept as it is counted, if it is small enough.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use rayon::prelude::*;

@@ -95,7 +95,7 @@ pub fn matmul_panels<'a, T: Scalar>(
 /// How many scalar products `a · b` takes.
 pub fn count_products<T: Scalar>(a: &Csr<T>, b: &Csr<T>) -> Result<u64> {
     Error::check_product(a.shape(), b.shape())?;
-    Ok(a.columns().par_iter().map(|&inner| b.span(inner as usize).len() as u64).sum())
+    Ok(a.pattern().products_with(b.pattern()))
 }
 
 /// The row panels of a product on the host, from [`matmul_panels`].

@@ -21,7 +21,7 @@ pub fn triangles<T: Scalar>(a: &Csr<T>) -> Result<u64> {
     let from_vertex = |vertex| {
         let row = graph.entries(vertex);
         let shared = |&next: &u32| merge(row, graph.entries(next as usize), &Semiring::PLUS_PAIR);
-        row.0.iter().filter_map(shared).map(u64::from).sum::<u64>()
+        row.0.iter().filter_map(shared).map(|(_, matches)| u64::from(matches)).sum::<u64>()
     };
     Ok((0..a.rows()).into_par_iter().map(from_vertex).sum())
 }

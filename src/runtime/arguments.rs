@@ -1,14 +1,14 @@
 //! A launch's buffers and parameters, by name.
 
 use super::Lease;
-use crate::{Error, Result, Scalar};
+use crate::{Error, Result, Value};
 
-/// Named buffers and words, from which a kernel takes those that it declares. A later one hides an
+/// Named buffers and parameters, from which a kernel takes those that it declares. A later one hides an
 /// earlier one of the same name.
 #[derive(Clone, Default)]
 pub(crate) struct Arguments {
     buffers: Vec<(&'static str, Lease)>,
-    words: Vec<(&'static str, u32)>,
+    parameters: Vec<(&'static str, u32)>,
 }
 
 impl Arguments {
@@ -18,7 +18,7 @@ impl Arguments {
     }
 
     pub(crate) fn word(mut self, name: &'static str, word: u32) -> Self {
-        self.words.push((name, word));
+        self.parameters.push((name, word));
         self
     }
 
@@ -34,14 +34,14 @@ impl Arguments {
     }
 
     /// A scalar as its low and its high word, which `value_of` in `lib/value` puts together.
-    pub(crate) fn value<T: Scalar>(self, [low, high]: [&'static str; 2], value: T) -> Self {
-        let words: Vec<u32> = bytemuck::pod_collect_to_vec(&T::to_device(&[value]));
+    pub(crate) fn value(self, [low, high]: [&'static str; 2], value: Value) -> Self {
+        let words = value.words();
         self.word(low, words[0]).word(high, words.get(1).copied().unwrap_or(0))
     }
 
-    /// These words, with no buffer.
+    /// These parameters, with no buffer.
     pub(super) fn words(&self) -> Self {
-        Self { buffers: Vec::new(), words: self.words.clone() }
+        Self { buffers: Vec::new(), parameters: self.parameters.clone() }
     }
 
     pub(super) fn find_buffer(&self, name: &str) -> Result<&Lease> {
@@ -49,7 +49,7 @@ impl Arguments {
     }
 
     pub(super) fn find_word(&self, name: &str) -> Result<u32> {
-        find(&self.words, name).copied()
+        find(&self.parameters, name).copied()
     }
 }
 

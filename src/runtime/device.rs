@@ -114,18 +114,13 @@ impl Device {
     }
 
     pub(crate) fn check_scalar(&self, kind: ScalarKind) -> Result<()> {
-        if kind == ScalarKind::F64 && !self.info.has_f64 {
+        if !self.info.has_scalar(kind) {
             return Err(Error::Unsupported(format!(
-                "{} has no f64 as it was opened",
+                "{} has no {kind} as it was opened",
                 self.info.name
             )));
         }
         Ok(())
-    }
-
-    /// Refuses what belongs to another context.
-    pub(crate) fn check_same(self: &Arc<Self>, other: &Arc<Self>) -> Result<()> {
-        if Arc::ptr_eq(self, other) { Ok(()) } else { Err(Error::WrongContext) }
     }
 
     /// Refuses to write a buffer that is also read, even through another view of it.
@@ -136,9 +131,7 @@ impl Device {
     ) -> Result<()> {
         if read.into_iter().any(|read| self.backend.is_same_memory(read.buffer(), written.buffer()))
         {
-            return Err(Error::InvalidArgument(
-                "the output shares its buffer with an operand".into(),
-            ));
+            return Err(Error::shared_output());
         }
         Ok(())
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::budget::{Budget, Purpose};
 use super::tape::Tape;
-use super::{Arguments, Device, Lease, Report, Step};
+use super::{Arguments, Device, Lease, Recording, Report};
 use crate::backend::{Access, Batch, Command, Launch, Variant};
-use crate::{Error, Result, Scalar};
+use crate::{Error, Result, Scalar, ScalarKind, Value, ValueType};
 
 /// The most workgroups that a folded grid holds on every device.
 const MAX_WORKGROUPS: u32 = 1 << 25;
@@ -19,7 +19,7 @@ pub(crate) struct Job {
     is_timed: bool,
     batch: Batch,
     /// The buffers that `batch` names.
-    held: Vec<Lease>,
+    leases: Vec<Lease>,
     /// The kernel and the lanes of each launch in `batch`.
     launched: Vec<(&'static str, u32)>,
     answers: Vec<Vec<u8>>,
@@ -38,7 +38,7 @@ impl Job {
     }
 
     pub(crate) fn with(device: &Arc<Device>, cap: Option<u64>, is_timed: bool) -> Self {
-        let (batch, held, launched, answers, report, failure) = Default::default();
+        let (batch, leases, launched, answers, report, failure) = Default::default();
         let (device, budget) = (device.clone(), Budget::new(cap));
         Self {
             device,
@@ -46,7 +46,7 @@ impl Job {
             budget,
             is_timed,
             batch,
-            held,
+            leases,
             launched,
             answers,
             report,
@@ -64,7 +64,7 @@ impl Job {
     pub(crate) fn hand_on(&mut self) -> Self {
         let mut later = self.branch();
         std::mem::swap(&mut later.batch.commands, &mut self.batch.commands);
-        std::mem::swap(&mut later.held, &mut self.held);
+        std::mem::swap(&mut later.leases, &mut self.leases);
         std::mem::swap(&mut later.launched, &mut self.launched);
         later
     }
@@ -79,7 +79,7 @@ impl Job {
     /// Puts the unsent commands of a [`Job::branch`], which read nothing back, after this job's.
     pub(crate) fn append(&mut self, later: Self) {
         self.batch.commands.extend(later.batch.commands);
-        self.held.extend(later.held);
+        self.leases.extend(later.leases);
         self.launched.extend(later.launched);
     }
 
@@ -118,7 +118,7 @@ impl Job {
     pub(crate) fn clear_words(&mut self, buffer: &Lease, words: u32) {
         let bytes = 4 * u64::from(words.max(1));
         self.batch.commands.push(Command::Clear { buffer: buffer.buffer().clone(), bytes });
-        self.held.push(buffer.clone());
+        self.leases.push(buffer.clone());
     }
 
     pub(crate) fn launch(
@@ -180,7 +180,7 @@ impl Job {
             }
         }
         self.tape.note(variant, workgroups, (&leases, arguments), products);
-        self.held.extend(leases);
+        self.leases.extend(leases);
         Ok(())
     }
 
@@ -194,7 +194,7 @@ impl Job {
     pub(crate) fn read(&mut self, buffer: &Lease, words: Range<u32>) -> Ticket {
         let bytes = 4 * u64::from(words.start)..4 * u64::from(words.end);
         self.batch.reads.push((buffer.buffer().clone(), bytes));
-        self.held.push(buffer.clone());
+        self.leases.push(buffer.clone());
         Ticket(self.answers.len() + self.batch.reads.len() - 1)
     }
 
@@ -202,6 +202,17 @@ impl Job {
         let mut items = Vec::new();
         T::extend_from_device(&mut items, &std::mem::take(&mut self.answers[ticket.0]));
         items
+    }
+
+    /// Finishes the commands so far, and reads the first `count` values of a buffer.
+    pub(crate) async fn read_values<T: ValueType>(
+        &mut self,
+        buffer: &Lease,
+        kind: ScalarKind,
+        count: u32,
+    ) -> Result<Vec<T>> {
+        let words = self.read_now(buffer, count * (kind.bytes() as u32 / 4)).await?;
+        Ok(Value::from_words(kind, &words).map(T::from_value).collect())
     }
 
     /// Finishes the commands so far, and reads the first `words` of a buffer.
@@ -226,8 +237,8 @@ impl Job {
             return Err(again(failure));
         }
         let batch = Batch { is_timed: self.is_timed, ..std::mem::take(&mut self.batch) };
-        let (_held, launched) =
-            (std::mem::take(&mut self.held), std::mem::take(&mut self.launched));
+        let (_leases, launched) =
+            (std::mem::take(&mut self.leases), std::mem::take(&mut self.launched));
         let first_answer = self.answers.len();
         self.answers.resize(first_answer + batch.reads.len(), Vec::new());
         let outcome = async { self.device.submit(&batch)?.await }.await;
@@ -244,8 +255,8 @@ impl Job {
     }
 
     /// The commands since the last [`Job::finish`], which read nothing back, to be run many times.
-    pub(crate) fn into_step(self) -> Result<Step> {
-        Step::new(self.device, self.batch.commands, self.held)
+    pub(crate) fn into_recording(self) -> Result<Recording> {
+        Recording::new(&self.device, self.batch.commands, self.leases)
     }
 
     /// Notes in the report how many entries of a mask fell in a bucket.

@@ -56,6 +56,11 @@ impl Report {
         self.buckets.iter().copied()
     }
 
+    /// That of work on the host, which has no kernels and no scratch on a device.
+    pub(crate) fn of_products(products: u64) -> Self {
+        Self { products: Some(products), ..Self::default() }
+    }
+
     pub(crate) fn add_products(&mut self, products: u64) {
         *self.products.get_or_insert(0) += products;
     }

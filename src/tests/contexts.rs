@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use crate::backend::{self, Backend, BackendKind, Settings};
+use crate::runtime::Device;
 use crate::runtime::tuning::{
     ClassicGram, DotTile, Dots, Fill, LaneMerge, Pruning, Spmm, Tuning, Words, expand, hash, table,
     window,
@@ -21,6 +22,25 @@ pub static LOWERED_PORTABLE: LazyLock<Context> =
     LazyLock::new(|| lowered(open(BackendKind::Wgpu, true)).unwrap());
 pub static LOWERED_CUDA: LazyLock<Context> =
     LazyLock::new(|| lowered(open(BackendKind::Cuda, false)).unwrap());
+
+pub static HOST: LazyLock<Context> = LazyLock::new(Context::host);
+
+impl Context {
+    /// What a test looks at inside a context that is not the host.
+    pub(crate) fn device(&self) -> &Arc<Device> {
+        self.engine.unwrap_device().0
+    }
+
+    /// Claims about kernels, bindings and scratch do not hold of the host.
+    pub(crate) fn is_host(&self) -> bool {
+        self.device_info().backend() == BackendKind::Host
+    }
+
+    /// The sizes around which a test builds its inputs. The host takes the lowered ones.
+    pub(crate) fn tuning(&self) -> &Tuning {
+        if self.is_host() { &LOWERED_TUNING } else { &self.device().tuning }
+    }
+}
 
 pub const LOWERED_BINDING: u64 = 256 << 10;
 
@@ -46,6 +66,10 @@ pub fn host_device(is_tuned: bool) -> (wgpu::Device, wgpu::Queue) {
 pub fn lowered(backend: Arc<dyn Backend>) -> Result<Context> {
     let mut info = backend.info().clone();
     info.max_binding_bytes = LOWERED_BINDING;
+    pollster::block_on(Context::tested(backend, LOWERED_TUNING.clone(), info))
+}
+
+static LOWERED_TUNING: LazyLock<Tuning> = LazyLock::new(|| {
     let fills = vec![
         expand(32, 2),
         Fill::Words { sums: 100 },
@@ -54,7 +78,7 @@ pub fn lowered(backend: Arc<dyn Backend>) -> Result<Context> {
         window(64, 2, 96),
         hash(64, 2, 128),
     ];
-    let tuning = Tuning {
+    Tuning {
         // Buffers are no larger than asked for, so that a sanitizer sees an overrun.
         buffer_sizes: u64::MAX,
         submit_products: 20_000,
@@ -104,9 +128,8 @@ pub fn lowered(backend: Arc<dyn Backend>) -> Result<Context> {
             piece_length: 50,
             ..Tuning::roomy().spmm
         },
-    };
-    pollster::block_on(Context::tested(backend, tuning, info))
-}
+    }
+});
 
 #[test]
 fn the_tuned_path_keeps_its_subgroups() {

@@ -52,7 +52,7 @@ fn assert_row_dots<T: Testable>(
 
 /// The steps of a tile, and the tiles whose carries one workgroup adds.
 fn tile(gpu: &Context) -> (u32, u32) {
-    let tile = gpu.device.tuning.dot_tile;
+    let tile = gpu.tuning().dot_tile;
     (tile.lanes * tile.steps, tile.lanes)
 }
 
@@ -188,8 +188,8 @@ fn rows_of_a_hypersparse_matrix_are_found_by_their_numbers() {
     let slots: Vec<_> = (0..100).map(|slot| (slot, slot % 7)).collect();
     let mut pairs: Vec<_> =
         slots.iter().map(|&(i, j)| (numbers[i as usize], numbers[j as usize])).collect();
-    let stored = host.stored_rows();
-    let mut expected = reference::row_dots(stored, stored, &slots, &Semiring::PLUS_TIMES).unwrap();
+    let csr = host.stored_rows();
+    let mut expected = reference::row_dots(csr, csr, &slots, &Semiring::PLUS_TIMES).unwrap();
     pairs.extend([(numbers[0] + 1, numbers[0]), (numbers[0], numbers[0] + 1)]);
     expected.extend([None; 2]);
     assert_eq!(x.row_dots(&x, &pairs).wait().unwrap(), expected);

@@ -113,6 +113,13 @@ pub fn tiny_values_are_true_and_in_order(gpu: &Context) {
     assert_row_sums(gpu, (&a, 1e-30), "and-times", &[0.0, 0.0, 1.0]);
     assert_row_sums(gpu, (&a, -1e-40), "and-plus", &[0.0, 1.0, 1.0]);
     assert_row_sums(gpu, (&a, 1.0), "min-first", &[0.0, -0.0, -1e-45]);
+    let (tiny, large) = (f32::from_bits(1 << 9), 2f32.powi(100));
+    let scaled = Csr::from_triplets(2, 1, [(0, 0, large), (1, 0, f32::NEG_INFINITY)]).unwrap();
+    assert_row_sums(gpu, (&scaled, tiny), "min-times", &[2f32.powi(-40), f32::NEG_INFINITY]);
+    let single = gpu.upload(&map(&ones(1, 1), |_| tiny)).unwrap();
+    let roots = single.map("sqrt(a) + a / b", 2f32.powi(-70));
+    let root = roots.wait().unwrap().download().wait().unwrap().values()[0];
+    approx::assert_relative_eq!(root, 2f32.powi(-69), epsilon = 0.0, max_relative = 1e-6);
 
     let resident = gpu.upload(&a).unwrap();
     let positive = resident.select_values("-a < b", 0.0).wait().unwrap();

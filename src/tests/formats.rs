@@ -52,7 +52,7 @@ pub fn a_hypersparse_matrix_costs_only_its_entries(gpu: &Context) {
     let transposed = a.transpose().wait().unwrap().download_hypersparse().wait().unwrap();
     assert_eq!(transposed, Hypersparse::from_triplets(size, size, flipped).unwrap());
     for format in [Format::Sparse, Format::Bitmap] {
-        assert!(matches!(a.to_format(format).wait(), Err(Error::Limit { .. })));
+        assert!(gpu.is_host() || matches!(a.to_format(format).wait(), Err(Error::Limit { .. })));
     }
 }
 

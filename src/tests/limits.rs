@@ -73,6 +73,6 @@ pub fn the_work_of_one_row_is_split_over_submits(gpu: &Context) {
         assert_eq!(c, map(&ones(1, c.cols() as u32), |_| 140.0));
         (backend.submits() - before) as u64
     };
-    let more = 140 * 450 / gpu.device.tuning.submit_products;
+    let more = 140 * 450 / gpu.device().tuning.submit_products;
     assert!(more >= 3 && submits(&b) >= submits(&small) + more);
 }

@@ -8,6 +8,7 @@ mod check;
 mod contexts;
 mod dot;
 mod embedding;
+mod entrywise;
 mod every;
 mod expressions;
 mod extremes;
@@ -28,15 +29,77 @@ mod semirings;
 mod shaders;
 mod shared_data;
 mod spmm;
-mod steps;
 #[cfg(feature = "cuda")]
 mod translation;
 mod triangles;
+mod untyped;
 
 /// A module of tests, one for each claim that holds on every back end and profile.
 macro_rules! suite {
     ($name:ident, $target:expr $(, #[$attribute:meta])?) => {
-        $crate::tests::suite!(@core $name, $target, [$(#[$attribute])?],
+        mod $name {
+            $crate::tests::suite!(@results $target, [$(#[$attribute])?]);
+            $crate::tests::suite!(@scalars $target, [$(#[$attribute])?]);
+            $crate::tests::suite!(@kernels $target, [$(#[$attribute])?]);
+            $crate::tests::suite!(@resources $target, [$(#[$attribute])?]);
+        }
+    };
+    // What the operations give, on the host too.
+    (@results $target:expr, $attributes:tt) => {
+        $crate::tests::suite!(@tests $target, $attributes,
+            formats::conversions_and_transposes_keep_the_entries
+            formats::a_hypersparse_matrix_costs_only_its_entries
+            formats::dense_matrices_go_up_and_down
+            dot::dots_match_the_reference
+            dot::row_dots_match_the_reference
+            dot::dots_keep_their_bits_and_their_nans_apart
+            gram::every_gram_method_matches_the_reference
+            gram::gram_kernels_match_the_reference
+            gram::gram_matrices_keep_their_bits
+            gram_accuracy::the_rbf_is_accurate_far_from_the_origin
+            parts::parts_go_out_and_in
+            parts::steps_see_shared_values_change
+            entrywise::operations_take_every_format
+            entrywise::hypersparse_operands_cost_only_their_entries
+            entrywise::reductions_match_the_reference
+            entrywise::operations_refuse_bad_operands
+            builds::repeats_fold_in_the_order_given
+            builds::bad_triplets_are_refused
+            triangles::triangles_match_the_reference
+            products::transposes_match_the_reference
+            products::random_products_match_the_reference
+            products::results_keep_their_bits
+            semirings::custom_semirings_match_the_reference
+            spmm::dense_products_match_the_reference
+            spmm::steps_scale_and_accumulate
+            masks::masks_and_operands_take_every_format
+            masks::masks_give_the_worked_answers
+            masks::vast_operands_and_masks_cost_only_their_entries
+            pruning::pruned_products_match_the_reference
+            pruning::a_block_drops_the_diagonal_of_the_whole
+            pruning::pruning_keeps_zeros_and_drops_nan
+            plans::refills_have_the_bits_of_the_full_product
+            plans::plans_take_every_format_transpose_and_mask
+            plans::transposes_are_refilled
+            plans::a_dense_step_sees_a_refilled_bitmap
+            plans::a_planned_pattern_does_not_depend_on_values
+            plans::refills_chain_in_one_submit
+            plans::plans_refuse_other_patterns
+            every::random_operands_give_the_references_answers
+            every::sums_keep_their_bits
+            cases::scratch_does_not_grow_with_the_products
+            cases::shapes_that_do_not_fit_are_named
+            cases::unsorted_and_repeated_triplets_make_a_sorted_row
+            cases::worked_cases_give_their_answers
+            cases::non_finite_values_touch_only_what_they_feed
+            cases::stale_buffers_leave_no_trace
+        );
+    };
+    // The same, for what no team operation bears on: scalars, extreme values, threads and contexts.
+    (@scalars $target:expr, $attributes:tt) => {
+        $crate::tests::suite!(@tests $target, $attributes,
+            untyped::untyped_matrices_check_their_scalars
+            untyped::borrowed_arrays_go_up_in_any_order_and_width
             casts::casts_mean_what_rust_does
             extremes::nan_loses_every_min_and_max_and_no_float_is_a_marker
             extremes::an_infinite_identity_changes_no_sum
@@ -44,87 +107,45 @@ macro_rules! suite {
             gram_accuracy::the_cosine_keeps_its_range_at_any_scale
             gram_accuracy::a_row_that_is_not_finite_spoils_only_its_own_cells
             gram_accuracy::gram_cells_of_long_rows_keep_their_small_terms
-            expressions::expressions_match_the_host
-            products::every_scalar_matches_the_reference
-            steps::steps_take_every_scalar
+            entrywise::operations_take_every_scalar
             masks::masks_take_any_scalar_and_semiring
             spmm::dense_products_take_any_scalar_and_semiring
             pruning::pruning_takes_any_scalar_and_semiring
+            every::eight_threads_share_a_context
+            every::operands_of_another_context_are_refused
+        );
+    };
+    // The kernels, routes and limits of a device.
+    (@kernels $target:expr, $attributes:tt) => {
+        $crate::tests::suite!(@tests $target, $attributes,
+            primitives::scans_match_running_sums
+            primitives::sorts_are_stable
+            gram::auto_gram_matrices_are_mirrored_on_every_route
+            gram::gram_panels_fit_a_binding_and_the_cap
+            parts::bad_parts_are_refused_by_row
+            products::auto_matches_the_reference_on_the_catalogue
+            products::row_merge_matches_the_reference_on_the_catalogue
+            products::panels_make_up_the_product
+            masks::masked_products_reach_every_bucket
+            pruning::sieved_products_come_in_panels
+            limits::a_vast_shape_costs_nothing
+            limits::a_gram_matrix_of_few_rows_takes_little_scratch
+            limits::a_row_that_cannot_fit_is_refused_before_any_panel
+            limits::a_long_row_goes_unfactored_only_up_to_a_bound
+            limits::the_work_of_one_row_is_split_over_submits
+        );
+    };
+    // The same, for what no team operation bears on: scalars, faults and memory.
+    (@resources $target:expr, $attributes:tt) => {
+        $crate::tests::suite!(@tests $target, $attributes,
+            expressions::expressions_match_the_host
+            products::every_scalar_matches_the_reference
             every::any_allocation_may_fail
             every::memory_may_run_out_at_any_point
             every::any_write_or_submit_may_fail
             every::a_failed_submit_frees_every_buffer
-            every::eight_threads_share_a_context
             every::ten_thousand_operations_leave_memory_flat
-            every::operands_of_another_context_are_refused
         );
-    };
-    (@core $name:ident, $target:expr, $attributes:tt, $($module:ident::$test:ident)*) => {
-        mod $name {
-            $crate::tests::suite!(@tests $target, $attributes,
-                $($module::$test)*
-                primitives::scans_match_running_sums
-                primitives::sorts_are_stable
-                formats::conversions_and_transposes_keep_the_entries
-                formats::a_hypersparse_matrix_costs_only_its_entries
-                formats::dense_matrices_go_up_and_down
-                dot::dots_match_the_reference
-                dot::row_dots_match_the_reference
-                dot::dots_keep_their_bits_and_their_nans_apart
-                gram::auto_gram_matrices_are_mirrored_on_every_route
-                gram::every_gram_method_matches_the_reference
-                gram::gram_kernels_match_the_reference
-                gram::gram_panels_fit_a_binding_and_the_cap
-                gram::gram_matrices_keep_their_bits
-                gram_accuracy::the_rbf_is_accurate_far_from_the_origin
-                parts::parts_go_out_and_in
-                parts::bad_parts_are_refused_by_row
-                parts::steps_see_shared_values_change
-                steps::steps_take_every_format
-                steps::hypersparse_operands_cost_only_their_entries
-                steps::reductions_match_the_reference
-                steps::steps_refuse_bad_operands
-                builds::repeats_fold_in_the_order_given
-                builds::bad_triplets_are_refused
-                triangles::triangles_match_the_reference
-                products::transposes_match_the_reference
-                products::auto_matches_the_reference_on_the_catalogue
-                products::row_merge_matches_the_reference_on_the_catalogue
-                products::random_products_match_the_reference
-                products::panels_make_up_the_product
-                products::results_keep_their_bits
-                semirings::custom_semirings_match_the_reference
-                spmm::dense_products_match_the_reference
-                spmm::steps_scale_and_accumulate
-                masks::masked_products_reach_every_bucket
-                masks::masks_and_operands_take_every_format
-                masks::masks_give_the_worked_answers
-                masks::vast_operands_and_masks_cost_only_their_entries
-                pruning::pruned_products_match_the_reference
-                pruning::pruning_keeps_zeros_and_drops_nan
-                pruning::sieved_products_come_in_panels
-                plans::refills_have_the_bits_of_the_full_product
-                plans::plans_take_every_format_transpose_and_mask
-                plans::transposes_are_refilled
-                plans::a_dense_step_sees_a_refilled_bitmap
-                plans::a_planned_pattern_does_not_depend_on_values
-                plans::refills_chain_in_one_submit
-                plans::plans_refuse_other_patterns
-                every::random_operands_give_the_references_answers
-                every::sums_keep_their_bits
-                limits::a_vast_shape_costs_nothing
-                limits::a_gram_matrix_of_few_rows_takes_little_scratch
-                limits::a_row_that_cannot_fit_is_refused_before_any_panel
-                limits::a_long_row_goes_unfactored_only_up_to_a_bound
-                limits::the_work_of_one_row_is_split_over_submits
-                cases::scratch_does_not_grow_with_the_products
-                cases::shapes_that_do_not_fit_are_named
-                cases::unsorted_and_repeated_triplets_make_a_sorted_row
-                cases::worked_cases_give_their_answers
-                cases::non_finite_values_touch_only_what_they_feed
-                cases::stale_buffers_leave_no_trace
-            );
-        }
     };
     (@tests $target:expr, $attributes:tt, $($module:ident::$test:ident)*) => {
         $($crate::tests::suite!(@test $target, $attributes, $module::$test);)*
@@ -140,5 +161,14 @@ macro_rules! suite {
 use suite;
 
 suite!(tuned, &crate::tests::contexts::LOWERED);
-// The profile changes team operations, and neither scalars nor the handling of faults.
-suite!(@core portable, &crate::tests::contexts::LOWERED_PORTABLE, [],);
+
+/// The profile changes team operations, and neither scalars nor the handling of faults.
+mod portable {
+    super::suite!(@results &crate::tests::contexts::LOWERED_PORTABLE, []);
+    super::suite!(@kernels &crate::tests::contexts::LOWERED_PORTABLE, []);
+}
+
+mod host {
+    super::suite!(@results &crate::tests::contexts::HOST, []);
+    super::suite!(@scalars &crate::tests::contexts::HOST, []);
+}

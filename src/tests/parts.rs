@@ -31,7 +31,9 @@ pub fn parts_go_out_and_in(gpu: &Context) {
                 .wait()
                 .unwrap();
             let longest = (0..host.rows()).map(|row| host.span(row).len()).max().unwrap_or(0);
-            assert_eq!(b.stored.as_sparse().unwrap().longest_row as usize, longest);
+            if let crate::resident::Resident::Device(_, b) = &b.resident {
+                assert_eq!(b.as_sparse().unwrap().longest_row as usize, longest);
+            }
 
             let garbage = vector(gpu, &vec![u32::MAX; offsets.rows()]);
             gpu.run([&offsets.copy_step(&garbage).wait().unwrap()]).wait().unwrap();

@@ -94,7 +94,7 @@ pub fn pruned_products_match_the_reference(gpu: &Context) {
             Options { mask: Some(3), ..top(4) },
         ] {
             let (report, _) = assert_pruned::<f32>(gpu, x, options, &Semiring::PLUS_TIMES);
-            assert_eq!(is_windowed(&report), is_dense, "{options:?}");
+            assert_eq!(is_windowed(&report), is_dense && !gpu.is_host(), "{options:?}");
         }
         for options in [
             Options { mask: Some(0), method: Method::BucketedDot, no_diagonal: true, ..top(5) },
@@ -139,7 +139,7 @@ pub fn pruning_keeps_zeros_and_drops_nan(gpu: &Context) {
         ] {
             let (c, report) = product.reported().wait().unwrap();
             assert_eq!(c.download().wait().unwrap(), repeated(answer));
-            assert_eq!(is_windowed(&report), rows > 1);
+            assert_eq!(is_windowed(&report), rows > 1 && !gpu.is_host());
         }
     }
 }
@@ -186,5 +186,27 @@ pub fn sieved_products_come_in_panels(gpu: &Context) {
     ] {
         let (report, panels) = assert_pruned::<f32>(gpu, &x, options, &Semiring::PLUS_TIMES);
         assert!(panels > 1 && Some(report.scratch_bytes()) <= options.cap, "{options:?}");
+    }
+}
+
+pub fn a_block_drops_the_diagonal_of_the_whole(gpu: &Context) {
+    use crate::Hypersparse;
+    // The second size has the host renumber, and words wrap.
+    for (size, step) in [(9, 1), (u32::MAX - 1, 500_000_000)] {
+        let places = || (0..81).map(move |cell| (cell / 9 * step, cell % 9 * step));
+        let matrix = |places: &mut dyn Iterator<Item = (u32, u32)>| {
+            let entries = places.map(|(row, column)| (row, column, 1));
+            Hypersparse::<i32>::from_triplets(size as usize, size as usize, entries).unwrap()
+        };
+        let all = gpu.upload_hypersparse(&matrix(&mut places())).unwrap();
+        let identity = matrix(&mut places().filter(|(row, column)| row == column));
+        let identity = gpu.upload_hypersparse(&identity).unwrap();
+        let step = i64::from(step);
+        for offset in [0, 2 * step, -3 * step, 1, (1 << 32) - step, step - (1 << 32), i64::MIN] {
+            let c = identity.matmul(&all).no_diagonal_at(offset).wait().unwrap();
+            let mut left =
+                places().filter(|&(row, column)| i64::from(column) - i64::from(row) != offset);
+            assert_eq!(c.download_hypersparse().wait().unwrap(), matrix(&mut left), "{offset}");
+        }
     }
 }

@@ -9,8 +9,8 @@ use wgpu::naga;
 use super::{expressions, semirings};
 use crate::backend::{Variant, shader_source};
 use crate::ops::matmul::{auto, factor, row_merge};
-use crate::ops::{compact, convert, transpose};
-use crate::primitives::{copy, scan, self_test, sort};
+use crate::ops::transpose;
+use crate::primitives::{compact, convert, copy, scan, self_test, sort};
 use crate::runtime::Device;
 use crate::runtime::tuning::Tuning;
 use crate::{DeviceInfo, Method, ScalarKind, Semiring};
@@ -58,7 +58,7 @@ fn variants(device: &DeviceInfo, kinds: &[ScalarKind], with_semirings: bool) -> 
     let mut all = [self_test::variants(), sort::variants(), copy::variants()].concat();
     all.extend(crate::ops::parts::variants());
     for kind in
-        ScalarKind::ALL.into_iter().filter(|&kind| device.has_f64 || kind != ScalarKind::F64)
+        ScalarKind::ALL.iter().copied().filter(|&kind| device.has_f64 || kind != ScalarKind::F64)
     {
         if with_semirings {
             all.extend(expressions::variants(kind));
@@ -75,15 +75,17 @@ fn variants(device: &DeviceInfo, kinds: &[ScalarKind], with_semirings: bool) -> 
         }
         all.extend([factor::variants(kind), transpose::variants(kind)].concat());
         all.extend(compact::variants(kind));
-        all.extend([crate::ops::plan::variants(), crate::ops::origins::variants(kind)].concat());
-        all.extend(crate::ops::bands::variants(kind));
-        all.extend(crate::ops::masked::variants(&tuning, kind));
-        all.extend(crate::ops::sieve::variants(&tuning, kind));
+        all.extend(
+            [crate::ops::plan::variants(), crate::primitives::origins::variants(kind)].concat(),
+        );
+        all.extend(crate::primitives::bands::variants(kind));
+        all.extend(crate::ops::matmul::masked::variants(&tuning, kind));
+        all.extend(crate::ops::matmul::sieve::variants(&tuning, kind));
         all.extend(crate::ops::spmm::variants(&tuning, kind));
         all.extend(convert::variants(kind));
-        all.extend(crate::ops::steps::variants(kind));
-        all.extend(crate::ops::cast::variants(device, kind));
-        all.extend(crate::ops::formula::variants(kind));
+        all.extend(crate::ops::entrywise_variants(kind));
+        all.extend(crate::primitives::cast::variants(device, kind));
+        all.extend(crate::primitives::formula::variants(kind));
         all.extend(crate::ops::dot::variants(&tuning, kind));
         all.extend(crate::ops::gram::variants(&tuning, kind));
     }
@@ -142,7 +144,7 @@ fn naga_accepts_every_variant_within_its_device_limits() {
         (imagined(Some(4..=64), 16 << 10, true), rich, false),
     ];
     for (device, capabilities, with_semirings) in devices {
-        variants(&device, &ScalarKind::ALL, with_semirings)
+        variants(&device, ScalarKind::ALL, with_semirings)
             .par_iter()
             .for_each(|variant| assert_valid(&device, variant, capabilities));
     }
@@ -156,7 +158,7 @@ fn imagined_cuda() -> DeviceInfo {
 #[cfg(feature = "cuda")]
 #[test]
 fn every_variant_translates_to_cuda_with_one_body_for_run() {
-    variants(&imagined_cuda(), &ScalarKind::ALL, false).par_iter().for_each(|variant| {
+    variants(&imagined_cuda(), ScalarKind::ALL, false).par_iter().for_each(|variant| {
         let source = crate::backend::cuda::kernel_source(variant);
         let source = source.unwrap_or_else(|error| panic!("{error}"));
         assert_eq!(source.matches("void Kernel::run(").count(), 1, "{}", variant.kernel.name);

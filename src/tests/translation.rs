@@ -135,7 +135,7 @@ static PORTABLE: LazyLock<Kernel> = LazyLock::new(|| kernel("cases", &[CASES]));
 static ALL: LazyLock<Kernel> = LazyLock::new(|| kernel("all_cases", &[CASES, CUDA_CASES]));
 
 fn assert_cases(gpu: &Context, kernel: &'static Kernel, cases: &[Cases]) {
-    let (mut job, cases) = (Job::new(&gpu.device), cases.concat());
+    let (mut job, cases) = (Job::new(gpu.device()), cases.concat());
     let results = job.scratch_words(cases.len() as u32).unwrap();
     let arguments = Arguments::default().buffer("results", &results).word("one", 1);
     job.launch(&Variant::new(kernel, LANES), 1, &arguments).unwrap();

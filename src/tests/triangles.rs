@@ -28,7 +28,7 @@ pub fn triangles_match_the_reference(gpu: &Context) {
     let graph = gpu.upload_hypersparse(&vast).unwrap();
     let (count, report) = graph.triangles().method(Method::BucketedDot).reported().wait().unwrap();
     assert_eq!(count, expected);
-    assert!(report.products().unwrap() >= count && report.buckets().len() > 0);
+    assert!(report.products().unwrap() >= count && (report.buckets().len() > 0 || gpu.is_host()));
 
     if gpu.device_info().has_f64() {
         let graph = gpu.upload(&map(&skewed, f64::from)).unwrap();

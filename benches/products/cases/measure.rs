@@ -6,11 +6,10 @@ use std::time::Duration;
 
 use wgsparse::Report;
 
-use crate::Result;
 use crate::cusparse::Trials;
 use crate::failure::Failure;
-use crate::table;
 use crate::timing::{median_within, timed, warm};
+use crate::{Result, table};
 
 /// The most calls between two waits.
 const LONGEST_RUN: u32 = 200;

@@ -15,6 +15,8 @@ mod triangles;
 use std::fmt::Display;
 use std::slice;
 
+use measure::{Effort, Outcome};
+use report::{Case, Line};
 use wgsparse::Context;
 
 use crate::Result;
@@ -25,8 +27,6 @@ use crate::float::Float;
 use crate::options::{Operation, Options, Task, Type};
 use crate::source::Source;
 use crate::timing::SLOW;
-use measure::{Effort, Outcome};
-use report::{Case, Line};
 
 pub fn run(
     task: &Task,

@@ -11,17 +11,17 @@ mod trials;
 
 use std::sync::Arc;
 
+pub use call::Choice;
 use cudarc::cusparse::sys;
 use cudarc::driver::CudaStream;
-
-use crate::Result;
-pub use call::Choice;
 pub use dense::{Dense, Layout};
 use pool::Pool;
 use raw::{Owned, check};
 pub use sparse::Sparse;
 pub use spgemm::Algorithm;
 pub use trials::Trials;
+
+use crate::Result;
 
 pub struct Cusparse {
     handle: Owned<sys::cusparseContext>,

@@ -6,9 +6,8 @@ use wgsparse::{Context, Matrix, Method, Report};
 
 use super::input::Input;
 use super::measure::{Details, Multiplier, Sink};
-use crate::Result;
 use crate::float::Float;
-use crate::table;
+use crate::{Result, table};
 
 pub struct Library<'a, T> {
     pub input: &'a Input<T>,

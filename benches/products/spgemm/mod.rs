@@ -9,6 +9,12 @@ mod refill;
 mod report;
 mod shapes;
 
+use host::{Reference, Sprs};
+use input::Input;
+use library::Library;
+use measure::{Effort, Outcome, measure};
+use refill::Refill;
+use report::{Report, Row};
 use wgsparse::Method;
 
 use crate::Result;
@@ -18,12 +24,6 @@ use crate::failure::{Tally, guarded};
 use crate::float::Float;
 use crate::options::{Options, Type};
 use crate::suite::Suite;
-use host::{Reference, Sprs};
-use input::Input;
-use library::Library;
-use measure::{Effort, Outcome, measure};
-use refill::Refill;
-use report::{Report, Row};
 
 pub fn run(
     suites: &[Suite],

@@ -7,13 +7,12 @@ mod checks;
 mod document;
 mod pattern;
 
+use document::{State, now, say};
+use pattern::Pattern;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::js_sys::{self, Uint8Array};
 use wgsparse::{Context, Csr, Error, io};
-
-use document::{State, now, say};
-use pattern::Pattern;
 
 const FIRST_MATRIX: &str = "gen:grid27:7";
 

@@ -9,11 +9,10 @@ mod window;
 
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-use wgpu::{BufferUsages, Features};
-
 pub(crate) use adapter::{devices, open, wanted_features, wanted_limits};
 use errors::ErrorTrap;
+use parking_lot::Mutex;
+use wgpu::{BufferUsages, Features};
 pub(crate) use window::{NEEDED_USAGE, Window};
 
 use super::dump::dump;

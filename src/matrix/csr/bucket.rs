@@ -3,8 +3,7 @@
 
 use rayon::prelude::*;
 
-use super::Arrays;
-use super::{Batches, Csr, Triplet};
+use super::{Arrays, Batches, Csr, Triplet};
 use crate::allocate::{try_filled, try_reserve, try_with_capacity};
 use crate::{Result, Scalar};
 

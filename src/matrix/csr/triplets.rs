@@ -1,10 +1,11 @@
 //! Assembles a matrix from entries in any order: bucket by row, sort each row, merge repeats.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Arrays, Csr};
 use crate::allocate::{try_reserve, try_with_capacity};
-use crate::scalar::sum;
+use crate::value::scalar::sum;
 use crate::{Error, Result, Scalar};
 
 /// A row and a column, counted from 0, with a value.

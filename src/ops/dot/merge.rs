@@ -2,12 +2,12 @@
 //! shares of all pairs into tiles, one for each workgroup. The tiles' carries are added level by level.
 
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
+use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::{A, B, INTERSECT};
-use crate::matrix::storage::Storage;
 use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP, WORKGROUP_ADD};
 use crate::runtime::tuning::DotTile;
 use crate::runtime::{Arguments, Job, Lease, Purpose};
-use crate::{Error, Result, Scalar, ScalarKind, Semiring};
+use crate::{Error, Result, ScalarKind, Semiring, ValueType};
 
 const PAIRS: Source = source!("dot/pairs");
 const RUNS: Source = source!("dot/runs", cuda);
@@ -62,8 +62,8 @@ pub(super) struct Pairs {
 
 /// Two matrices of one scalar, whose rows are to be multiplied.
 pub(super) struct Merge<'a> {
-    pub a: &'a Storage,
-    pub b: &'a Storage,
+    pub a: &'a DeviceCsr,
+    pub b: &'a DeviceCsr,
     pub semiring: &'a Semiring,
 }
 
@@ -91,16 +91,16 @@ impl Merge<'_> {
     }
 
     /// Appends the pairs' dots, and returns their count of products. It reads back once.
-    pub(super) async fn dots<T: Scalar>(
+    pub(super) async fn dots<T: ValueType>(
         &self,
         job: &mut Job,
         pairs: &Pairs,
         dots: &mut Vec<Option<T>>,
     ) -> Result<u64> {
         let (sums, matches) = self.launch(job, pairs)?;
-        let sums = job.read(&sums, 0..pairs.count * (T::KIND.bytes() as u32 / 4));
-        let matches = job.read_now(&matches, pairs.count).await?;
-        let values = job.redeem::<T>(sums);
+        let matches = job.read(&matches, 0..pairs.count);
+        let values = job.read_values::<T>(&sums, self.a.kind, pairs.count).await?;
+        let matches = job.redeem::<u32>(matches);
         dots.extend(
             values.into_iter().zip(&matches).map(|(sum, &found)| (found > 0).then_some(sum)),
         );

@@ -3,6 +3,7 @@
 //! [`request`] has the public calls. [`pairs`] measures a list of pairs of rows, and [`merge`] cuts
 //! their merges into equal tiles and adds those up.
 
+mod host;
 mod merge;
 mod pairs;
 mod request;

@@ -3,14 +3,14 @@
 use super::merge::{Merge, Pairs};
 use crate::allocate::try_with_capacity;
 use crate::backend::{Binding, Item, Kernel, Variant, source};
+use crate::matrix::device_matrix::Rows;
 use crate::matrix::roles::{A, B};
-use crate::matrix::stored::Rows;
-use crate::ops::convert::Keys;
+use crate::primitives::convert::Keys;
 use crate::primitives::scan::Scan;
 use crate::primitives::{INTEGERS, LANES};
 use crate::runtime::tuning::DotTile;
-use crate::runtime::{Arguments, Job};
-use crate::{Result, Scalar, Semiring};
+use crate::runtime::{Arguments, Job, Runs};
+use crate::{Result, Semiring, ValueType};
 
 /// The most pairs in a batch, which bounds the scratch and the read-back.
 const BATCH_PAIRS: usize = 1 << 22;
@@ -35,26 +35,21 @@ pub(super) fn variant(tile: DotTile) -> Variant {
 }
 
 /// The dot of each pair, whose rows must exist, and the count of products.
-pub(super) async fn row_dots<T: Scalar>(
+pub(super) async fn row_dots<T: ValueType>(
     job: &mut Job,
     (x, y): (&Rows, &Rows),
     pairs: &[(u32, u32)],
     semiring: &Semiring,
 ) -> Result<(Vec<Option<T>>, u64)> {
-    let merge = Merge { a: &x.stored, b: &y.stored, semiring };
+    let merge = Merge { a: &x.csr, b: &y.csr, semiring };
     let (mut dots, mut products) = (try_with_capacity(pairs.len())?, 0);
-    let mut most = BATCH_PAIRS;
-    while dots.len() < pairs.len() {
-        let batch = &pairs[dots.len()..pairs.len().min(dots.len() + most)];
+    let mut batches = Runs::of(0..pairs.len()).at_most(BATCH_PAIRS);
+    while let Some(batch) = batches.next() {
         let attempt = async {
-            let measured = measure(job, (x, y), batch).await?;
+            let measured = measure(job, (x, y), &pairs[batch]).await?;
             merge.dots(job, &measured, &mut dots).await
         };
-        match attempt.await {
-            Ok(more) => (products, most) = (products + more, BATCH_PAIRS.min(most + most / 8 + 1)),
-            Err(error) if error.is_too_large() && batch.len() > 1 => most = batch.len() / 2,
-            Err(error) => return Err(error),
-        }
+        products += batches.settle(attempt.await)?.unwrap_or(0);
     }
     Ok((dots, products))
 }
@@ -67,7 +62,7 @@ async fn measure(job: &mut Job, (x, y): (&Rows, &Rows), pairs: &[(u32, u32)]) ->
     let words: Vec<u32> =
         pairs.iter().map(|pair| pair.0).chain(pairs.iter().map(|pair| pair.1)).collect();
     job.device.write(&numbers, 0, bytemuck::cast_slice(&words))?;
-    let mut arguments = (y.stored.bind(&B, x.stored.bind(&A, Arguments::default())))
+    let mut arguments = (y.csr.bind(&B, x.csr.bind(&A, Arguments::default())))
         .word("pair_count", count)
         .buffer("counts", &counts)
         .buffer("dot_pairs", &list);

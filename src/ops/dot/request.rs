@@ -1,18 +1,21 @@
 //! The public calls for dot products, and their options.
 
 use std::marker::PhantomData;
-use std::sync::Arc;
 
+use super::host;
 use super::merge::Merge;
 use super::pairs::row_dots;
-use crate::matrix::stored::{Rows, Stored};
-use crate::ops::cast::cast;
-use crate::ops::convert;
-use crate::ops::transpose::transpose_stored;
-use crate::runtime::{Device, Job, Purpose};
-use crate::{Error, Matrix, Pending, Report, Result, Scalar, ScalarKind, Semiring};
+use crate::allocate::try_copy;
+use crate::matrix::device_matrix::{DeviceMatrix, Rows};
+use crate::ops::transpose::transpose_any;
+use crate::pending::on_host;
+use crate::primitives::cast::cast;
+use crate::primitives::convert;
+use crate::resident::{Resident, ResidentMatrix};
+use crate::runtime::{Job, Purpose};
+use crate::{Error, Matrix, Pending, Report, Result, Scalar, ScalarKind, Semiring, ValueType};
 
-impl<T: Scalar> Matrix<T> {
+impl<T: ValueType> Matrix<T> {
     /// The dot product of two vectors, each a matrix of one row or one column, or `None` if they
     /// share no index.
     ///
@@ -27,13 +30,13 @@ impl<T: Scalar> Matrix<T> {
     /// # Ok::<(), wgsparse::Error>(())
     /// ```
     pub fn dot<'a>(&'a self, y: &'a Self) -> Dot<'a, T> {
-        self.dot_as(y)
+        Dot { request: Request::new(self, y, None), scalar: PhantomData }
     }
 
     /// [`Matrix::dot`] in the scalar `R`, to which both operands are converted on the device as
     /// [`Matrix::cast`] does.
-    pub fn dot_as<'a, R: Scalar>(&'a self, y: &'a Matrix<impl Scalar>) -> Dot<'a, R> {
-        Dot { request: Request::new(self, y), scalar: PhantomData }
+    pub fn dot_as<'a, R: Scalar>(&'a self, y: &'a Matrix<impl ValueType>) -> Dot<'a, R> {
+        Dot { request: Request::new(self, y, Some(R::KIND)), scalar: PhantomData }
     }
 
     /// For each pair `(i, j)`, the [dot product](Matrix::dot) of row `i` of this matrix and row `j`
@@ -48,70 +51,99 @@ impl<T: Scalar> Matrix<T> {
     /// # Ok::<(), wgsparse::Error>(())
     /// ```
     pub fn row_dots<'a>(&'a self, y: &'a Self, pairs: &'a [(u32, u32)]) -> RowDots<'a, T> {
-        self.row_dots_as(y, pairs)
+        RowDots { request: Request::new(self, y, None), pairs, scalar: PhantomData }
     }
 
     /// [`Matrix::row_dots`] in the scalar `R`, as [`Matrix::dot_as`] converts.
     pub fn row_dots_as<'a, R: Scalar>(
         &'a self,
-        y: &'a Matrix<impl Scalar>,
+        y: &'a Matrix<impl ValueType>,
         pairs: &'a [(u32, u32)],
     ) -> RowDots<'a, R> {
-        RowDots { request: Request::new(self, y), pairs, scalar: PhantomData }
+        RowDots { request: Request::new(self, y, Some(R::KIND)), pairs, scalar: PhantomData }
     }
 }
 
 /// The operands, of any scalars, and the options.
 struct Request<'a> {
-    devices: [&'a Arc<Device>; 2],
-    operands: [&'a Stored; 2],
-    shapes: [(usize, usize); 2],
+    operands: [&'a ResidentMatrix; 2],
+    /// The scalar to convert both operands to, if they need not have the same.
+    cast_to: Option<ScalarKind>,
     semiring: Semiring,
     is_timed: bool,
 }
 
 impl<'a> Request<'a> {
-    fn new<T: Scalar, U: Scalar>(x: &'a Matrix<T>, y: &'a Matrix<U>) -> Self {
-        Self {
-            devices: [&x.device, &y.device],
-            operands: [&x.stored, &y.stored],
-            shapes: [x.shape(), y.shape()],
-            semiring: Semiring::default(),
-            is_timed: false,
-        }
+    fn new<T, U>(x: &'a Matrix<T>, y: &'a Matrix<U>, cast_to: Option<ScalarKind>) -> Self {
+        let (semiring, is_timed) = Default::default();
+        Self { operands: [&x.resident, &y.resident], cast_to, semiring, is_timed }
     }
 
-    /// A job, with the operands as rows of one scalar, each transposed if asked.
-    async fn start(&self, kind: ScalarKind, transposed: [bool; 2]) -> Result<(Job, Rows, Rows)> {
-        self.devices[0].check_same(self.devices[1])?;
-        let [x, y] = [0, 1].map(|side| match self.shapes[side] {
+    /// The dots of these pairs of rows or, with none, that of two vectors.
+    async fn dots<T: ValueType>(
+        self,
+        pairs: Option<&[(u32, u32)]>,
+    ) -> Result<(Vec<Option<T>>, Report)> {
+        let (shapes, mut transposed) = (self.operands.map(ResidentMatrix::shape), [false; 2]);
+        match pairs {
+            Some(pairs) => Error::check_pairs(pairs, shapes.map(|shape| shape.0))?,
+            None => transposed = [Error::check_vector(shapes[0])?, Error::check_vector(shapes[1])?],
+        }
+        let both = self.operands[0].with(self.operands[1])?;
+        let [x, y] = [0, 1].map(|side| match shapes[side] {
             (rows, cols) if transposed[side] => (cols, rows),
             shape => shape,
         });
         Error::check_product(x, (y.1, y.0))?;
-        self.semiring.check(kind)?;
-        let mut job = Job::with(self.devices[0], None, self.is_timed);
-        let x = as_rows(&mut job, self.operands[0], kind, transposed[0]).await?;
-        let y = as_rows(&mut job, self.operands[1], kind, transposed[1]).await?;
-        Ok((job, x, y))
+        let kind = self.cast_to.unwrap_or(self.operands[0].kind());
+        Error::check_scalar(
+            "second operand",
+            self.cast_to.unwrap_or(self.operands[1].kind()),
+            kind,
+        )?;
+        let Self { semiring, is_timed, .. } = self;
+        semiring.check(kind)?;
+        let (device, (x, y)) = match both {
+            Resident::Host((x, y)) => {
+                let pairs = try_copy(pairs.unwrap_or(&[(0, 0)]))?;
+                let operands = [(x, transposed[0]), (y, transposed[1])];
+                return on_host(move || host::dots(operands, kind, &pairs, &semiring)).await;
+            }
+            Resident::Device(device, operands) => (device, operands),
+        };
+
+        let job = &mut Job::with(&device, None, is_timed);
+        let x = as_rows(job, &x, kind, transposed[0]).await?;
+        let y = as_rows(job, &y, kind, transposed[1]).await?;
+        let (dots, products) = match pairs {
+            Some(pairs) => row_dots(job, (&x, &y), pairs, &semiring).await?,
+            None => {
+                let merge = Merge { a: &x.csr, b: &y.csr, semiring: &semiring };
+                let (pair, mut dots) = (merge.whole_rows(device.tuning.dot_tile), Vec::new());
+                let products = merge.dots(job, &pair, &mut dots).await?;
+                (dots, products)
+            }
+        };
+        let mut report = job.take_report();
+        report.add_products(products);
+        Ok((dots, report))
     }
 }
 
-async fn as_rows(job: &mut Job, a: &Stored, kind: ScalarKind, is_transposed: bool) -> Result<Rows> {
+async fn as_rows(
+    job: &mut Job,
+    a: &DeviceMatrix,
+    kind: ScalarKind,
+    is_transposed: bool,
+) -> Result<Rows> {
     let mut a = a.clone();
     if a.kind() != kind {
         a = cast(job, &a, kind, Purpose::Operand)?;
     }
     if is_transposed {
-        a = transpose_stored(job, &a, Purpose::Operand).await?;
+        a = transpose_any(job, &a, Purpose::Operand).await?;
     }
     convert::rows(job, &a).await
-}
-
-fn report(mut job: Job, products: u64) -> Report {
-    let mut report = job.take_report();
-    report.add_products(products);
-    report
 }
 
 /// A dot product that has not run yet. Set its options, then [`wait`](Dot::wait) for it or `.await` it.
@@ -121,16 +153,12 @@ pub struct Dot<'a, T> {
     scalar: PhantomData<T>,
 }
 
-impl<'a, T: Scalar> Dot<'a, T> {
+impl<'a, T: ValueType> Dot<'a, T> {
     /// The result, with a report on the work.
     pub fn reported(self) -> Pending<'a, (Option<T>, Report)> {
         Pending::new(async move {
-            let [x, y] = self.request.shapes.map(Error::check_vector);
-            let (mut job, x, y) = self.request.start(T::KIND, [x?, y?]).await?;
-            let merge = Merge { a: &x.stored, b: &y.stored, semiring: &self.request.semiring };
-            let (pair, mut dots) = (merge.whole_rows(job.device.tuning.dot_tile), Vec::new());
-            let products = merge.dots(&mut job, &pair, &mut dots).await?;
-            Ok((dots[0], report(job, products)))
+            let (dots, report) = self.request.dots(None).await?;
+            Ok((dots[0], report))
         })
     }
 }
@@ -144,23 +172,17 @@ pub struct RowDots<'a, T> {
     scalar: PhantomData<T>,
 }
 
-impl<'a, T: Scalar> RowDots<'a, T> {
+impl<'a, T: ValueType> RowDots<'a, T> {
     /// The result, with a report on the work.
     pub fn reported(self) -> Pending<'a, (Vec<Option<T>>, Report)> {
-        Pending::new(async move {
-            Error::check_pairs(self.pairs, self.request.shapes.map(|shape| shape.0))?;
-            let (mut job, x, y) = self.request.start(T::KIND, [false; 2]).await?;
-            let (dots, products) =
-                row_dots(&mut job, (&x, &y), self.pairs, &self.request.semiring).await?;
-            Ok((dots, report(job, products)))
-        })
+        Pending::new(self.request.dots(Some(self.pairs)))
     }
 }
 
 /// What the two builders have in common.
 macro_rules! builder {
     ($name:ident -> $output:ty) => {
-        impl<'a, T: Scalar> $name<'a, T> {
+        impl<'a, T: ValueType> $name<'a, T> {
             /// The semiring; plus-times unless set.
             pub fn semiring(mut self, semiring: Semiring) -> Self {
                 self.request.semiring = semiring;
@@ -180,7 +202,7 @@ macro_rules! builder {
             }
         }
 
-        impl<'a, T: Scalar> IntoFuture for $name<'a, T> {
+        impl<'a, T: ValueType> IntoFuture for $name<'a, T> {
             type Output = Result<$output>;
             type IntoFuture = Pending<'a, $output>;
 

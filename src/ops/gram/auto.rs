@@ -5,17 +5,18 @@ use super::finish::{self, FINISH};
 use super::function::FUNCTIONS;
 use super::problem::{K, Panel, Problem};
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
-use crate::matrix::dense_storage::{DenseStorage, PACK, PACKS, packing};
+use crate::matrix::device_csr::DeviceCsr;
+use crate::matrix::device_dense::{DeviceDense, PACK, PACKS, packing};
 use crate::matrix::roles::{A, B, RIGHT, X};
-use crate::matrix::storage::Storage;
-use crate::ops::bands::{self, BAND_SUMS, Bands, Right, SUM_BAND};
-use crate::ops::convert::{onto_stored_rows, scatter};
-use crate::ops::steps::reduce::reduce;
+use crate::ops::reduce::reduce;
 use crate::ops::transpose::hypersparse_transpose;
+use crate::primitives::bands::{self, BAND_SUMS, Bands, Right, SUM_BAND};
+use crate::primitives::convert::{onto_stored_rows, scatter};
 use crate::primitives::walk::{ADD_BATCH, WALK};
 use crate::primitives::{INTEGERS, LANES, WORKGROUP};
 use crate::runtime::tuning::Tuning;
 use crate::runtime::{Job, Purpose};
+use crate::value::{Class, Erase};
 use crate::{Monoid, Result, ScalarKind};
 
 const PANEL: &[&str] = &["a_first_row", "rows", "cols", "is_symmetric"];
@@ -74,8 +75,8 @@ static DENSIFIED: Kernel = Kernel {
 
 pub(super) enum Auto {
     /// With X as the bands need it.
-    Banded(Storage, Bands),
-    Densified(DenseStorage),
+    Banded(DeviceCsr, Bands),
+    Densified(DeviceDense),
 }
 
 impl Auto {
@@ -91,7 +92,7 @@ impl Auto {
 
     async fn within(job: &mut Job, problem: &Problem, room: u64) -> Result<Option<Self>> {
         let (Problem { x, y, finish }, device) = (problem, job.device.clone());
-        let dense_bytes = DenseStorage::row_bytes(y.kind, y.rows).saturating_mul(y.cols.into());
+        let dense_bytes = DeviceDense::row_bytes(y.kind, y.rows).saturating_mul(y.cols.into());
         if finish.semiring.is_plus_times()
             && y.rows >= PACK
             && u64::from(y.rows) * u64::from(y.cols)
@@ -99,7 +100,7 @@ impl Auto {
             && dense_bytes <= room.min(device.info.max_binding_bytes)
             && is_finite(job, x).await?
         {
-            let dense = DenseStorage::allocate(job, y.kind, (y.cols, y.rows), Purpose::Scratch)?;
+            let dense = DeviceDense::allocate(job, y.kind, (y.cols, y.rows), Purpose::Scratch)?;
             job.clear_words(&dense.values, (dense_bytes / 4) as u32);
             scatter(job, y, 0..y.rows, &dense, true)?;
             return Ok(Some(Self::Densified(dense)));
@@ -107,8 +108,8 @@ impl Auto {
 
         // Where segments would far outnumber the entries, only the columns of one operand get any.
         let fewer = if x.nnz < y.nnz { x } else { y };
-        let all = Right { stored: y, is_transposed: true }.segments(&device.tuning);
-        let (x, stored) = match fewer.nnz < y.cols && y.is_dwarfed_by(all) {
+        let all = Right { csr: y, is_transposed: true }.segments(&device.tuning);
+        let (x, csr) = match fewer.nnz < y.cols && y.is_dwarfed_by(all) {
             true => {
                 let used =
                     hypersparse_transpose(job, &fewer.clone().into(), Purpose::Scratch).await?;
@@ -120,7 +121,7 @@ impl Auto {
             }
             false => (x.clone(), y.clone()),
         };
-        let right = Right { stored: &stored, is_transposed: true };
+        let right = Right { csr: &csr, is_transposed: true };
         let segments = right.segments(&device.tuning);
         let bytes = right.band_bytes(&device.tuning);
         // Searching takes a few steps for each entry of X and row of Y, which may be the less.
@@ -166,13 +167,14 @@ pub(super) fn mirror(kind: ScalarKind) -> Variant {
 
 /// Only then can zeros stand for the absent entries of Y. It errs on the safe side: the sum of finite
 /// values may overflow.
-async fn is_finite(job: &mut Job, x: &Storage) -> Result<bool> {
-    let stored = x.clone().into();
-    Ok(match x.kind {
-        ScalarKind::F32 => reduce(job, &stored, Monoid::Plus).await?.is_none_or(f32::is_finite),
-        ScalarKind::F64 => reduce(job, &stored, Monoid::Plus).await?.is_none_or(f64::is_finite),
-        _ => true,
-    })
+async fn is_finite(job: &mut Job, x: &DeviceCsr) -> Result<bool> {
+    match x.kind.class() {
+        Class::Float => {
+            let sum = reduce(job, &x.clone().into(), Monoid::Plus).await?;
+            Ok(sum.is_none_or(|sum| f64::from_value(sum).is_finite()))
+        }
+        Class::Signed | Class::Unsigned | Class::Logical => Ok(true),
+    }
 }
 
 #[cfg(test)]

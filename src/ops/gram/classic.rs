@@ -4,8 +4,8 @@ use super::finish::{self, FINISH};
 use super::function::FUNCTIONS;
 use super::problem::{K, Panel, Problem};
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
+use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::{A, B, LEFT, LEFT_PARAMETERS, RIGHT};
-use crate::matrix::storage::Storage;
 use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
 use crate::runtime::tuning::Tuning;
 use crate::runtime::{Device, Job};
@@ -88,7 +88,7 @@ pub(super) static TEAM_SEARCH_CACHED: Classic =
 pub(super) static TEAM_SEARCH_PAIRED: Classic = classic!("gram_search_paired", SEARCH, source!("gram/paired", cuda), Grid::Cells(2), in_teams: true);
 
 /// The width of a team that strides over rows of `x`.
-pub(super) fn team_width(device: &Device, x: &Storage) -> u32 {
+pub(super) fn team_width(device: &Device, x: &DeviceCsr) -> u32 {
     let lanes = (x.mean_length() as u32).div_ceil(device.tuning.classic_gram.lane_entries);
     lanes.clamp(2, device.team_width()).next_power_of_two()
 }

@@ -7,10 +7,10 @@ use super::function::FUNCTIONS;
 use super::problem::{Panel, Problem};
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Variant, source};
-use crate::matrix::dense_storage::{DenseStorage, PACK};
+use crate::matrix::device_csr::DeviceCsr;
+use crate::matrix::device_dense::{DeviceDense, PACK};
 use crate::matrix::roles::{A, LEFT, LEFT_PARAMETERS};
-use crate::matrix::storage::Storage;
-use crate::ops::convert::scatter_with;
+use crate::primitives::convert::scatter_with;
 use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP, kept};
 use crate::runtime::{Job, Lease, Purpose};
 
@@ -50,12 +50,12 @@ pub(super) fn variant() -> Variant {
 
 /// Room for a batch of vectors, as the columns of a matrix.
 pub(super) struct DenseVectors {
-    vectors: DenseStorage,
+    vectors: DeviceDense,
     bitmap: Lease,
 }
 
 impl DenseVectors {
-    pub(super) fn new(job: &Job, y: &Storage) -> Result<Self> {
+    pub(super) fn new(job: &Job, y: &DeviceCsr) -> Result<Self> {
         let bytes = (job.device.tuning.classic_gram.vector_bytes)
             .min(job.device.info.max_binding_bytes)
             .min(job.cap().map_or(u64::MAX, |cap| cap / 4));
@@ -63,7 +63,7 @@ impl DenseVectors {
         // Padding must not take a batch past those bytes.
         let most = if most < PACK { most.min(2) } else { most - most % PACK };
         let shape = (y.cols, most.min(y.rows).max(1));
-        let vectors = DenseStorage::allocate(job, y.kind, shape, Purpose::Scratch)?;
+        let vectors = DeviceDense::allocate(job, y.kind, shape, Purpose::Scratch)?;
         let bitmap = job.scratch_words(kept::words(vectors.rows * vectors.stride))?;
         Ok(Self { vectors, bitmap })
     }

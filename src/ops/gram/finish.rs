@@ -6,9 +6,9 @@
 use super::function::{self, Function};
 use super::norms;
 use crate::backend::{Binding, Item, Source, Variant, source};
-use crate::matrix::storage::Storage;
+use crate::matrix::device_csr::DeviceCsr;
 use crate::runtime::{Arguments, Job};
-use crate::{GramKernel, Result, Scalar, ScalarKind, Semiring};
+use crate::{GramKernel, Result, ScalarKind, Semiring};
 
 /// It goes after [`function::FUNCTIONS`].
 pub(super) const FINISH: Source = source!("gram/finish");
@@ -28,22 +28,22 @@ pub(super) struct Finish {
 
 impl Finish {
     /// Launches the survey of the rows, if the function or their lengths need it.
-    pub(super) fn new<T: Scalar>(
+    pub(super) fn new(
         job: &mut Job,
-        (x, y): (&Storage, &Storage),
+        (x, y): (&DeviceCsr, &DeviceCsr),
         kernel: GramKernel,
         semiring: &Semiring,
     ) -> Result<Self> {
-        let function = Function::of(kernel, T::KIND, &job.device.tuning);
+        let function = Function::of(kernel, x.kind, &job.device.tuning);
         let has_long_sums =
             semiring.is_plus_times() && x.longest_row.min(y.longest_row) > function.long_row;
         let may_doubt = function.needs_norms() || has_long_sums;
         let arguments = match may_doubt {
-            true => norms::survey(job, (x, y), function.arguments::<T>())?,
-            false => norms::none(x, function.arguments::<T>()),
+            true => norms::survey(job, (x, y), function.arguments(x.kind))?,
+            false => norms::none(x, function.arguments(x.kind)),
         };
         let is_fused = may_doubt || kernel != GramKernel::Linear;
-        Ok(Self { arguments, kind: T::KIND, semiring: semiring.clone(), is_fused, may_doubt })
+        Ok(Self { arguments, kind: x.kind, semiring: semiring.clone(), is_fused, may_doubt })
     }
 
     /// The arguments of `finish` that all panels share.

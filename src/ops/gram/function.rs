@@ -3,7 +3,7 @@
 use crate::backend::{Source, source};
 use crate::runtime::Arguments;
 use crate::runtime::tuning::Tuning;
-use crate::{GramKernel, Scalar, ScalarKind};
+use crate::{GramKernel, ScalarKind, Value};
 
 /// A kernel with this source declares [`PARAMETERS`] and [`CONSTANTS`].
 pub(super) const FUNCTIONS: Source = source!("gram/functions");
@@ -68,9 +68,9 @@ impl Function {
     }
 
     /// All the parameters above, except the two that describe the table of norms.
-    pub(super) fn arguments<T: Scalar>(&self) -> Arguments {
+    pub(super) fn arguments(&self, kind: ScalarKind) -> Arguments {
         // The squares of values within 2^±reach have sums far from both ends of the range.
-        let (bias, reach) = if T::KIND == ScalarKind::F64 { (1023, 400) } else { (127, 32) };
+        let (bias, reach) = if kind == ScalarKind::F64 { (1023, 400) } else { (127, 32) };
         let gamma_exponent = self.gamma.abs().log2().floor().max(-2.0 * f64::from(bias - 7)) as i32;
         let [least, greatest] = match self.number {
             COSINE => [-reach, reach],
@@ -90,7 +90,9 @@ impl Function {
             (WIDEST, FAR / stretch),
         ];
         (values.into_iter())
-            .fold(Arguments::default(), |all, (name, value)| all.value(name, T::from_f64(value)))
+            .fold(Arguments::default(), |all, (name, value)| {
+                all.value(name, Value::F64(value).cast(kind))
+            })
             .word("degree", self.degree)
             .word("gram_function", self.number)
             .word("long_row", self.long_row)

@@ -1,7 +1,7 @@
 //! Gram matrices: K = X·Yᵀ of two sparse matrices, as a dense one.
 //!
-//! [`request`] is the public call, and [`panels`] cuts a result that is too large. A [`plan`]
-//! prepares a [`method`] once for a [`problem`], and then fills any range of K's rows. Every method
+//! [`request`] is the public call, and [`panels`] cuts a result that is too large. A [`method`] is
+//! [`prepared`] once for a [`problem`], and then fills any range of K's rows. Every method
 //! stores its cells through [`finish`], which applies the kernel [`function`]. It judges each cell by
 //! the rows' [`norms`], and leaves those that it doubts to the [`repair`].
 
@@ -10,10 +10,11 @@ mod classic;
 mod dense_vector;
 mod finish;
 mod function;
+mod host;
 mod method;
 mod norms;
 mod panels;
-mod plan;
+mod prepared;
 mod problem;
 mod repair;
 mod request;

@@ -3,8 +3,8 @@
 use super::finish::specialise;
 use super::function::{self, FUNCTIONS};
 use crate::backend::{Binding, Item, Kernel, Variant, source};
+use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::A;
-use crate::matrix::storage::Storage;
 use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP, WORKGROUP_ADD};
 use crate::runtime::{Arguments, Job, Purpose};
 use crate::{Result, ScalarKind, Semiring};
@@ -31,7 +31,7 @@ pub(super) fn variant(kind: ScalarKind) -> Variant {
 /// Launches the making of the table, and adds it to the function's arguments.
 pub(super) fn survey(
     job: &mut Job,
-    (x, y): (&Storage, &Storage),
+    (x, y): (&DeviceCsr, &DeviceCsr),
     function: Arguments,
 ) -> Result<Arguments> {
     let operands = if x.is_same(y) { &[(x, 0)][..] } else { &[(x, 0), (y, x.rows)] };
@@ -50,7 +50,7 @@ pub(super) fn survey(
 }
 
 /// The function's arguments with a table of no rows.
-pub(super) fn none(x: &Storage, function: Arguments) -> Arguments {
+pub(super) fn none(x: &DeviceCsr, function: Arguments) -> Arguments {
     // Something must be bound, and no method writes this.
     function.buffer("norms", &x.values).word("norm_rows", 0).word("first_y_norm", 0)
 }

@@ -1,9 +1,9 @@
 //! The operands of a Gram matrix, as its methods take them.
 
 use super::finish::Finish;
-use crate::matrix::dense_storage::DenseStorage;
+use crate::matrix::device_csr::DeviceCsr;
+use crate::matrix::device_dense::DeviceDense;
 use crate::matrix::roles::{A, B, DenseRole};
-use crate::matrix::storage::Storage;
 use crate::runtime::{Arguments, Lease};
 
 pub(super) const K: DenseRole =
@@ -11,15 +11,15 @@ pub(super) const K: DenseRole =
 
 /// X and Y, which have as many columns, and what becomes of their rows' dot products.
 pub(super) struct Problem {
-    pub x: Storage,
-    pub y: Storage,
+    pub x: DeviceCsr,
+    pub y: DeviceCsr,
     pub finish: Finish,
 }
 
 /// The rows of K from `first_row` on, to be filled. It has at least one cell.
 pub(super) struct Panel {
     pub first_row: u32,
-    pub k: DenseStorage,
+    pub k: DeviceDense,
     /// The cells that `finish` leaves to the repair.
     pub doubts: Lease,
     /// Cells below the diagonal are copies of their images, where those are in the panel.

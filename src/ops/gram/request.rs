@@ -2,14 +2,17 @@
 
 use super::GramMethod;
 use super::finish::Finish;
+use super::host::HostGram;
 use super::panels::GramPanels;
-use super::plan::Plan;
+use super::prepared::Prepared;
 use super::problem::Problem;
-use crate::ops::convert;
+use crate::pending::on_host;
+use crate::primitives::convert;
+use crate::resident::Resident;
 use crate::runtime::Job;
-use crate::{DenseMatrix, Error, GramKernel, Matrix, Pending, Report, Result, Scalar, Semiring};
+use crate::{DenseMatrix, Error, GramKernel, Matrix, Pending, Report, Result, Semiring, ValueType};
 
-impl<T: Scalar> Matrix<T> {
+impl<T: ValueType> Matrix<T> {
     /// The Gram matrix X·Yᵀ of this matrix X and `y`, as a dense matrix on the device: a cell for
     /// each row of X with each row of Y. Rows that share no column give the monoid's identity.
     ///
@@ -44,7 +47,7 @@ pub struct Gram<'a, T> {
     is_timed: bool,
 }
 
-impl<'a, T: Scalar> Gram<'a, T> {
+impl<'a, T: ValueType> Gram<'a, T> {
     /// The function of each pair of rows; [`GramKernel::Linear`] unless set.
     pub fn kernel(self, kernel: GramKernel) -> Self {
         Self { kernel, ..self }
@@ -81,36 +84,54 @@ impl<'a, T: Scalar> Gram<'a, T> {
     /// The result, with a report on the scratch and the kernels. The products are not counted.
     pub fn reported(self) -> Pending<'a, (DenseMatrix<T>, Report)> {
         Pending::new(async {
-            let (mut job, plan) = self.prepare().await?;
-            let k = plan.rows(&mut job, 0..plan.problem.x.rows).await?;
-            Ok((DenseMatrix::new(&job.device, k), job.take_report()))
+            match self.prepare().await? {
+                Resident::Host(gram) => Ok((
+                    DenseMatrix::from_host(move || gram.rows(0..gram.shape.0)).await?,
+                    Report::default(),
+                )),
+                Resident::Device(device, (mut job, prepared)) => {
+                    let k = prepared.rows(&mut job, 0..prepared.problem.x.rows).await?;
+                    Ok((DenseMatrix::new(&device, k), job.take_report()))
+                }
+            }
         })
     }
 
     /// The result as panels of rows that each fit a binding and the cap.
     pub fn panels(self) -> Pending<'a, GramPanels<T>> {
         Pending::new(async {
-            let (job, plan) = self.prepare().await?;
-            GramPanels::new(job, plan)
+            let cap = self.cap;
+            match self.prepare().await? {
+                Resident::Host(gram) => Ok(GramPanels::on_host(gram, cap)),
+                Resident::Device(_, (job, prepared)) => GramPanels::on_device(job, prepared),
+            }
         })
     }
 
-    async fn prepare(self) -> Result<(Job, Plan)> {
+    async fn prepare(self) -> Result<Resident<HostGram, (Job, Prepared)>> {
         let Self { x, y, kernel, semiring, method, cap, is_timed } = self;
-        x.device.check_same(&y.device)?;
+        let both = x.resident.with(&y.resident)?;
+        Error::check_scalar("second operand", y.kind(), x.kind())?;
         Error::check_product(x.shape(), (y.cols(), y.rows()))?;
-        semiring.check(T::KIND)?;
-        kernel.check(T::KIND, &semiring)?;
-        let mut job = Job::with(&x.device, cap, is_timed);
-        let x = convert::sparse(&mut job, &x.stored).await?;
-        let y = convert::sparse(&mut job, &y.stored).await?;
-        let finish = Finish::new::<T>(&mut job, (&x, &y), kernel, &semiring)?;
-        let plan = Plan::new(&mut job, Problem { x, y, finish }, method).await?;
-        Ok((job, plan))
+        semiring.check(x.kind())?;
+        kernel.check(x.kind(), &semiring)?;
+        match both {
+            Resident::Host((x, y)) => on_host(move || HostGram::new([&x, &y], kernel, &semiring))
+                .await
+                .map(Resident::Host),
+            Resident::Device(device, (x, y)) => {
+                let mut job = Job::with(&device, cap, is_timed);
+                let x = convert::sparse(&mut job, &x).await?;
+                let y = convert::sparse(&mut job, &y).await?;
+                let finish = Finish::new(&mut job, (&x, &y), kernel, &semiring)?;
+                let prepared = Prepared::new(&mut job, Problem { x, y, finish }, method).await?;
+                Ok(Resident::Device(device, (job, prepared)))
+            }
+        }
     }
 }
 
-impl<'a, T: Scalar> IntoFuture for Gram<'a, T> {
+impl<'a, T: ValueType> IntoFuture for Gram<'a, T> {
     type Output = Result<DenseMatrix<T>>;
     type IntoFuture = Pending<'a, DenseMatrix<T>>;
 

@@ -5,39 +5,42 @@ use std::ops::Range;
 use super::Method;
 use super::part::Part;
 use super::product::{self, Counted};
-use crate::matrix::storage::Storage;
-use crate::matrix::stored::Rows;
-use crate::ops::convert::onto_stored_rows;
-use crate::ops::sieve::Sieve;
-use crate::ops::stack::Stack;
-use crate::runtime::{Job, Purpose};
-use crate::{Csr, Error, Result, Scalar, Semiring};
+use crate::host::HostMatrix;
+use crate::matrix::device_csr::DeviceCsr;
+use crate::matrix::device_matrix::Rows;
+use crate::ops::matmul::sieve::Sieve;
+use crate::ops::upload::upload_rows;
+use crate::primitives::convert::onto_stored_rows;
+use crate::primitives::stack::Stack;
+use crate::runtime::{Job, Purpose, Runs};
+use crate::{Error, Result, Semiring};
 
 /// A left operand on the device in some form, or on the host.
-pub(super) enum Left<'a, T, Resident = Storage> {
-    Device(Resident),
-    Host(&'a Csr<T>),
+#[derive(Clone)]
+pub(super) enum Left<OnDevice = DeviceCsr> {
+    Device(OnDevice),
+    Host(HostMatrix),
 }
 
 /// Sparse operands that fit together and are transposed already.
-pub(super) struct ByRows<'a, T> {
-    pub left: Left<'a, T>,
+pub(super) struct ByRows {
+    pub left: Left,
     /// Hypersparse only with a left operand on the host, whose columns still name its rows.
     pub right: Rows,
     pub semiring: Semiring,
     pub method: Method,
 }
 
-impl<T: Scalar> ByRows<'_, T> {
+impl ByRows {
     pub(super) async fn count(&self, job: &mut Job, rows: Range<u32>) -> Result<Counted> {
         let (a, rows) = match &self.left {
-            Left::Device(storage) => (storage.clone(), rows),
+            Left::Device(a) => (a.clone(), rows),
             Left::Host(matrix) => {
-                let run = Storage::upload(job, matrix, rows)?;
+                let run = upload_rows(job, matrix, rows)?;
                 (onto_stored_rows(job, &run, &self.right).await?, 0..run.rows)
             }
         };
-        let part = Part::new(a, rows, self.right.stored.clone(), self.semiring.clone());
+        let part = Part::new(a, rows, self.right.csr.clone(), self.semiring.clone());
         product::count(job, part, self.method).await
     }
 
@@ -46,49 +49,47 @@ impl<T: Scalar> ByRows<'_, T> {
     pub(super) async fn sieved(
         &self,
         job: &mut Job,
-        sieve: &Sieve<T>,
+        sieve: &Sieve,
         rows: Range<u32>,
-    ) -> Result<(Storage, u64)> {
+    ) -> Result<(DeviceCsr, u64)> {
         // Under a complemented mask alone, they are no more than the result and the mask together.
         let may_shrink = sieve.pruning.is_by_value()
             || sieve.mask.as_ref().is_some_and(|mask| !mask.is_complement);
         let bytes = if may_shrink { job.device.tuning.pruning.scratch_bytes / 2 } else { u64::MAX };
-        let mut stack = Stack::new(T::KIND, (rows.end - rows.start, self.right.stored.cols));
-        let (mut run_rows, mut products) = (u32::MAX, 0);
-        while let Some(run) = stack.next_run(rows.start, run_rows) {
-            let count = run.end - run.start;
-            let attempt = async {
-                let counted = self.count(job, run.clone()).await?;
-                // The rows and what passes the sieve's first stage are held together.
-                let room = job
-                    .room()
-                    .map_or(u64::MAX, |room| room / 3)
-                    .min(job.device.info.max_binding_bytes);
-                let most = bytes.min(room) / (4 + T::KIND.bytes());
-                let fitting = u64::from(count) * most
-                    / (counted.entries.total + counted.entries.total / 8 + 1);
-                run_rows = fitting.min(8 * u64::from(count)).min(u32::MAX.into()) as u32;
-                if counted.entries.total > most && count > 1 {
-                    return Ok::<_, Error>(None);
+        let kind = self.right.csr.kind;
+        let mut stack = Stack::new(kind, (rows.end - rows.start, self.right.csr.cols));
+        let (mut runs, mut products) = (Runs::of(rows.start as usize..rows.end as usize), 0);
+        while let Some(run) = runs.next_rows() {
+            let count = u64::from(run.end - run.start);
+            // The rows and what passes the sieve's first stage are held together.
+            let room = job.room().map_or(u64::MAX, |room| room / 3);
+            let most = bytes.min(room).min(job.device.info.max_binding_bytes) / (4 + kind.bytes());
+            let fitting =
+                |entries: u64| (count * most / (entries + entries / 8 + 1)).min(8 * count);
+            let outcome = match self.count(job, run.clone()).await {
+                Ok(counted) if counted.entries.total > most && count > 1 => {
+                    runs.aim_for(fitting(counted.entries.total));
+                    continue;
                 }
-                let run_products = counted.products;
-                let whole = counted.fill(job, Purpose::Scratch).await?;
-                Ok(Some((
-                    sieve.apply(job, whole, run.start, stack.purpose(count)).await?,
-                    run_products,
-                )))
+                Ok(counted) => {
+                    async {
+                        let (entries, products) = (counted.entries.total, counted.products);
+                        let whole = counted.fill(job, Purpose::Scratch).await?;
+                        let left =
+                            sieve.apply(job, whole, run.start, stack.purpose(count as u32)).await?;
+                        Ok::<_, Error>((left, entries, products))
+                    }
+                    .await
+                }
+                Err(error) => Err(error),
             };
-            match attempt.await {
-                Ok(Some((left, run_products))) => {
+            match runs.settle(outcome)? {
+                Some((left, entries, run_products)) => {
                     stack.push(job, left)?;
                     products += run_products;
+                    runs.aim_for(fitting(entries));
                 }
-                Ok(None) => {}
-                Err(error) if error.is_too_large() && count > 1 => {
-                    job.finish().await?;
-                    run_rows = count / 2;
-                }
-                Err(error) => return Err(error),
+                None => job.finish().await?,
             }
         }
         Ok((stack.finish(job).await?, products))

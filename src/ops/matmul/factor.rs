@@ -4,9 +4,10 @@
 use super::part::Part;
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Variant, source};
+use crate::matrix::Extent;
+use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::{A, LEFT, LEFT_PARAMETERS, Role};
-use crate::matrix::storage::Storage;
-use crate::primitives::scan::{Extent, Scan};
+use crate::primitives::scan::Scan;
 use crate::primitives::{INTEGERS, LANES};
 use crate::runtime::{Job, Purpose};
 
@@ -35,9 +36,9 @@ static SPLIT: Kernel = Kernel {
 
 pub(super) struct Factors {
     /// S, with a row for each of the part's; those that are not long are empty.
-    pub sums: Storage,
+    pub sums: DeviceCsr,
     /// G.
-    pub pieces: Storage,
+    pub pieces: DeviceCsr,
 }
 
 /// Factors the part's rows that are longer than its `max_length`, if it has any.
@@ -58,9 +59,9 @@ pub(super) async fn factor(job: &mut Job, part: &Part) -> Result<Option<Factors>
     let entry_extent = Extent { greatest: piece_length, ..entry_scan.extent(job).await? };
 
     let piece_count = piece_extent.total as u32;
-    let sums = Storage::allocate(job, kind, (rows, piece_count), piece_extent, Purpose::Scratch)?;
+    let sums = DeviceCsr::allocate(job, kind, (rows, piece_count), piece_extent, Purpose::Scratch)?;
     let pieces =
-        Storage::allocate(job, kind, (piece_count, part.a.cols), entry_extent, Purpose::Scratch)?;
+        DeviceCsr::allocate(job, kind, (piece_count, part.a.cols), entry_extent, Purpose::Scratch)?;
     let entry_offsets = job.scratch_words(rows + 1)?;
     entry_scan.write(job, &entry_offsets)?;
     piece_scan.write(job, &sums.pattern)?;

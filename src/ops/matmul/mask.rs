@@ -1,30 +1,23 @@
 //! The mask of a product, as a caller gives it.
 
-use std::sync::Arc;
-
 use crate::Matrix;
-use crate::matrix::stored::Stored;
-use crate::runtime::Device;
+use crate::host::HostMask;
+use crate::matrix::device_matrix::DeviceMatrix;
+use crate::resident::{Resident, ResidentMatrix};
 
 /// The places where a product may have entries, for [`Matmul::mask`](crate::Matmul::mask). Made from
 /// a matrix of any scalar and format, it allows the places of that matrix's entries, zeros too.
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Mask<'a> {
-    pub(super) device: &'a Arc<Device>,
-    pub(super) stored: &'a Stored,
+    pub(super) matrix: &'a ResidentMatrix,
     pub(super) by_value: bool,
     pub(super) is_complement: bool,
 }
 
 impl<'a, T> From<&'a Matrix<T>> for Mask<'a> {
     fn from(matrix: &'a Matrix<T>) -> Self {
-        Self {
-            device: &matrix.device,
-            stored: &matrix.stored,
-            by_value: false,
-            is_complement: false,
-        }
+        Self { matrix: &matrix.resident, by_value: false, is_complement: false }
     }
 }
 
@@ -38,6 +31,23 @@ impl Mask<'_> {
     pub fn complement(self) -> Self {
         Self { is_complement: true, ..self }
     }
+
+    pub(super) fn resident(self) -> Resident<HostMask, DeviceMask> {
+        let Self { by_value, is_complement, .. } = self;
+        match self.matrix.clone() {
+            Resident::Host(matrix) => Resident::Host(HostMask { matrix, by_value, is_complement }),
+            Resident::Device(device, matrix) => {
+                Resident::Device(device, DeviceMask { matrix, by_value, is_complement })
+            }
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct DeviceMask {
+    pub matrix: DeviceMatrix,
+    pub by_value: bool,
+    pub is_complement: bool,
 }
 
 impl std::fmt::Debug for Mask<'_> {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::Semiring;
 use crate::backend::{Binding, Item, Variant};
+use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::{A, B};
-use crate::matrix::storage::Storage;
 use crate::runtime::Arguments;
 
 /// What every counting kernel reads of the operands.
@@ -17,9 +17,9 @@ pub(super) const ROW_ENTRIES: &[Binding] = &[Binding::write("row_entries", Item:
 /// Some rows of A, times B, which make some rows of C.
 #[derive(Clone)]
 pub(super) struct Part {
-    pub a: Storage,
+    pub a: DeviceCsr,
     pub rows: Range<u32>,
-    pub b: Storage,
+    pub b: DeviceCsr,
     pub semiring: Semiring,
     /// The row of C that the first of `rows` makes.
     pub c_first_row: u32,
@@ -28,7 +28,7 @@ pub(super) struct Part {
 }
 
 impl Part {
-    pub(super) fn new(a: Storage, rows: Range<u32>, b: Storage, semiring: Semiring) -> Self {
+    pub(super) fn new(a: DeviceCsr, rows: Range<u32>, b: DeviceCsr, semiring: Semiring) -> Self {
         Self { a, rows, b, semiring, c_first_row: 0, max_length: u32::MAX }
     }
 

@@ -3,34 +3,35 @@
 use std::ops::Range;
 
 use super::by_rows::ByRows;
-use crate::matrix::storage::Storage;
-use crate::matrix::stored::Numbering;
-use crate::ops::masked::Dots;
-use crate::ops::sieve::{Sieve, Windowed};
+use crate::matrix::device_csr::DeviceCsr;
+use crate::matrix::device_matrix::RowNumbers;
+use crate::ops::matmul::masked::Dots;
+use crate::ops::matmul::sieve::{Sieve, Windowed};
 use crate::runtime::{Job, Purpose};
-use crate::{Report, Result, Scalar};
+use crate::{Report, Result, ScalarKind};
 
-pub(super) enum Route<'a, T> {
-    ByRows(ByRows<'a, T>),
+pub(super) enum Route {
+    ByRows(ByRows),
     /// By dots; the sieve then has no mask.
     Dots(Dots),
     Windowed(Windowed),
 }
 
-pub(super) struct Problem<'a, T> {
+pub(super) struct Problem {
     /// It holds what the route keeps under the cap. All further work is a branch of it.
     pub job: Job,
-    pub route: Route<'a, T>,
-    pub sieve: Sieve<T>,
+    pub route: Route,
+    pub sieve: Sieve,
+    pub kind: ScalarKind,
     /// The result's stored rows and its columns.
     pub shape: (u32, u32),
     /// That of a hypersparse result.
-    pub numbering: Option<Numbering>,
+    pub numbering: Option<RowNumbers>,
 }
 
-impl<'a, T: Scalar> Problem<'a, T> {
+impl Problem {
     /// The operands, if the result is their whole product, and so can be counted before it is made.
-    pub(super) fn unsieved(&self) -> Option<&ByRows<'a, T>> {
+    pub(super) fn unsieved(&self) -> Option<&ByRows> {
         match &self.route {
             Route::ByRows(operands) if self.sieve.is_open() => Some(operands),
             _ => None,
@@ -42,7 +43,7 @@ impl<'a, T: Scalar> Problem<'a, T> {
         &self,
         rows: Range<u32>,
         report: &mut Report,
-    ) -> Result<(Storage, u64)> {
+    ) -> Result<(DeviceCsr, u64)> {
         let job = &mut self.job.branch();
         let done = match (&self.route, self.sieve.is_open()) {
             (Route::ByRows(operands), true) => {

@@ -2,16 +2,17 @@
 
 use super::part::Part;
 use super::{Method, auto, factor, row_merge};
-use crate::matrix::storage::Storage;
-use crate::primitives::scan::{Extent, Scan};
+use crate::matrix::Extent;
+use crate::matrix::device_csr::DeviceCsr;
+use crate::primitives::scan::Scan;
 use crate::primitives::totals::{self, Totals};
 use crate::runtime::{Job, Lease, Purpose};
 use crate::{Error, Pending, Result, ScalarKind};
 
 /// What a method keeps between counting a part and filling it.
-enum Plan {
-    Auto(auto::Plan),
-    RowMerge(row_merge::Plan),
+enum Symbolic {
+    Auto(auto::Binning),
+    RowMerge(row_merge::Analysis),
 }
 
 /// A product whose entries have been counted.
@@ -24,7 +25,7 @@ pub(super) struct Counted {
     shape: (u32, u32),
     kind: ScalarKind,
     pub scan: Scan,
-    plans: Vec<(Plan, Totals)>,
+    parts: Vec<(Symbolic, Totals)>,
 }
 
 /// The finished product and its count of products.
@@ -33,7 +34,7 @@ pub(super) fn multiply(
     whole: Part,
     method: Method,
     purpose: Purpose,
-) -> Pending<'_, (Storage, u64)> {
+) -> Pending<'_, (DeviceCsr, u64)> {
     Pending::new(async move {
         let counted = count(job, whole, method).await?;
         let products = counted.products;
@@ -51,24 +52,26 @@ pub(super) async fn count(job: &mut Job, whole: Part, method: Method) -> Result<
             let totals = totals::zeroed(job)?;
             let arguments =
                 block.arguments().buffer("totals", &totals).buffer("row_entries", &row_entries);
-            let plan = match method {
-                Method::RowMerge => Plan::RowMerge(row_merge::count(job, block, arguments).await?),
-                _ => Plan::Auto(auto::count(job, block, arguments, &totals).await?),
+            let symbolic = match method {
+                Method::RowMerge => {
+                    Symbolic::RowMerge(row_merge::count(job, block, arguments).await?)
+                }
+                _ => Symbolic::Auto(auto::count(job, block, arguments, &totals).await?),
             };
-            started.push((level, plan, totals::read(job, &totals)));
+            started.push((level, symbolic, totals::read(job, &totals)));
         }
     }
     let scan = Scan::reduce(job, &row_entries, shape.0)?;
     let shares = scan.shares(job).await?;
     let entries = shares.iter().copied().sum();
-    let mut plans = Vec::new();
-    for (level, plan, ticket) in started {
+    let mut parts = Vec::new();
+    for (level, symbolic, ticket) in started {
         let totals = Totals::redeem(job, ticket);
         // Later levels only add up what the factors' product has already multiplied.
         products += if level == 0 { totals.products() } else { 0 };
-        plans.push((plan, totals));
+        parts.push((symbolic, totals));
     }
-    Ok(Counted { row_entries, entries, shares, products, shape, kind, scan, plans })
+    Ok(Counted { row_entries, entries, shares, products, shape, kind, scan, parts })
 }
 
 /// Parts that make the same rows of C between them, each row in one part. The long rows of A become
@@ -133,13 +136,13 @@ async fn sum_of_pieces(job: &mut Job, part: &Part, method: Method) -> Result<Opt
 }
 
 impl Counted {
-    pub(super) async fn fill(self, job: &mut Job, purpose: Purpose) -> Result<Storage> {
-        let c = Storage::allocate(job, self.kind, self.shape, self.entries, purpose)?;
+    pub(super) async fn fill(self, job: &mut Job, purpose: Purpose) -> Result<DeviceCsr> {
+        let c = DeviceCsr::allocate(job, self.kind, self.shape, self.entries, purpose)?;
         self.scan.write(job, &c.pattern)?;
-        for (plan, totals) in self.plans {
-            match plan {
-                Plan::Auto(plan) => plan.fill(job, &c, &totals)?,
-                Plan::RowMerge(plan) => plan.fill(job, &c)?,
+        for (symbolic, totals) in self.parts {
+            match symbolic {
+                Symbolic::Auto(symbolic) => symbolic.fill(job, &c, &totals)?,
+                Symbolic::RowMerge(symbolic) => symbolic.fill(job, &c)?,
             }
         }
         job.finish().await?;

@@ -1,21 +1,23 @@
 //! The public call for a product, and its options.
 
-use std::sync::Arc;
-
+use super::by_rows::Left;
+use super::options::Options;
+use super::route::DeviceMatmul;
 use super::{Mask, Method, Operand, Panels};
-use crate::matrix::stored::Rows;
-use crate::ops::sieve::Pruning;
-use crate::runtime::Device;
-use crate::{Context, Csr, Matrix, Pending, Report, Result, Scalar, Semiring};
+use crate::host::{HostMask, HostMatrix, HostOperand, HostProduct};
+use crate::matrix::device_matrix::Rows;
+use crate::pending::on_host;
+use crate::resident::Resident;
+use crate::{Context, Csr, Error, Matrix, Pending, Report, Result, Scalar, Semiring, ValueType};
 
-impl<'a, T: Scalar> Operand<'a, T> {
+impl<'a, T: ValueType> Operand<'a, T> {
     /// The product of this and `right`.
     pub fn matmul(self, right: impl Into<Operand<'a, T>>) -> Matmul<'a, T> {
-        Matmul::new(&self.matrix.device, Source::Device(self), right.into())
+        Matmul::new(Source::Resident(self), right.into())
     }
 }
 
-impl<T: Scalar> Matrix<T> {
+impl<T: ValueType> Matrix<T> {
     /// The product of this matrix and `right`, which stays on the device. The operands may have any
     /// format. The result is sparse or, where only its stored rows need work, hypersparse.
     ///
@@ -41,36 +43,94 @@ impl Context {
         left: &'a Csr<T>,
         right: impl Into<Operand<'a, T>>,
     ) -> Matmul<'a, T> {
-        Matmul::new(&self.device, Source::Host(left), right.into())
+        Matmul::new(Source::Host(self.clone(), left.into()), right.into())
     }
 }
 
-#[derive(Clone, Copy)]
 pub(super) enum Source<'a, T> {
-    Device(Operand<'a, T>),
-    Host(&'a Csr<T>),
+    Resident(Operand<'a, T>),
+    /// With the context that is to multiply it.
+    Host(Context, HostMatrix),
+}
+
+/// A product on the host, whose arguments have been checked.
+#[derive(Clone)]
+pub(super) struct HostMatmul {
+    pub operands: [HostOperand; 2],
+    pub mask: Option<HostMask>,
+    pub options: Options,
+}
+
+impl HostMatmul {
+    pub(super) fn prepare(&self) -> Result<HostProduct> {
+        let Options { pruning, semiring, .. } = &self.options;
+        HostProduct::new(self.operands.each_ref(), self.mask.as_ref(), *pruning, semiring)
+    }
 }
 
 /// A product that has not run yet. Set its options, then [`wait`](Matmul::wait) for it, `.await` it,
 /// or take it in [`panels`](Matmul::panels).
 #[must_use = "nothing happens until this is awaited or waited for"]
 pub struct Matmul<'a, T> {
-    pub(super) device: Arc<Device>,
     pub(super) left: Source<'a, T>,
-    pub(super) right: Operand<'a, T>,
-    pub(super) mask: Option<Mask<'a>>,
-    pub(super) pruning: Pruning<T>,
-    pub(super) semiring: Semiring,
-    pub(super) method: Method,
-    pub(super) cap: Option<u64>,
-    pub(super) is_timed: bool,
+    right: Operand<'a, T>,
+    mask: Option<Mask<'a>>,
+    pub(super) options: Options,
 }
 
-impl<'a, T: Scalar> Matmul<'a, T> {
-    fn new(device: &Arc<Device>, left: Source<'a, T>, right: Operand<'a, T>) -> Self {
-        let (mask, semiring, method, cap, is_timed) = Default::default();
-        let (device, pruning) = (device.clone(), Pruning::NONE);
-        Self { device, left, right, mask, pruning, semiring, method, cap, is_timed }
+impl<'a, T: ValueType> Matmul<'a, T> {
+    fn new(left: Source<'a, T>, right: Operand<'a, T>) -> Self {
+        Self { left, right, mask: None, options: Options::default() }
+    }
+
+    pub(crate) fn with_options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
+    /// The product for its context, if its arguments fit together.
+    pub(super) fn checked(self) -> Result<Resident<HostMatmul, DeviceMatmul>> {
+        let Self { left, right, mask, options } = self;
+        let (shape, kind, left) = match left {
+            Source::Resident(left) => {
+                let resident = match left.resident() {
+                    Resident::Host(left) => Resident::Host(left),
+                    Resident::Device(device, left) => Resident::Device(device, Left::Device(left)),
+                };
+                (left.shape(), left.matrix.kind(), resident)
+            }
+            Source::Host(context, matrix) => (
+                matrix.shape(),
+                matrix.kind(),
+                match context.engine {
+                    Resident::Host(_) => {
+                        Resident::Host(HostOperand { matrix, is_transposed: false })
+                    }
+                    Resident::Device(device, ()) => Resident::Device(device, Left::Host(matrix)),
+                },
+            ),
+        };
+        let (operands, resident_mask) = (left.with(&right.resident())?, mask.map(Mask::resident));
+        let product = match operands {
+            Resident::Host(operands) => {
+                let mask = resident_mask.map(|mask| mask.on_host().cloned()).transpose()?;
+                Resident::Host(HostMatmul {
+                    operands: operands.into(),
+                    mask,
+                    options: options.clone(),
+                })
+            }
+            Resident::Device(device, (left, right)) => {
+                let mask = resident_mask.map(|mask| mask.on(&device).cloned()).transpose()?;
+                let options = options.clone();
+                Resident::Device(
+                    device.clone(),
+                    DeviceMatmul { device, left, right, mask, options },
+                )
+            }
+        };
+        Error::check_scalar("right operand", right.matrix.kind(), kind)?;
+        let mask = mask.map(|mask| (mask.matrix.shape(), mask.is_complement));
+        options.check(kind, [shape, right.shape()], mask).map(|()| product)
     }
 
     /// Keeps only the entries in places that the mask allows: `&matrix`, or a [`Mask`] for more choice.
@@ -94,12 +154,21 @@ impl<'a, T: Scalar> Matmul<'a, T> {
 
     /// Drops the entries whose row equals their column.
     pub fn no_diagonal(self) -> Self {
-        Self { pruning: Pruning { no_diagonal: true, ..self.pruning }, ..self }
+        self.no_diagonal_at(0)
+    }
+
+    /// Drops the entries whose column is their row plus `offset`. For a block of a left operand that
+    /// starts at row r, the offset r drops the diagonal of the whole product. For a block of a right
+    /// operand that starts at column c, that is −c.
+    pub fn no_diagonal_at(mut self, offset: i64) -> Self {
+        self.options.pruning.diagonal = Some(offset);
+        self
     }
 
     /// Keeps the values ≥ `threshold`, or ≤ under the monoid min, and so no NaN.
-    pub fn threshold(self, threshold: T) -> Self {
-        Self { pruning: Pruning { threshold: Some(threshold), ..self.pruning }, ..self }
+    pub fn threshold(mut self, threshold: T) -> Self {
+        self.options.pruning.threshold = Some(threshold.to_value());
+        self
     }
 
     /// Keeps each row's `k` largest values, or smallest under the monoid min, among those that the
@@ -115,32 +184,35 @@ impl<'a, T: Scalar> Matmul<'a, T> {
     /// assert_eq!(nearest.nnz(), 300);
     /// # Ok::<(), wgsparse::Error>(())
     /// ```
-    pub fn top_k(self, k: usize) -> Self {
-        // No row is longer, and kernels read the next number as no top-k.
-        let k = k.min(u32::MAX as usize - 1) as u32;
-        Self { pruning: Pruning { top_k: Some(k), ..self.pruning }, ..self }
+    pub fn top_k(mut self, k: usize) -> Self {
+        self.options.pruning = self.options.pruning.with_top_k(k);
+        self
     }
 
     /// The semiring; plus-times unless set.
-    pub fn semiring(self, semiring: Semiring) -> Self {
-        Self { semiring, ..self }
+    pub fn semiring(mut self, semiring: Semiring) -> Self {
+        self.options.semiring = semiring;
+        self
     }
 
     /// The method; [`Method::Auto`] unless set.
-    pub fn method(self, method: Method) -> Self {
-        Self { method, ..self }
+    pub fn method(mut self, method: Method) -> Self {
+        self.options.method = method;
+        self
     }
 
     /// Caps the device memory for scratch and for the result or its current panel. The operands and
     /// their transposes are outside the cap, but making a transpose takes 16 bytes of scratch an
     /// entry. Buffers that are kept for reuse are freed to fit it.
-    pub fn memory(self, bytes: u64) -> Self {
-        Self { cap: Some(bytes), ..self }
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.options.cap = Some(bytes);
+        self
     }
 
     /// Puts each kernel's time in the [`Report`], which slows the product a little. A plan has no report.
-    pub fn time_kernels(self, is_timed: bool) -> Self {
-        Self { is_timed, ..self }
+    pub fn time_kernels(mut self, is_timed: bool) -> Self {
+        self.options.is_timed = is_timed;
+        self
     }
 
     /// Blocks until the result is on the device. One that does not fit a binding is an
@@ -154,27 +226,33 @@ impl<'a, T: Scalar> Matmul<'a, T> {
     /// The result, with a report on the work.
     pub fn reported(self) -> Pending<'a, (Matrix<T>, Report)> {
         Pending::new(async {
-            let (problem, mut report) = self.prepare().await?;
-            let (stored, products) = problem.rows(0..problem.shape.0, &mut report).await?;
-            report.add_products(products);
-            Ok((
-                Matrix::new(&problem.job.device, Rows { stored, numbering: problem.numbering }),
-                report,
-            ))
+            match self.checked()? {
+                Resident::Host(matmul) => {
+                    on_host(move || {
+                        let product = matmul.prepare()?;
+                        let c = Matrix::of(Resident::Host(product.whole()?));
+                        Ok((c, Report::of_products(product.products())))
+                    })
+                    .await
+                }
+                Resident::Device(device, matmul) => {
+                    let (problem, mut report) = matmul.prepare().await?;
+                    let (csr, products) = problem.rows(0..problem.shape.0, &mut report).await?;
+                    report.add_products(products);
+                    Ok((Matrix::new(&device, Rows { csr, numbering: problem.numbering }), report))
+                }
+            }
         })
     }
 
     /// Counts the result, and gives it as panels of rows that each fit a binding and the cap. A
     /// masked or pruned result is counted by computing it, so one of several panels takes twice as long.
     pub fn panels(self) -> Pending<'a, Panels<'a, T>> {
-        Pending::new(async {
-            let (problem, report) = self.prepare().await?;
-            Panels::plan(problem, report).await
-        })
+        Pending::new(async { Panels::count(self.checked()?).await })
     }
 }
 
-impl<'a, T: Scalar> IntoFuture for Matmul<'a, T> {
+impl<'a, T: ValueType> IntoFuture for Matmul<'a, T> {
     type Output = Result<Matrix<T>>;
     type IntoFuture = Pending<'a, Matrix<T>>;
 
@@ -187,8 +265,8 @@ impl<T> std::fmt::Debug for Matmul<'_, T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut options = f.debug_struct("Matmul");
         options
-            .field("semiring", &self.semiring)
-            .field("method", &self.method)
+            .field("semiring", &self.options.semiring)
+            .field("method", &self.options.method)
             .finish_non_exhaustive()
     }
 }

@@ -1,18 +1,22 @@
 //! Chooses how a product is computed, and puts its operands in that form.
 
+use std::sync::Arc;
+
+use super::Method;
 use super::by_rows::{ByRows, Left};
+use super::mask::DeviceMask;
+use super::operand::DeviceOperand;
+use super::options::Options;
 use super::problem::{Problem, Route};
-use super::request::{Matmul, Source};
-use super::{Mask, Method};
-use crate::matrix::storage::Storage;
-use crate::matrix::stored::{Rows, Stored};
-use crate::ops::compact::compact;
-use crate::ops::convert::{self, Keys};
-use crate::ops::formula::nonzero;
-use crate::ops::masked::{Dots, Side};
-use crate::ops::sieve::{Sieve, Stencil, Windowed};
-use crate::runtime::{Job, Purpose};
-use crate::{Error, Report, Result, Scalar};
+use crate::matrix::device_matrix::{DeviceMatrix, Rows};
+use crate::ops::matmul::masked::{Dots, Side};
+use crate::ops::matmul::sieve::{RowMask, Sieve, Windowed};
+use crate::ops::upload::upload_rows;
+use crate::primitives::compact::compact;
+use crate::primitives::convert::{self, Keys};
+use crate::primitives::formula::nonzero;
+use crate::runtime::{Device, Job, Purpose};
+use crate::{Report, Result};
 
 /// Costs, in steps of a dot: a product by rows, with its share of counting and sieving; moving an
 /// entry in a transpose; and classifying an entry of the mask.
@@ -23,18 +27,26 @@ const ENTRY_COST: f64 = 16.0;
 /// The scratch for each entry of a transpose, with room for rounding.
 const SORT_BYTES: u64 = 20;
 
-impl<'a, T: Scalar> Matmul<'a, T> {
-    pub(super) async fn prepare(self) -> Result<(Problem<'a, T>, Report)> {
-        self.check()?;
-        let mut job = Job::with(&self.device, self.cap, self.is_timed);
-        let left = match self.left {
-            Source::Device(operand) => Left::Device(operand.by_rows(&mut job).await?),
-            Source::Host(matrix) if self.method == Method::BucketedDot => {
-                Left::Device(Storage::upload(&job, matrix, 0..matrix.rows() as u32)?.into())
+/// A product on a device, whose arguments have been checked.
+pub(super) struct DeviceMatmul {
+    pub device: Arc<Device>,
+    pub left: Left<DeviceOperand>,
+    pub right: DeviceOperand,
+    pub mask: Option<DeviceMask>,
+    pub options: Options,
+}
+
+impl DeviceMatmul {
+    pub(super) async fn prepare(self) -> Result<(Problem, Report)> {
+        let mut job = Job::with(&self.device, self.options.cap, self.options.is_timed);
+        let left = match &self.left {
+            Left::Device(operand) => Left::Device(operand.by_rows(&mut job).await?),
+            Left::Host(matrix) if self.options.method == Method::BucketedDot => {
+                Left::Device(upload_rows(&job, matrix, 0..matrix.rows as u32)?.into())
             }
-            Source::Host(matrix) => Left::Host(matrix),
+            Left::Host(matrix) => Left::Host(matrix.clone()),
         };
-        let mut problem = match (self.mask, left) {
+        let mut problem = match (&self.mask, left) {
             (Some(mask), Left::Device(left))
                 if self.goes_by_dots(&mut job, &left, mask).await? =>
             {
@@ -47,57 +59,43 @@ impl<'a, T: Scalar> Matmul<'a, T> {
         Ok((problem, report))
     }
 
-    pub(super) fn check(&self) -> Result<()> {
-        self.device.check_same(&self.right.matrix.device)?;
-        let (left, right) = (self.left_shape(), self.right.shape());
-        Error::check_product(left, right)?;
-        if let Some(mask) = self.mask {
-            self.device.check_same(mask.device)?;
-            let (rows, cols) = mask.stored.shape();
-            Error::check_shape("mask", (rows as usize, cols as usize), (left.0, right.1))?;
-        }
-        if self.method == Method::BucketedDot && self.mask.is_none_or(|mask| mask.is_complement) {
-            return Err(Error::InvalidArgument(
-                "bucketed-dot needs a mask that is not complemented".into(),
-            ));
-        }
-        self.semiring.check(T::KIND)
-    }
-
-    fn left_shape(&self) -> (usize, usize) {
-        match self.left {
-            Source::Device(operand) => operand.shape(),
-            Source::Host(matrix) => (matrix.rows(), matrix.cols()),
-        }
-    }
-
-    fn sieve(&self, mask: Option<Stencil>, result: Option<&Rows>) -> Sieve<T> {
+    fn sieve(&self, mask: Option<RowMask>, result: Option<&Rows>) -> Sieve {
         let row_numbers = result.and_then(Rows::row_numbers).cloned();
-        Sieve { pruning: self.pruning, keeps_least: self.semiring.keeps_least(), mask, row_numbers }
+        Sieve {
+            pruning: self.options.pruning,
+            keeps_least: self.options.semiring.keeps_least(),
+            mask,
+            row_numbers,
+        }
     }
 
     /// The count of products is exact, and the dots' steps are guessed from mean lengths. On skewed
     /// rows the guess is low, which favours the dots, whose scratch is the smaller.
-    async fn goes_by_dots(&self, job: &mut Job, left: &Stored, mask: Mask<'_>) -> Result<bool> {
-        if mask.is_complement || self.method != Method::Auto {
-            return Ok(self.method == Method::BucketedDot);
+    async fn goes_by_dots(
+        &self,
+        job: &mut Job,
+        left: &DeviceMatrix,
+        mask: &DeviceMask,
+    ) -> Result<bool> {
+        if mask.is_complement || self.options.method != Method::Auto {
+            return Ok(self.options.method == Method::BucketedDot);
         }
         let (Some(a), Some(b), Some(mask)) =
-            (left.as_sparse(), self.right.as_right(), mask.stored.as_sparse())
+            (left.as_sparse(), self.right.as_right(), mask.matrix.as_sparse())
         else {
             return Ok(true);
         };
-        let sorting = SORT_BYTES * u64::from(b.stored.nnz);
+        let sorting = SORT_BYTES * u64::from(b.csr.nnz);
         if !b.is_transposed && job.room().is_some_and(|room| room < sorting) {
             return Ok(false);
         }
-        let entries = f64::from(b.stored.nnz);
+        let entries = f64::from(b.csr.nnz);
         let steps = 2.0 * a.mean_length().min(entries / f64::from(mask.cols.max(1)));
         let transpose = TRANSPOSE_COST * if b.is_transposed { -entries } else { entries };
         let allowance = f64::from(mask.nnz) * (ENTRY_COST + steps) + transpose;
         // Counting is worth its time only if the products could be few: as few as if rows met at random.
         let at_random = f64::from(a.nnz) * entries / f64::from(a.cols.max(1));
-        if PRODUCT_COST * at_random >= allowance || (b.is_transposed && b.stored.is_very_wide()) {
+        if PRODUCT_COST * at_random >= allowance || (b.is_transposed && b.csr.is_very_wide()) {
             return Ok(true);
         }
         match b.products(job, a).await {
@@ -106,19 +104,25 @@ impl<'a, T: Scalar> Matmul<'a, T> {
         }
     }
 
-    async fn by_dots(&self, mut job: Job, left: Stored, mask: Mask<'_>) -> Result<Problem<'a, T>> {
+    async fn by_dots(
+        &self,
+        mut job: Job,
+        left: DeviceMatrix,
+        mask: &DeviceMask,
+    ) -> Result<Problem> {
         let dots = Dots {
             a: Side(left),
             b: Side(self.right.flipped().by_rows(&mut job).await?),
-            mask: convert::rows(&mut job, mask.stored).await?,
+            mask: convert::rows(&mut job, &mask.matrix).await?,
             by_value: mask.by_value,
-            semiring: self.semiring.clone(),
-            is_classic: self.method == Method::BucketedDot,
+            semiring: self.options.semiring.clone(),
+            is_classic: self.options.method == Method::BucketedDot,
         };
         let (shape, numbering) =
-            ((dots.mask.stored.rows, dots.mask.stored.cols), dots.mask.numbering.clone());
+            ((dots.mask.csr.rows, dots.mask.csr.cols), dots.mask.numbering.clone());
         Ok(Problem {
             job,
+            kind: self.right.matrix.kind(),
             sieve: self.sieve(None, Some(&dots.mask)),
             route: Route::Dots(dots),
             shape,
@@ -126,7 +130,7 @@ impl<'a, T: Scalar> Matmul<'a, T> {
         })
     }
 
-    async fn by_rows(&self, mut job: Job, left: Left<'a, T, Stored>) -> Result<Problem<'a, T>> {
+    async fn by_rows(&self, mut job: Job, left: Left<DeviceMatrix>) -> Result<Problem> {
         let left = match left {
             Left::Device(left) => Left::Device(convert::rows(&mut job, &left).await?),
             Left::Host(matrix) => Left::Host(matrix),
@@ -134,26 +138,33 @@ impl<'a, T: Scalar> Matmul<'a, T> {
         let (rows, resident) = match &left {
             Left::Device(left) => (Keys::rows_of(left), Some(left)),
             Left::Host(matrix) => {
-                (Keys { buffer: None, first: 0, length: matrix.rows() as u32 }, None)
+                (Keys { buffer: None, first: 0, length: matrix.rows as u32 }, None)
             }
         };
-        let shape = (rows.length, self.right.shape().1 as u32);
-        let mask = match self.mask {
-            Some(mask) => Some(stencil(&mut job, mask, rows).await?),
+        let shape = (rows.length, self.right.cols());
+        let mask = match &self.mask {
+            Some(mask) => Some(row_mask(&mut job, mask, rows).await?),
             None => None,
         };
         let has_plain_rows = mask.as_ref().is_none_or(|mask| mask.slots.buffer.is_none());
         let sieve = self.sieve(mask, resident);
         let numbering = resident.and_then(|left| left.numbering.clone());
-        if self.method == Method::Auto
-            && self.pruning.is_by_value()
+        if self.options.method == Method::Auto
+            && self.options.pruning.is_by_value()
             && has_plain_rows
-            && let (Some(Rows { stored: a, numbering: None }), Some(b)) =
+            && let (Some(Rows { csr: a, numbering: None }), Some(b)) =
                 (resident, self.right.as_right())
             && let Some(windowed) =
-                Windowed::if_it_pays(&mut job, a, b, shape.1, &self.semiring).await?
+                Windowed::if_it_pays(&mut job, a, b, shape.1, &self.options.semiring).await?
         {
-            return Ok(Problem { job, route: Route::Windowed(windowed), sieve, shape, numbering });
+            return Ok(Problem {
+                job,
+                kind: self.right.matrix.kind(),
+                route: Route::Windowed(windowed),
+                sieve,
+                shape,
+                numbering,
+            });
         }
 
         let right = self.right.by_rows(&mut job).await?;
@@ -161,13 +172,14 @@ impl<'a, T: Scalar> Matmul<'a, T> {
         let (left, right) = match left {
             Left::Host(matrix) => (Left::Host(matrix), right),
             Left::Device(left) => {
-                let left = convert::onto_stored_rows(&mut job, &left.stored, &right).await?;
-                (Left::Device(left), right.stored.into())
+                let left = convert::onto_stored_rows(&mut job, &left.csr, &right).await?;
+                (Left::Device(left), right.csr.into())
             }
         };
-        let (semiring, method) = (self.semiring.clone(), self.method);
+        let (semiring, method) = (self.options.semiring.clone(), self.options.method);
         Ok(Problem {
             job,
+            kind: self.right.matrix.kind(),
             route: Route::ByRows(ByRows { left, right, semiring, method }),
             sieve,
             shape,
@@ -177,13 +189,13 @@ impl<'a, T: Scalar> Matmul<'a, T> {
 }
 
 /// The mask without the zeros that do not count, for a product that stores these rows.
-async fn stencil(job: &mut Job, mask: Mask<'_>, rows: Keys) -> Result<Stencil> {
-    let all = convert::rows(job, mask.stored).await?;
+async fn row_mask(job: &mut Job, mask: &DeviceMask, rows: Keys) -> Result<RowMask> {
+    let all = convert::rows(job, &mask.matrix).await?;
     let slots = rows.slots_in(job, &all)?;
-    let mut stored = all.stored;
+    let mut csr = all.csr;
     if mask.by_value {
-        let allowed = nonzero(job, &stored)?;
-        stored = compact(job, &stored, &allowed, Purpose::Operand).await?;
+        let allowed = nonzero(job, &csr)?;
+        csr = compact(job, &csr, &allowed, Purpose::Operand).await?;
     }
-    Ok(Stencil { stored, slots, is_complement: mask.is_complement })
+    Ok(RowMask { csr, slots, is_complement: mask.is_complement })
 }

@@ -6,8 +6,8 @@
 use super::part::{PATTERNS, Part, ROW_ENTRIES};
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
+use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::{A, B, C, LEFT, LEFT_PARAMETERS, RIGHT};
-use crate::matrix::storage::Storage;
 use crate::primitives::totals::{self, TALLY, wide};
 use crate::primitives::{INTEGERS, TEAM, WIDE, WORKGROUP};
 use crate::runtime::{Arguments, Device, Job, Purpose};
@@ -76,13 +76,13 @@ struct Wave {
     products: u64,
 }
 
-pub(super) struct Plan {
+pub(super) struct Analysis {
     part: Part,
     arguments: Arguments,
     waves: Vec<Wave>,
 }
 
-pub(super) async fn count(job: &mut Job, part: Part, arguments: Arguments) -> Result<Plan> {
+pub(super) async fn count(job: &mut Job, part: Part, arguments: Arguments) -> Result<Analysis> {
     let entry_bytes = 4 + part.a.kind.bytes();
     let room = job.cap().unwrap_or(u64::MAX) / 4;
     let wave_scratch = job
@@ -108,7 +108,7 @@ pub(super) async fn count(job: &mut Job, part: Part, arguments: Arguments) -> Re
     let arguments = (arguments.buffer("lists", &lists).buffer("list_values", &list_values))
         .word("block_rows", block_rows)
         .word("list_columns", header.len() as u32);
-    let plan = Plan { part, arguments, waves };
+    let plan = Analysis { part, arguments, waves };
     let lanes = merge_lanes(job.device.info.subgroup_width.is_some());
     plan.launch(job, &Variant::new(&COUNT, lanes), &plan.arguments)?;
     Ok(plan)
@@ -149,7 +149,7 @@ fn pack_waves(blocks: &[Block], scratch: u64) -> (Vec<Wave>, Vec<u32>) {
     (waves, header)
 }
 
-impl Plan {
+impl Analysis {
     fn launch(&self, job: &mut Job, variant: &Variant, arguments: &Arguments) -> Result<()> {
         for wave in &self.waves {
             let arguments = arguments.clone().word("first_block", wave.first_block);
@@ -161,7 +161,7 @@ impl Plan {
         Ok(())
     }
 
-    pub(super) fn fill(self, job: &mut Job, c: &Storage) -> Result<()> {
+    pub(super) fn fill(self, job: &mut Job, c: &DeviceCsr) -> Result<()> {
         let lanes = merge_lanes(job.device.info.subgroup_width.is_some());
         self.launch(
             job,

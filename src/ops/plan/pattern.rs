@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use super::Outline;
 use crate::backend::{Binding, Item, Kernel, Variant, source};
-use crate::matrix::stored::Stored;
+use crate::matrix::device_matrix::DeviceMatrix;
 use crate::primitives::{LANES, kept};
 use crate::runtime::{Arguments, Job, Lease};
-use crate::{Error, Format, Result};
+use crate::{Error, Result};
 
 static COMPARE: Kernel = Kernel {
     name: "plan_compare",
@@ -22,29 +23,39 @@ static COMPARE: Kernel = Kernel {
 
 /// All of a matrix but its values.
 pub(super) struct Pattern {
-    format: Format,
-    shape: (u32, u32),
-    nnz: u32,
+    outline: Outline,
     /// The words that say where the entries are.
     parts: Vec<(Lease, Range<u32>)>,
 }
 
 impl Pattern {
-    pub(super) fn of(matrix: &Stored) -> Self {
+    pub(super) fn of(matrix: &DeviceMatrix) -> Self {
         let mut parts = Vec::new();
         match matrix {
-            Stored::Rows(rows) => {
-                let (a, first) = (&rows.stored, rows.stored.first_column());
+            DeviceMatrix::Rows(rows) => {
+                let (a, first) = (&rows.csr, rows.csr.first_column());
                 parts.push((a.pattern.clone(), 0..a.rows + 1));
                 parts.push((a.pattern.clone(), first..first + a.nnz));
                 parts.extend(rows.row_numbers().map(|numbers| (numbers.clone(), 0..a.rows)));
             }
-            Stored::Cells(cells) => {
+            DeviceMatrix::Cells(cells) => {
                 let words = kept::words(cells.rows * cells.cols);
                 parts.extend(cells.bitmap.clone().map(|bitmap| (bitmap, 0..words)));
             }
         }
-        Self { format: matrix.format(), shape: matrix.shape(), nnz: matrix.nnz(), parts }
+        let (rows, cols) = matrix.shape();
+        let stored_rows = match matrix {
+            DeviceMatrix::Rows(matrix) => matrix.csr.rows,
+            DeviceMatrix::Cells(_) => rows,
+        };
+        let outline = Outline {
+            kind: matrix.kind(),
+            shape: (rows as usize, cols as usize),
+            format: matrix.format(),
+            nnz: matrix.nnz() as usize,
+            stored_rows: stored_rows as usize,
+        };
+        Self { outline, parts }
     }
 
     /// Refuses a matrix with another pattern. Only buffers that are not shared are compared.
@@ -52,20 +63,12 @@ impl Pattern {
         &self,
         job: &mut Job,
         what: &'static str,
-        matrix: &Stored,
+        matrix: &DeviceMatrix,
     ) -> Result<()> {
         let other = Self::of(matrix);
-        let refuse = |differs| Err(Error::WrongPattern { what, differs });
+        self.outline.check(what, &other.outline)?;
         let pairs = || self.parts.iter().zip(&other.parts);
-        if other.shape != self.shape {
-            return refuse("shape");
-        } else if other.format != self.format {
-            return refuse("format");
-        } else if other.nnz != self.nnz {
-            return refuse("number of entries");
-        } else if pairs().any(|(planned, given)| planned.1 != given.1) {
-            return refuse("number of stored rows");
-        } else if pairs().all(|(planned, given)| planned.0.is_same(&given.0)) {
+        if pairs().all(|(planned, given)| planned.0.is_same(&given.0)) {
             return Ok(());
         }
         let differs = job.zeroed_words(1)?;
@@ -78,7 +81,11 @@ impl Pattern {
                 .buffer("differs", &differs);
             job.launch_lanes(&Variant::new(&COMPARE, LANES), length, &arguments)?;
         }
-        if job.read_now(&differs, 1).await?[0] == 0 { Ok(()) } else { refuse("pattern") }
+        if job.read_now(&differs, 1).await?[0] == 0 {
+            Ok(())
+        } else {
+            Err(Error::WrongPattern { what, differs: "pattern" })
+        }
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::marker::PhantomData;
 
-use super::Refill;
-use crate::ops::origins::{gathered, numbered};
-use crate::ops::transpose::transpose_stored;
+use super::{DeviceRefill, HostRefill, Refill};
+use crate::ops::transpose::transpose_any;
+use crate::pending::on_host;
+use crate::primitives::origins::{gathered, numbered};
+use crate::resident::Resident;
 use crate::runtime::{Job, Purpose};
-use crate::{Matrix, Pending, Scalar, Step};
+use crate::{Matrix, Pending, Step, ValueType};
 
 /// A transpose whose pattern is known, from [`Matrix::transpose_plan`]. It holds 4 bytes a value.
 pub struct TransposePlan<T> {
@@ -14,7 +16,7 @@ pub struct TransposePlan<T> {
     scalar: PhantomData<T>,
 }
 
-impl<T: Scalar> Matrix<T> {
+impl<T: ValueType> Matrix<T> {
     /// The [`transpose`](Matrix::transpose), with a plan that repeats it for other values.
     ///
     /// ```
@@ -30,18 +32,29 @@ impl<T: Scalar> Matrix<T> {
     /// ```
     pub fn transpose_plan(&self) -> Pending<'_, (TransposePlan<T>, Matrix<T>)> {
         Pending::new(async {
-            let mut job = Job::new(&self.device);
-            let places = numbered(&mut job, &self.stored)?;
-            let moved = transpose_stored(&mut job, &places, Purpose::Result).await?;
-            job.tape.is_on = true;
-            let c = gathered(&mut job, &self.stored, &moved, Purpose::Result)?;
-            let refill = Refill::new(job, &[("operand", &self.stored)], &c).await?;
-            Ok((TransposePlan { refill, scalar: PhantomData }, Matrix::new(&self.device, c)))
+            let (refill, c) = match self.resident.clone() {
+                Resident::Host(a) => {
+                    let (c, a) = on_host(move || Ok((a.transposed()?, a))).await?;
+                    let refill =
+                        HostRefill::new(&[("operand", &a)], &c, |given| given[0].transposed());
+                    (Resident::Host(refill), Resident::Host(c))
+                }
+                Resident::Device(device, a) => {
+                    let mut job = Job::new(&device);
+                    let places = numbered(&mut job, &a)?;
+                    let moved = transpose_any(&mut job, &places, Purpose::Result).await?;
+                    job.tape.is_on = true;
+                    let c = gathered(&mut job, &a, &moved, Purpose::Result)?;
+                    let refill = DeviceRefill::new(job, &[("operand", &a)], &c).await?;
+                    (Resident::Device(device.clone(), refill), Resident::Device(device, c))
+                }
+            };
+            Ok((TransposePlan { refill: Refill(refill), scalar: PhantomData }, Matrix::of(c)))
         })
     }
 }
 
-impl<T: Scalar> TransposePlan<T> {
+impl<T: ValueType> TransposePlan<T> {
     /// The step that writes the values of `a`'s transpose to `c`. It refuses what
     /// [`Plan::refill`](crate::Plan::refill) does.
     pub fn refill(&self, a: &Matrix<T>, c: &mut Matrix<T>) -> Pending<'_, Step> {

@@ -1,13 +1,21 @@
 //! The public call for a sparse matrix times a dense one, and its options.
 
-use super::rows::Product;
-use crate::matrix::dense_storage::DenseStorage;
-use crate::matrix::storage::Storage;
-use crate::ops::convert;
+use super::rows::Spmm;
+use crate::host::{HostDense, HostMatrix};
+use crate::matrix::device_csr::DeviceCsr;
+use crate::matrix::device_dense::DeviceDense;
+use crate::matrix::device_matrix::DeviceMatrix;
+use crate::primitives::convert;
+use crate::resident::Resident;
 use crate::runtime::{Job, Purpose};
-use crate::{DenseMatrix, Error, Matrix, Pending, Report, Result, Scalar, Semiring, Step};
+use crate::value::scalar::Element;
+use crate::value::{Erase, by_kind};
+use crate::{
+    DenseMatrix, Error, Matrix, Pending, Report, Result, Semiring, Step, Value, ValueType,
+    reference,
+};
 
-impl<T: Scalar> Matrix<T> {
+impl<T: ValueType> Matrix<T> {
     /// The product of this matrix and a dense matrix or vector, which is dense. A row with no
     /// entries gives the monoid's identity.
     ///
@@ -41,12 +49,12 @@ pub struct MatmulDense<'a, T> {
     a: &'a Matrix<T>,
     x: &'a DenseMatrix<T>,
     semiring: Semiring,
-    alpha: Option<T>,
-    beta: Option<T>,
+    alpha: Option<Value>,
+    beta: Option<Value>,
     is_timed: bool,
 }
 
-impl<'a, T: Scalar> MatmulDense<'a, T> {
+impl<'a, T: ValueType> MatmulDense<'a, T> {
     /// The semiring; plus-times unless set.
     pub fn semiring(self, semiring: Semiring) -> Self {
         Self { semiring, ..self }
@@ -54,13 +62,14 @@ impl<'a, T: Scalar> MatmulDense<'a, T> {
 
     /// Scales the product. It needs plus-times.
     pub fn alpha(self, alpha: T) -> Self {
-        Self { alpha: Some(alpha), ..self }
+        Self { alpha: Some(alpha.to_value()), ..self }
     }
 
     /// Adds this multiple of what the output of a [`step`](MatmulDense::step) held. It needs
     /// plus-times. With 0, the default, the output is not read, so it may hold NaNs.
     pub fn beta(self, beta: T) -> Self {
-        Self { beta: Some(beta).filter(|&beta| beta != T::ZERO), ..self }
+        let beta = beta.to_value();
+        Self { beta: (beta != Value::zero(beta.kind())).then_some(beta), ..self }
     }
 
     /// Puts each kernel's time in the [`Report`], which slows the product a little. A step has no report.
@@ -77,21 +86,30 @@ impl<'a, T: Scalar> MatmulDense<'a, T> {
     /// The result, with a report on the work.
     pub fn reported(self) -> Pending<'a, (DenseMatrix<T>, Report)> {
         Pending::new(async move {
-            self.check()?;
+            let both = self.checked()?;
             if self.beta.is_some() {
                 return Err(Error::InvalidArgument(
                     "beta needs an output to add to: make a step".into(),
                 ));
             }
-            let mut job = Job::with(&self.a.device, None, self.is_timed);
-            let shape = (self.a.rows() as u32, self.x.storage.cols);
-            let y = DenseStorage::allocate(&job, T::KIND, shape, Purpose::Result)?;
-            let a = convert::sparse(&mut job, &self.a.stored).await?;
-            self.launch(&mut job, &a, &y).await?;
+            let products = self.a.nnz() as u64 * self.x.cols() as u64;
+            let (device, (a, x)) = match both {
+                Resident::Host((a, x)) => {
+                    let Self { semiring, alpha, .. } = self;
+                    let y =
+                        DenseMatrix::from_host(move || on_host((&a, &x), &semiring, alpha, None));
+                    return Ok((y.await?, Report::of_products(products)));
+                }
+                Resident::Device(device, operands) => (device, operands),
+            };
+            let mut job = Job::with(&device, None, self.is_timed);
+            let y = DeviceDense::allocate(&job, x.kind, (a.shape().0, x.cols), Purpose::Result)?;
+            let a = convert::sparse(&mut job, &a).await?;
+            self.launch(&mut job, &a, &x, &y).await?;
             job.finish().await?;
             let mut report = job.take_report();
-            report.add_products(self.a.nnz() as u64 * u64::from(y.cols));
-            Ok((DenseMatrix::new(&self.a.device, y), report))
+            report.add_products(products);
+            Ok((DenseMatrix::new(&device, y), report))
         })
     }
 
@@ -100,38 +118,85 @@ impl<'a, T: Scalar> MatmulDense<'a, T> {
     pub fn step(self, y: &mut DenseMatrix<T>) -> Pending<'a, Step> {
         let y = y.clone();
         Pending::new(async move {
-            self.check()?;
-            self.a.device.check_same(&y.device)?;
+            let all = self.checked()?.with(&y.resident)?;
+            Error::check_scalar("output", y.kind(), self.a.kind())?;
             Error::check_shape("output", y.shape(), (self.a.rows(), self.x.cols()))?;
-            let mut job = Job::new(&self.a.device);
-            let a = convert::sparse_view(&mut job, &self.a.stored).await?;
+            let (device, ((a, x), y)) = match all {
+                Resident::Host(((a, x), y)) => {
+                    y.values.check_apart([&a.values, &x.values])?;
+                    let (Self { semiring, alpha, beta, .. }, a) = (self, a.to_sparse()?);
+                    return Ok(Step::on_host(move || {
+                        let new = on_host((&a, &x), &semiring, alpha, beta.zip(Some(&y)));
+                        new.map(|new| y.values.assign(&new.values))
+                    }));
+                }
+                Resident::Device(device, operands) => (device, operands),
+            };
+            let mut job = Job::new(&device);
+            let a = convert::sparse_view(&mut job, &a).await?;
             // A schedule finishes its job, which would take a bitmap's gather out of the step.
             let mut product = job.branch();
-            self.launch(&mut product, &a, &y.storage).await?;
+            self.launch(&mut product, &a, &x, &y).await?;
             job.append(product);
-            job.into_step()
+            Step::of_job(job)
         })
     }
 
-    fn check(&self) -> Result<()> {
-        self.a.device.check_same(&self.x.device)?;
+    /// The operands, if they and the options fit together.
+    fn checked(&self) -> Result<Resident<(HostMatrix, HostDense), (DeviceMatrix, DeviceDense)>> {
+        let (both, kind) = (self.a.resident.with(&self.x.resident)?, self.a.kind());
+        Error::check_scalar("dense operand", self.x.kind(), kind)?;
         Error::check_product(self.a.shape(), self.x.shape())?;
+        self.semiring.check(kind)?;
+        for factor in self.alpha.into_iter().chain(self.beta) {
+            factor.check("factor", kind)?;
+        }
         if (self.alpha.is_some() || self.beta.is_some()) && !self.semiring.is_plus_times() {
             return Err(Error::InvalidArgument(format!(
                 "alpha and beta need plus-times, not {}",
                 self.semiring
             )));
         }
-        Ok(())
+        Ok(both)
     }
 
-    async fn launch(&self, job: &mut Job, a: &Storage, y: &DenseStorage) -> Result<()> {
-        let Self { x, ref semiring, alpha, beta, .. } = *self;
-        Product { a, x: &x.storage, y, semiring, alpha, beta }.launch(job).await
+    async fn launch(
+        &self,
+        job: &mut Job,
+        a: &DeviceCsr,
+        x: &DeviceDense,
+        y: &DeviceDense,
+    ) -> Result<()> {
+        let Self { ref semiring, alpha, beta, .. } = *self;
+        Spmm { a, x, y, semiring, alpha, beta }.launch(job).await
     }
 }
 
-impl<'a, T: Scalar> IntoFuture for MatmulDense<'a, T> {
+/// α·A·X + β·Y.
+fn on_host(
+    (a, x): (&HostMatrix, &HostDense),
+    semiring: &Semiring,
+    alpha: Option<Value>,
+    beta_and_y: Option<(Value, &HostDense)>,
+) -> Result<HostDense> {
+    by_kind!(a.kind(), T => {
+        let mut product = reference::matmul_dense(&a.download::<T>()?, &x.typed()?, semiring)?;
+        let (rows, cols) = product.shape();
+        if let Some(alpha) = alpha.map(T::from_value) {
+            product.for_each_row(0..rows, |_, cells| cells.iter_mut().for_each(|cell| *cell = alpha.times(*cell)));
+        }
+        if let Some((beta, y)) = beta_and_y {
+            let (beta, y) = (T::from_value(beta), y.values.get::<T>()?);
+            product.for_each_row(0..rows, |row, cells| {
+                let before = cells.iter_mut().zip(&y[row * cols..]);
+                before.for_each(|(cell, &old)| *cell = cell.plus(beta.times(old)));
+            });
+        }
+        Ok((&product).into())
+    })
+}
+
+impl<'a, T: ValueType> IntoFuture for MatmulDense<'a, T> {
     type Output = Result<DenseMatrix<T>>;
     type IntoFuture = Pending<'a, DenseMatrix<T>>;
 

@@ -2,13 +2,12 @@
 
 use super::schedule::{self, CLASSES, Schedule};
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
-use crate::matrix::dense_storage::{DenseStorage, PACK, PACKS, packing};
+use crate::matrix::device_csr::DeviceCsr;
+use crate::matrix::device_dense::{DeviceDense, PACK, PACKS, packing};
 use crate::matrix::roles::{A, X, Y};
-use crate::matrix::storage::Storage;
 use crate::primitives::{INTEGERS, TEAM, WORKGROUP};
-use crate::runtime::tuning::Spmm;
-use crate::runtime::{Arguments, Job, Purpose};
-use crate::{Error, Result, Scalar, Semiring};
+use crate::runtime::{Arguments, Job, Purpose, tuning};
+use crate::{Error, Result, Semiring, Value};
 
 /// The most lanes that stand abreast in a row of X.
 const MAX_BREADTH: u32 = 32;
@@ -56,28 +55,28 @@ static CARRY: Kernel = Kernel {
 };
 
 /// Y = α·A·X + β·Y, for operands whose shapes fit.
-pub(crate) struct Product<'a, T> {
-    pub a: &'a Storage,
-    pub x: &'a DenseStorage,
-    pub y: &'a DenseStorage,
+pub(crate) struct Spmm<'a> {
+    pub a: &'a DeviceCsr,
+    pub x: &'a DeviceDense,
+    pub y: &'a DeviceDense,
     pub semiring: &'a Semiring,
-    pub alpha: Option<T>,
+    pub alpha: Option<Value>,
     /// Without it, Y is not read.
-    pub beta: Option<T>,
+    pub beta: Option<Value>,
 }
 
-fn gathering(kernel: &'static Kernel, tuning: &Spmm, is_packed: bool) -> Variant {
+fn gathering(kernel: &'static Kernel, tuning: &tuning::Spmm, is_packed: bool) -> Variant {
     packing(Variant::new(kernel, tuning.lanes), is_packed)
         .constant("LANE_BITS", tuning.lanes.ilog2())
         .constant("ITEMS", if is_packed { tuning.pack_items } else { tuning.items })
 }
 
-impl<T: Scalar> Product<'_, T> {
+impl Spmm<'_> {
     /// Finishes the schedule, if the rows need one, and leaves the product's launches in the job.
     pub(crate) async fn launch(&self, job: &mut Job) -> Result<()> {
         let (tuning, teams) = (job.device.tuning.spmm, Teams::new(job, self.x, self.y));
         let stride = teams.packs * if teams.is_packed { PACK } else { 1 };
-        let sum_bytes = u64::from(stride) * T::KIND.bytes();
+        let sum_bytes = u64::from(stride) * self.a.kind.bytes();
         let schedule = schedule::schedule(job, self.a, sum_bytes).await?;
         let arguments = self.arguments();
         let Some(Schedule { tasks, classes, carries }) = schedule else {
@@ -100,7 +99,7 @@ impl<T: Scalar> Product<'_, T> {
         self.run(job, &LISTED, teams, groups, listed)?;
 
         let first: u32 = classes.iter().sum();
-        let partials = DenseStorage { first: 0, stride, values: partials, ..self.x.clone() };
+        let partials = DeviceDense { first: 0, stride, values: partials, ..self.x.clone() };
         let arguments = partials
             .bind(&X, arguments)
             .word("first_task", first)
@@ -110,9 +109,9 @@ impl<T: Scalar> Product<'_, T> {
 
     fn arguments(&self) -> Arguments {
         (self.y.bind(&Y, self.x.bind(&X, self.a.arguments())))
-            .value(ALPHA, self.alpha.unwrap_or(T::ONE))
+            .value(ALPHA, self.alpha.unwrap_or(Value::zero(self.a.kind)))
             .word("has_alpha", self.alpha.is_some().into())
-            .value(BETA, self.beta.unwrap_or(T::ZERO))
+            .value(BETA, self.beta.unwrap_or(Value::zero(self.a.kind)))
             .word("has_beta", self.beta.is_some().into())
     }
 
@@ -136,7 +135,7 @@ impl<T: Scalar> Product<'_, T> {
         let work =
             if kernel == &CARRY { 0 } else { u64::from(self.a.nnz) * u64::from(teams.packs) / 4 };
         job.launch_long(
-            &variant.scalar(T::KIND).semiring(self.semiring),
+            &variant.scalar(self.a.kind).semiring(self.semiring),
             workgroups,
             &arguments,
             work,
@@ -157,7 +156,7 @@ struct Teams {
 }
 
 impl Teams {
-    fn new(job: &Job, x: &DenseStorage, y: &DenseStorage) -> Self {
+    fn new(job: &Job, x: &DeviceDense, y: &DeviceDense) -> Self {
         let is_packed = x.is_packed && y.is_packed;
         let packs = if is_packed { x.cols.div_ceil(PACK) } else { x.cols };
         let breadth_bits = packs.min(MAX_BREADTH).next_power_of_two().ilog2();

@@ -2,8 +2,8 @@
 
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
+use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::A;
-use crate::matrix::storage::Storage;
 use crate::primitives::totals::{self, PARTITION, Totals, first_bin};
 use crate::primitives::{INTEGERS, LANES, WORKGROUP};
 use crate::runtime::{Job, Lease};
@@ -45,7 +45,7 @@ pub(super) struct Schedule {
 /// alike that they need none, or so many that their list would not fit a binding.
 pub(super) async fn schedule(
     job: &mut Job,
-    a: &Storage,
+    a: &DeviceCsr,
     sum_bytes: u64,
 ) -> Result<Option<Schedule>> {
     let tuning = job.device.tuning.spmm;

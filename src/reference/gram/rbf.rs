@@ -10,19 +10,19 @@ const LOOSEST: f64 = 1e-8;
 /// The exponential of anything less is 0.
 const UNDERFLOW: f64 = -746.0;
 
-pub(super) struct Rbf<'a> {
-    operands: [&'a Csr<f64>; 2],
+pub(super) struct Rbf {
+    operands: [Csr<f64>; 2],
     squares: [Vec<f64>; 2],
     gamma: f64,
     /// How far a cell may be from the exact value.
     tolerance: f64,
 }
 
-impl<'a> Rbf<'a> {
+impl Rbf {
     /// For a result of this scalar.
-    pub(super) fn new(operands: [&'a Csr<f64>; 2], gamma: f64, kind: ScalarKind) -> Result<Self> {
+    pub(super) fn new(operands: [Csr<f64>; 2], gamma: f64, kind: ScalarKind) -> Result<Self> {
         let tolerance = if kind == ScalarKind::F32 { LOOSEST } else { 9e-13 };
-        let squares = [squares(operands[0])?, squares(operands[1])?];
+        let squares = [squares(&operands[0])?, squares(&operands[1])?];
         Ok(Self { operands, squares, gamma, tolerance })
     }
 

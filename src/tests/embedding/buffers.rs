@@ -53,7 +53,7 @@ fn products_read_and_write_only_their_cells_of_an_interleaved_buffer() {
             let expected = reference::matmul_dense(&host, &x, &Default::default()).unwrap();
             let x = wrap(&x, layout, f32::NAN).0;
             let (mut y, buffer) = wrap(&counting(30, cols), layout, -7.0);
-            assert_eq!(y.storage.is_packed, is_packed);
+            assert_eq!(y.resident.unwrap_device().1.is_packed, is_packed);
             let step = a.matmul_dense(&x).step(&mut y).wait().unwrap();
             queue.submit([SHARED.record([&step]).finish()]);
             assert_eq!(SHARED.read::<f32>(buffer.slice(..)), laid_out(&expected, layout, -7.0));
@@ -168,10 +168,11 @@ fn nothing_runs_after_a_submit_that_binds_a_destroyed_buffer() {
     let gpu = &SHARED.gpu;
     let (x, buffer) = wrap(&counting(2, 1), (0, 1), 0.0);
     let [mut middle, mut y] = [1.0f32, 2.0].map(|value| SHARED.dense(1, &[value; 2]));
-    let mut pause = crate::runtime::Job::new(&gpu.device);
+    let mut pause = crate::runtime::Job::new(gpu.device());
     pause.end_submit();
-    let steps = [middle.copy_step(&x).wait(), pause.into_step(), y.copy_step(&middle).wait()]
-        .map(Result::unwrap);
+    let steps =
+        [middle.copy_step(&x).wait(), crate::Step::of_job(pause), y.copy_step(&middle).wait()]
+            .map(Result::unwrap);
     buffer.destroy();
     assert!(matches!(gpu.run(&steps).wait(), Err(Error::Device(_))));
     assert_eq!(y.download().wait().unwrap().values(), [2.0; 2]);

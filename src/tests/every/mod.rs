@@ -75,7 +75,7 @@ fn assert_survives(gpu: &Context, fault: Fault) {
     let bench = Bench::new(&gpu, Host::small(), None);
     let held = || {
         // The rules of the bins stay with the context until a submit fails.
-        gpu.device.forget_buffers();
+        gpu.device().forget_buffers();
         backend.held_bytes()
     };
     let before = held();
@@ -153,7 +153,7 @@ pub fn ten_thousand_operations_leave_memory_flat(gpu: &Context) {
     let (early, late) = (most_held(0..1000), most_held(1000..10_000));
     assert!(late <= early + early / 20, "{early} bytes grew to {late}");
     drop(benches);
-    gpu.device.forget_buffers();
+    gpu.device().forget_buffers();
     assert_eq!(backend.held_bytes(), 0);
 }
 

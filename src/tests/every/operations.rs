@@ -3,7 +3,7 @@
 use super::answer::{Answer, stacked};
 use super::operands::{Host, Resident};
 use crate::reference::{self as host, Sieve};
-use crate::tests::steps::MINUS;
+use crate::tests::entrywise::MINUS;
 use crate::{
     Context, Csr, Dense, Format, GramKernel, GramMethod, Hypersparse, Mask, Method, Monoid,
     Operator, Result, Select, Semiring, Triplets,

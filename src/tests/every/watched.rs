@@ -37,8 +37,11 @@ struct State {
 /// A context with the kernels of `gpu` and a pool of its own, and the back end that it is on.
 pub fn watch(gpu: &Context) -> (Context, Arc<Watched>) {
     let watched =
-        Arc::new(Watched { inner: gpu.device.backend().clone(), state: Mutex::default() });
-    (Context { device: gpu.device.on(watched.clone()) }, watched)
+        Arc::new(Watched { inner: gpu.device().backend().clone(), state: Mutex::default() });
+    (
+        Context { engine: crate::resident::Resident::Device(gpu.device().on(watched.clone()), ()) },
+        watched,
+    )
 }
 
 impl Watched {

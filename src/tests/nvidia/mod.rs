@@ -44,7 +44,7 @@ fn the_stock_cuda_kernels_match_the_reference() {
 #[ignore = "needs an NVIDIA GPU"]
 fn wgsl_and_cuda_agree_exactly_on_integers() {
     for (contexts, scale) in [(both(), 12), ([&LOWERED, &LOWERED_CUDA], 1)] {
-        for Case { name, a, b } in catalogue::all(&contexts[0].device.tuning, scale) {
+        for Case { name, a, b } in catalogue::all(&contexts[0].device().tuning, scale) {
             let (a, b) = (map(&a, i32::of), map(&b, i32::of));
             for method in METHODS {
                 let [wgsl, cuda] =

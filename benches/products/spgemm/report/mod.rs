@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use records::Records;
 use wgsparse::{Csr, ScalarKind};
 
 use crate::Result;
@@ -17,7 +18,6 @@ use crate::spgemm::input::Input;
 use crate::spgemm::measure::{Measurement, Outcome};
 use crate::suite::Suite;
 use crate::timing::milliseconds;
-use records::Records;
 
 /// Every contender's outcome on one input.
 pub struct Row {

@@ -11,10 +11,9 @@ mod verify;
 
 use std::cell::OnceCell;
 
+use verify::Outcome;
 use wasm_bindgen::prelude::*;
 use wgsparse::Context;
-
-use verify::Outcome;
 
 thread_local! {
     /// The checks share a context, and so its compiled shaders.

@@ -1,8 +1,10 @@
 //! What a module declares outside its functions.
 
 use wgpu::naga::proc::flatten_compose;
-use wgpu::naga::{AddressSpace, ArraySize, Expression, GlobalVariable, Handle, StorageAccess};
-use wgpu::naga::{TypeInner, VectorSize};
+use wgpu::naga::{
+    AddressSpace, ArraySize, Expression, GlobalVariable, Handle, StorageAccess, TypeInner,
+    VectorSize,
+};
 
 use super::types::literal;
 use super::{Result, Translation, unsupported};

@@ -1,7 +1,9 @@
 //! Expressions. An operation on vectors is written out for each component.
 
-use wgpu::naga::{BinaryOperator, Expression, Handle, Literal, MathFunction, RelationalFunction};
-use wgpu::naga::{Scalar, Type, TypeInner};
+use wgpu::naga::{
+    BinaryOperator, Expression, Handle, Literal, MathFunction, RelationalFunction, Scalar, Type,
+    TypeInner,
+};
 
 use super::function::{Value, Writer};
 use super::operators::{bare, binary, built_in, call, convert, list, unary};

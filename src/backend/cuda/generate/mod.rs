@@ -18,10 +18,9 @@ mod types;
 
 use std::fmt::Debug;
 
+use names::Names;
 use wgpu::naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use wgpu::naga::{self, Module};
-
-use names::Names;
 
 /// What every kernel starts with.
 const PRELUDE: &str = concat!(

@@ -1,7 +1,9 @@
 //! Statements: control flow, stores, calls, atomics and the operations of a subgroup.
 
-use wgpu::naga::{AtomicFunction, Barrier, Block, CollectiveOperation, GatherMode, Statement};
-use wgpu::naga::{Literal, SubgroupOperation, SwitchCase, SwitchValue};
+use wgpu::naga::{
+    AtomicFunction, Barrier, Block, CollectiveOperation, GatherMode, Literal, Statement,
+    SubgroupOperation, SwitchCase, SwitchValue,
+};
 
 use super::function::{Value, Writer};
 use super::operators::{bare, call};

@@ -9,13 +9,13 @@ mod tolerance;
 
 use std::cmp::Ordering;
 
+use cursor::{Cursor, Row};
+pub use standard::Standard;
+use tolerance::Tolerance;
 use wgsparse::{Csr, Scalar};
 
 use crate::failure::Result;
 use crate::product::Problem;
-use cursor::{Cursor, Row};
-pub use standard::Standard;
-use tolerance::Tolerance;
 
 /// The places where the results are unequal are judged about this many at a time.
 const BATCH: usize = 1 << 20;

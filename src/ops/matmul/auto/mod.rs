@@ -13,8 +13,8 @@ use kernels::{
 };
 
 use super::part::Part;
+use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::C;
-use crate::matrix::storage::Storage;
 use crate::primitives::LANES;
 use crate::primitives::totals::{Totals, first_bin};
 use crate::runtime::tuning::{LaneMerge, Tuning};
@@ -36,7 +36,7 @@ pub(super) fn most_rows(device: &Device) -> u32 {
     (device.info.max_binding_bytes / (8 * TASK_WORDS)) as u32
 }
 
-pub(super) struct Plan {
+pub(super) struct Binning {
     part: Part,
     arguments: Arguments,
     route: Route,
@@ -52,7 +52,7 @@ pub(super) async fn count(
     part: Part,
     arguments: Arguments,
     totals: &Lease,
-) -> Result<Plan> {
+) -> Result<Binning> {
     let device = job.device.clone();
     let tuning = &device.tuning;
     let ways = part.a.longest_row.clamp(1, tuning.lane_merge.ways).next_multiple_of(2);
@@ -62,7 +62,7 @@ pub(super) async fn count(
         let [count, _] = kernels::lane_merges(lanes, false);
         let products = part.most_products() * u64::from(part.row_count());
         job.launch_long(&count, part.row_count().div_ceil(lanes.lanes), &arguments, products)?;
-        return Ok(Plan { part, arguments, route: Route::EveryRowByLane(lanes) });
+        return Ok(Binning { part, arguments, route: Route::EveryRowByLane(lanes) });
     }
 
     let typical_products = part.a.mean_length() * part.b.mean_length();
@@ -103,7 +103,7 @@ pub(super) async fn count(
     let bins = Bins::for_filling(extras, tuning, part.a.kind);
     let arguments = bins.bind(job, arguments, first_bin(FILLING))?.word("task_count", task_count);
     job.launch_lanes(&plain(&BIN_TASKS), task_count, &arguments)?;
-    Ok(Plan { part, arguments, route: Route::Binned { bins, task_count, work } })
+    Ok(Binning { part, arguments, route: Route::Binned { bins, task_count, work } })
 }
 
 /// The work, beyond its products, of a long row that could not be factored: each of its pieces
@@ -128,8 +128,8 @@ fn analyse(job: &mut Job, part: &Part, arguments: &Arguments) -> Result<()> {
     job.launch(&plain(&ANALYSE), part.row_count().div_ceil(block_rows), &arguments)
 }
 
-impl Plan {
-    pub(super) fn fill(self, job: &mut Job, c: &Storage, totals: &Totals) -> Result<()> {
+impl Binning {
+    pub(super) fn fill(self, job: &mut Job, c: &DeviceCsr, totals: &Totals) -> Result<()> {
         let Self { part, arguments, route } = self;
         let arguments = c.bind(&C, arguments);
         match route {

@@ -1,0 +1,71 @@
+//! The values of a matrix on the host context.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use crate::allocate::try_with_capacity;
+use crate::value::by_kind;
+use crate::value::scalar::convert;
+use crate::{Error, Result, Scalar, ScalarKind};
+
+/// A list of values of any scalar. Clones share it, as they share a buffer on a device.
+///
+/// A step replaces the whole list, so work that has taken the old one goes on undisturbed.
+#[derive(Clone)]
+pub(crate) struct HostValues {
+    pub kind: ScalarKind,
+    /// A `Vec` of that scalar.
+    list: Arc<Mutex<Arc<dyn Any + Send + Sync>>>,
+}
+
+impl HostValues {
+    pub(crate) fn new<T: Scalar>(list: Arc<Vec<T>>) -> Self {
+        Self { kind: T::KIND, list: Arc::new(Mutex::new(list)) }
+    }
+
+    pub(crate) fn get<T: Scalar>(&self) -> Result<Arc<Vec<T>>> {
+        let wrong = |_| Error::WrongScalar { what: "matrix", found: self.kind, wanted: T::KIND };
+        self.list.lock().clone().downcast().map_err(wrong)
+    }
+
+    /// Takes over the values of another list of the same scalar and length.
+    pub(crate) fn assign(&self, other: &Self) {
+        let list = other.list.lock().clone();
+        *self.list.lock() = list;
+    }
+
+    /// The values as they are now, which no step that writes these will change.
+    pub(crate) fn snapshot(&self) -> Self {
+        Self { kind: self.kind, list: Arc::new(Mutex::new(self.list.lock().clone())) }
+    }
+
+    /// Whether the two have the same list in memory.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        let list = self.list.lock().clone();
+        Arc::ptr_eq(&list, &other.list.lock())
+    }
+
+    /// Refuses to write these values while also reading them, as a device does.
+    pub(crate) fn check_apart<'a>(&self, read: impl IntoIterator<Item = &'a Self>) -> Result<()> {
+        match read.into_iter().any(|read| Arc::ptr_eq(&read.list, &self.list)) {
+            true => Err(Error::shared_output()),
+            false => Ok(()),
+        }
+    }
+
+    pub(crate) fn cast(&self, kind: ScalarKind) -> Result<Self> {
+        if kind == self.kind {
+            return Ok(self.snapshot());
+        }
+        by_kind!(self.kind, T => {
+            let values = self.get::<T>()?;
+            by_kind!(kind, U => {
+                let mut converted = try_with_capacity(values.len())?;
+                converted.extend(values.iter().map(|&value| convert::<T, U>(value)));
+                Ok(Self::new(converted.into()))
+            })
+        })
+    }
+}

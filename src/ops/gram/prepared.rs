@@ -1,0 +1,76 @@
+//! The way to each method.
+
+use std::ops::Range;
+
+use super::GramMethod;
+use super::auto::Auto;
+use super::classic::{self, Classic};
+use super::dense_vector::DenseVectors;
+use super::problem::{Panel, Problem};
+use super::repair::repair;
+use crate::Result;
+use crate::matrix::device_dense::DeviceDense;
+use crate::runtime::{Job, Purpose};
+
+/// What a method keeps from one panel to the next.
+enum MethodState {
+    Auto(Auto),
+    Classic(&'static Classic),
+    DenseVector(DenseVectors),
+}
+
+/// A problem whose method has done all that it does only once.
+pub(super) struct Prepared {
+    pub problem: Problem,
+    state: MethodState,
+}
+
+impl Prepared {
+    /// The job may be left with commands to finish.
+    pub(super) async fn new(job: &mut Job, problem: Problem, method: GramMethod) -> Result<Self> {
+        let state = match method {
+            GramMethod::Auto => match Auto::new(job, &problem).await? {
+                Some(auto) => MethodState::Auto(auto),
+                // It alone needs no scratch.
+                None => MethodState::Classic(&classic::TEAM_SEARCH),
+            },
+            GramMethod::PairMerge => MethodState::Classic(&classic::PAIR_MERGE),
+            GramMethod::PairMergeCached => MethodState::Classic(&classic::PAIR_MERGE_CACHED),
+            GramMethod::TeamSearch => MethodState::Classic(&classic::TEAM_SEARCH),
+            GramMethod::TeamSearchCached => MethodState::Classic(&classic::TEAM_SEARCH_CACHED),
+            GramMethod::TeamSearchPaired => MethodState::Classic(&classic::TEAM_SEARCH_PAIRED),
+            GramMethod::DenseVector => {
+                MethodState::DenseVector(DenseVectors::new(job, &problem.y)?)
+            }
+        };
+        Ok(Self { problem, state })
+    }
+
+    /// These rows of K, finished.
+    pub(super) async fn rows(&self, job: &mut Job, rows: Range<u32>) -> Result<DeviceDense> {
+        let problem = &self.problem;
+        let shape = (rows.end - rows.start, problem.y.rows);
+        let k = DeviceDense::allocate(job, problem.x.kind, shape, Purpose::Result)?;
+        let words = problem.doubt_words(shape.0) as u32;
+        let doubts = job.scratch_words(words)?;
+        let is_symmetric = matches!(self.state, MethodState::Auto(_))
+            && problem.finish.semiring.is_plus_times()
+            && problem.x.is_same(&problem.y);
+        let panel = Panel { first_row: rows.start, k, doubts, is_symmetric };
+        if shape.0 > 0 && shape.1 > 0 {
+            if problem.finish.may_doubt {
+                job.clear_words(&panel.doubts, words);
+            }
+            match &self.state {
+                MethodState::Auto(auto) => auto.fill(job, problem, &panel)?,
+                MethodState::Classic(method) => method.fill(job, problem, &panel)?,
+                MethodState::DenseVector(vectors) => vectors.fill(job, problem, &panel).await?,
+            }
+            if problem.finish.may_doubt {
+                repair(job, problem, &panel).await?;
+            }
+        }
+        job.flush().await?;
+        Ok(panel.k)
+    }
+}

@@ -1,0 +1,51 @@
+//! Gives each value a new one by a formula.
+
+use crate::host::HostMatrix;
+use crate::primitives::formula::mapped;
+use crate::resident::Resident;
+use crate::runtime::Job;
+use crate::value::expression::checked_with;
+use crate::value::{Erase, by_kind};
+use crate::{IntoExpression, Matrix, Pending, ValueType, reference};
+
+impl<T: ValueType> Matrix<T> {
+    /// The same pattern and format, with `op` of each value `a` and the scalar `b`, which may be
+    /// `None` if `op` does not use it.
+    ///
+    /// Each new text of `op` compiles a kernel and a new `b` does not, so a number that changes
+    /// belongs in `b`.
+    ///
+    /// ```
+    /// use wgsparse::{Context, Csr};
+    ///
+    /// let gpu = Context::open().wait()?;
+    /// let a = gpu.upload(&Csr::from_triplets(1, 3, [(0, 0, -2), (0, 2, 5)])?)?;
+    /// let sizes = a.map("abs(a)", None).wait()?;
+    /// assert_eq!(sizes.map("a * b + 1", 10).wait()?.download().wait()?.values(), [21, 51]);
+    /// # Ok::<(), wgsparse::Error>(())
+    /// ```
+    #[doc(alias = "apply")]
+    pub fn map(&self, op: impl IntoExpression, b: impl Into<Option<T>>) -> Pending<'_, Matrix<T>> {
+        let formula = checked_with(op, b.into(), self.kind());
+        Pending::new(async {
+            let (op, b) = formula?;
+            match self.resident.clone() {
+                Resident::Host(a) => {
+                    Matrix::from_host(move || {
+                        by_kind!(a.kind(), U => {
+                            let c = reference::map(&a.stored_rows::<U>()?, op, U::from_value(b))?;
+                            Ok(a.with_values(HostMatrix::from(&c).values))
+                        })
+                    })
+                    .await
+                }
+                Resident::Device(device, a) => {
+                    let job = &mut Job::new(&device);
+                    let mapped = mapped(job, &a.values(), &op, b)?;
+                    job.finish().await?;
+                    Ok(Matrix::new(&device, a.with_values(mapped)))
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,146 @@
+//! Drops entries of a product by a mask, the diagonal, a threshold and a top-k.
+//!
+//! [`Sieve::apply`] does it to rows that exist. [`windowed`] does it while they are summed on chip.
+
+mod windowed;
+
+pub(crate) use windowed::Windowed;
+
+use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
+use crate::matrix::device_csr::DeviceCsr;
+use crate::matrix::roles::{A, M, NUMBERS, ROW_NUMBERS, ROW_SEARCH, SEARCH_PARAMETERS};
+use crate::primitives::compact::compact;
+use crate::primitives::convert::Slots;
+use crate::primitives::kept::{self, KEPT};
+use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
+use crate::pruning::Pruning;
+use crate::runtime::{Arguments, Job, Lease, Purpose};
+use crate::{Result, Value};
+
+const RULES: Source = source!("sieve/rules");
+const CUT: Source = source!("sieve/cut");
+const THRESHOLD: [&str; 2] = ["threshold_low", "threshold_high"];
+const RULE_PARAMETERS: &[&str] = &[
+    THRESHOLD[0],
+    THRESHOLD[1],
+    "has_threshold",
+    "keeps_least",
+    "top_k",
+    "no_diagonal",
+    "diagonal_row",
+    "diagonal_column",
+    "has_mask",
+    "is_complement",
+    M.columns,
+];
+const MASK_SLOTS: (&str, &str) = ("mask_slots", "has_mask_slots");
+
+/// The workgroup that chooses among the entries of a short row.
+const SMALL_LANES: u32 = 32;
+
+static FILTER: Kernel = Kernel {
+    name: "sieve_filter",
+    parameters: &[
+        RULE_PARAMETERS,
+        SEARCH_PARAMETERS,
+        &[A.columns, "first_row", ROW_NUMBERS.1, MASK_SLOTS.1],
+    ],
+    bindings: &[
+        &A.read(),
+        &[M.read()[0], NUMBERS, Binding::read(MASK_SLOTS.0, Item::Word)],
+        kept::BINDINGS,
+    ],
+    constants: &[],
+    sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, ROW_SEARCH, RULES, source!("sieve/filter")],
+};
+
+static BEST: Kernel = Kernel {
+    name: "sieve_best",
+    parameters: &[RULE_PARAMETERS],
+    bindings: &[&A.read(), &[M.read()[0]], kept::BINDINGS],
+    constants: &[],
+    sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, RULES, CUT, source!("sieve/best")],
+};
+
+/// A structural mask.
+pub(crate) struct RowMask {
+    pub csr: DeviceCsr,
+    /// Where it stores each of the product's stored rows.
+    pub slots: Slots,
+    pub is_complement: bool,
+}
+
+/// All that drops entries of one product.
+pub(crate) struct Sieve {
+    pub pruning: Pruning,
+    pub keeps_least: bool,
+    pub mask: Option<RowMask>,
+    /// Those of a hypersparse product's stored rows.
+    pub row_numbers: Option<Lease>,
+}
+
+impl Sieve {
+    pub(crate) fn is_open(&self) -> bool {
+        self.mask.is_none() && self.pruning.keeps_all()
+    }
+
+    /// `a` as A, with the rules.
+    fn arguments(&self, a: &DeviceCsr) -> Arguments {
+        let (pruning, mask) = (&self.pruning, self.mask.as_ref());
+        // No row or column is as far as the last word, so a diagonal that starts there drops nothing.
+        let start = |offset: i64| offset.clamp(0, u32::MAX.into()) as u32;
+        let offset = pruning.diagonal.unwrap_or(0);
+        (mask.map_or(a, |mask| &mask.csr).bind(&M, a.arguments()))
+            .word("has_mask", mask.is_some().into())
+            .word("is_complement", mask.is_some_and(|mask| mask.is_complement).into())
+            .value(THRESHOLD, pruning.threshold.unwrap_or(Value::zero(a.kind)))
+            .word("has_threshold", pruning.threshold.is_some().into())
+            .word("keeps_least", self.keeps_least.into())
+            .word("top_k", pruning.top_k.unwrap_or(u32::MAX))
+            .word("no_diagonal", pruning.diagonal.is_some().into())
+            .word("diagonal_row", start(offset.saturating_neg()))
+            .word("diagonal_column", start(offset))
+    }
+
+    /// What stays of the product's stored rows from `first_row` on, finished.
+    pub(crate) async fn apply(
+        &self,
+        job: &mut Job,
+        rows: DeviceCsr,
+        first_row: u32,
+        purpose: Purpose,
+    ) -> Result<DeviceCsr> {
+        let has_cut = self.pruning.top_k.is_some_and(|k| (1..rows.longest_row).contains(&k));
+        let slots = self.mask.as_ref().and_then(|mask| mask.slots.buffer.as_ref());
+        let kept = kept::none(job, rows.nnz, Purpose::Scratch)?;
+        let arguments = (self.arguments(&rows).word("first_row", first_row).buffer("kept", &kept))
+            .optional(ROW_NUMBERS, self.row_numbers.as_ref(), &rows.pattern)
+            .optional(MASK_SLOTS, slots, &rows.pattern);
+        job.launch_lanes(&Variant::new(&FILTER, LANES).scalar(rows.kind), rows.nnz, &arguments)?;
+        let passed =
+            compact(job, &rows, &kept, if has_cut { Purpose::Scratch } else { purpose }).await?;
+        if !has_cut {
+            return Ok(passed);
+        }
+        drop((rows, arguments));
+
+        job.clear_words(&kept, kept::words(passed.nnz));
+        let is_short =
+            passed.mean_length() < f64::from(2 * LANES) && passed.longest_row < LANES * LANES;
+        let best =
+            Variant::new(&BEST, if is_short { SMALL_LANES } else { LANES }).scalar(passed.kind);
+        let arguments = self.arguments(&passed).buffer("kept", &kept);
+        job.launch_long(&best, passed.rows, &arguments, 4 * u64::from(passed.nnz))?;
+        compact(job, &passed, &kept, purpose).await
+    }
+}
+
+#[cfg(test)]
+pub(crate) fn variants(
+    tuning: &crate::runtime::tuning::Tuning,
+    kind: crate::ScalarKind,
+) -> Vec<Variant> {
+    let own = [(&FILTER, LANES), (&BEST, SMALL_LANES), (&BEST, LANES)];
+    let own = own.map(|(kernel, lanes)| Variant::new(kernel, lanes).scalar(kind));
+    own.into_iter().chain(windowed::variants(tuning, kind)).collect()
+}

@@ -1,0 +1,123 @@
+//! Combines each value with a vector's value for its row or its column.
+
+use crate::backend::{Binding, Item, Kernel, source};
+use crate::host::{HostDense, HostMatrix};
+use crate::matrix::device_dense::DeviceDense;
+use crate::matrix::device_matrix::DeviceMatrix;
+use crate::matrix::roles::{
+    A, C, NUMBERS, ROW_NUMBER, ROW_NUMBERS, ROW_SEARCH, SEARCH_PARAMETERS, X,
+};
+use crate::primitives::INTEGERS;
+use crate::primitives::formula::with_formula;
+use crate::resident::Resident;
+use crate::runtime::{Arguments, Job, Purpose};
+use crate::value::by_kind;
+use crate::value::expression::checked;
+use crate::{DenseMatrix, Error, Expression, IntoExpression, Matrix, Pending, Result, ValueType};
+
+static SCALE: Kernel = Kernel {
+    name: "scale",
+    parameters: &[
+        SEARCH_PARAMETERS,
+        &X.parameters(),
+        &[A.columns, ROW_NUMBERS.1, "cols", "has_pattern", "by_column"],
+    ],
+    bindings: &[&A.read(), &[NUMBERS, Binding::read(X.values, Item::Value), C.write()[1]]],
+    constants: &[],
+    sources: &[INTEGERS, ROW_SEARCH, ROW_NUMBER, source!("scale/apply")],
+};
+
+impl<T: ValueType> Matrix<T> {
+    /// The same pattern and format, with `op` of each value `a` and the value `b` that `vector` has
+    /// for its row. [`Operator::Times`](crate::Operator::Times) is the plain scaling.
+    ///
+    /// ```
+    /// use wgsparse::{Context, Csr, Dense};
+    ///
+    /// let gpu = Context::open().wait()?;
+    /// let a = gpu.upload(&Csr::from_triplets(2, 2, [(0, 0, 6), (0, 1, 8), (1, 1, 9)])?)?;
+    /// let divisors = gpu.upload_dense(&Dense::new(2, 1, vec![2, 3])?)?;
+    /// let scaled = a.scale_rows(&divisors, "a / b").wait()?;
+    /// assert_eq!(scaled.download().wait()?.values(), [3, 4, 3]);
+    /// # Ok::<(), wgsparse::Error>(())
+    /// ```
+    pub fn scale_rows<'a>(
+        &'a self,
+        vector: &'a DenseMatrix<T>,
+        op: impl IntoExpression,
+    ) -> Pending<'a, Matrix<T>> {
+        Pending::new(self.scaled(vector, checked(op, self.kind()), false))
+    }
+
+    /// As [`Matrix::scale_rows`], with the value that `vector` has for the entry's column. The
+    /// vector is one column here too.
+    pub fn scale_columns<'a>(
+        &'a self,
+        vector: &'a DenseMatrix<T>,
+        op: impl IntoExpression,
+    ) -> Pending<'a, Matrix<T>> {
+        Pending::new(self.scaled(vector, checked(op, self.kind()), true))
+    }
+
+    async fn scaled(
+        &self,
+        vector: &DenseMatrix<T>,
+        op: Result<Expression>,
+        by_column: bool,
+    ) -> Result<Self> {
+        let (op, both) = (op?, self.resident.with(&vector.resident)?);
+        Error::check_scalar("vector", vector.kind(), self.kind())?;
+        let length = if by_column { self.cols() } else { self.rows() };
+        Error::check_shape("vector", vector.shape(), (length, 1))?;
+        match both {
+            Resident::Host((a, x)) => {
+                Matrix::from_host(move || on_host(&a, &x, &op, by_column)).await
+            }
+            Resident::Device(device, (a, x)) => {
+                let scaled = on_device(&mut Job::new(&device), &a, &x, &op, by_column).await?;
+                Ok(Matrix::new(&device, scaled))
+            }
+        }
+    }
+}
+
+fn on_host(a: &HostMatrix, x: &HostDense, op: &Expression, by_column: bool) -> Result<HostMatrix> {
+    by_kind!(a.kind(), T => {
+        let (stored, x) = (a.stored_rows::<T>()?, x.values.get::<T>()?);
+        let c = stored.with_values(stored.triplets().map(|(row, column, value)| {
+            op.apply(value, x[if by_column { column } else { a.row_number(row as usize) } as usize])
+        }))?;
+        Ok(a.with_values(HostMatrix::from(&c).values))
+    })
+}
+
+async fn on_device(
+    job: &mut Job,
+    a: &DeviceMatrix,
+    x: &DeviceDense,
+    op: &Expression,
+    by_column: bool,
+) -> Result<DeviceMatrix> {
+    let values = a.values();
+    let scaled = values.like(job, Purpose::Result)?;
+    let arguments = match a {
+        DeviceMatrix::Rows(a) => a.arguments().word("has_pattern", 1),
+        DeviceMatrix::Cells(a) => (Arguments::default().buffer(A.values, &a.values))
+            .optional((A.pattern, "has_pattern"), None, &a.values)
+            .optional(ROW_NUMBERS, None, &a.values)
+            .word(A.columns, 0)
+            .word("rows", a.rows)
+            .word("entries", values.rows),
+    };
+    let arguments = (x.bind(&X, arguments).buffer(C.values, &scaled.values))
+        .word("cols", a.shape().1)
+        .word("by_column", by_column.into());
+    job.launch_lanes(&with_formula(&SCALE, a.kind(), op), values.rows, &arguments)?;
+    job.finish().await?;
+    Ok(a.with_values(scaled))
+}
+
+#[cfg(test)]
+pub(super) fn variants(kind: crate::ScalarKind, op: &Expression) -> Vec<crate::backend::Variant> {
+    vec![with_formula(&SCALE, kind, op)]
+}

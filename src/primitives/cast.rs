@@ -1,0 +1,65 @@
+//! Copies values, and converts them to another scalar.
+
+use super::LANES;
+use crate::backend::{Binding, Item, Kernel, Variant, source};
+use crate::matrix::device_dense::DeviceDense;
+use crate::matrix::device_matrix::DeviceMatrix;
+use crate::matrix::roles::{X, Y};
+use crate::runtime::{Arguments, Job, Purpose};
+use crate::{Result, ScalarKind};
+
+static CAST: Kernel = Kernel {
+    name: "cast",
+    parameters: &[&X.parameters(), &Y.parameters(), &["rows", "cols"]],
+    bindings: &[&[Binding::read(X.values, Item::Value), Binding::write(Y.values, Item::Target)]],
+    constants: &[],
+    sources: &[source!("cast/cast")],
+};
+
+fn variant(from: ScalarKind, to: ScalarKind) -> Variant {
+    let (least, greatest) = match to {
+        ScalarKind::I32 => (i32::MIN as u32, i32::MAX as u32),
+        _ => (u32::MIN, u32::MAX),
+    };
+    (Variant::new(&CAST, LANES).scalar(from).target(to))
+        .constant("TO_BOOL", (to == ScalarKind::Bool).into())
+        .constant("SATURATES", (from.is_float() && !to.is_float()).into())
+        .constant("LEAST_WORD", least)
+        .constant("GREATEST_WORD", greatest)
+}
+
+/// The same pattern with values of its own, even if the scalar is the same. Nothing is read back.
+pub(crate) fn cast(
+    job: &mut Job,
+    a: &DeviceMatrix,
+    to: ScalarKind,
+    purpose: Purpose,
+) -> Result<DeviceMatrix> {
+    Ok(a.with_values(cast_dense(job, &a.values(), to, purpose)?))
+}
+
+pub(crate) fn cast_dense(
+    job: &mut Job,
+    x: &DeviceDense,
+    to: ScalarKind,
+    purpose: Purpose,
+) -> Result<DeviceDense> {
+    job.device.check_scalar(to)?;
+    let y = DeviceDense::allocate(job, to, (x.rows, x.cols), purpose)?;
+    copy_cells(job, x, &y)?;
+    Ok(y)
+}
+
+/// Writes each cell of `x` to `y`, which has its shape and any scalar.
+pub(crate) fn copy_cells(job: &mut Job, x: &DeviceDense, y: &DeviceDense) -> Result<()> {
+    let arguments =
+        y.bind(&Y, x.bind(&X, Arguments::default())).word("rows", x.rows).word("cols", x.cols);
+    job.launch_lanes(&variant(x.kind, y.kind), x.rows * x.cols, &arguments)
+}
+
+#[cfg(test)]
+pub(crate) fn variants(device: &crate::DeviceInfo, from: ScalarKind) -> Vec<Variant> {
+    let targets =
+        ScalarKind::ALL.iter().copied().filter(|&to| device.has_f64 || to != ScalarKind::F64);
+    targets.map(|to| variant(from, to)).collect()
+}

@@ -1,0 +1,43 @@
+//! Commands that are made once and run many times: what a [`Step`](crate::Step) is on a device.
+
+use std::sync::Arc;
+
+use super::{Device, Lease};
+use crate::Result;
+use crate::backend::{Batch, Command};
+
+#[derive(Clone)]
+pub(crate) struct Recording {
+    commands: Arc<[Command]>,
+    /// The buffers that the commands name.
+    leases: Arc<[Lease]>,
+}
+
+impl Recording {
+    pub(super) fn new(
+        device: &Device,
+        mut commands: Vec<Command>,
+        leases: Vec<Lease>,
+    ) -> Result<Self> {
+        for command in &mut commands {
+            if let Command::Launch(launch) = command {
+                launch.prepared = device.backend.prepare(launch)?;
+            }
+        }
+        Ok(Self { commands: commands.into(), leases: leases.into() })
+    }
+
+    /// The commands, for a caller who may submit them after the recording is dropped.
+    pub(crate) fn hand_out(&self) -> &[Command] {
+        for lease in self.leases.iter() {
+            lease.hand_out();
+        }
+        &self.commands
+    }
+
+    /// Runs some recordings of one device in order, and ends when they have.
+    pub(crate) async fn run(device: &Arc<Device>, recordings: &[&Self]) -> Result<()> {
+        let commands = recordings.iter().flat_map(|one| one.commands.iter().cloned()).collect();
+        device.submit(&Batch { commands, ..Batch::default() })?.await.map(drop)
+    }
+}

@@ -1,0 +1,56 @@
+//! Work that is made once and run many times.
+
+use std::sync::Arc;
+
+use crate::pending::on_host;
+use crate::resident::Resident;
+use crate::runtime::{Job, Recording};
+use crate::{Context, Pending, Result};
+
+type HostWork = Arc<dyn Fn() -> Result<()> + Send + Sync>;
+
+/// Work that is bound to its matrices and reads nothing back, so that it can run again and again at
+/// little cost to the host. Each run reads the values that the operands hold at that time.
+///
+/// It owns its scratch, and keeps its matrices' memory alive. [`Context::run`] runs it, and
+/// [`Step::record`] puts it in a caller's encoder.
+#[derive(Clone)]
+#[must_use = "nothing happens until the step is run"]
+pub struct Step(pub(crate) Resident<HostWork, Recording>);
+
+impl Step {
+    pub(crate) fn on_host(work: impl Fn() -> Result<()> + Send + Sync + 'static) -> Self {
+        Self(Resident::Host(Arc::new(work)))
+    }
+
+    /// The job's commands since it last finished.
+    pub(crate) fn of_job(job: Job) -> Result<Self> {
+        Ok(Self(Resident::Device(job.device.clone(), job.into_recording()?)))
+    }
+}
+
+impl Context {
+    /// Runs the steps in order, and ends when they have. They share a submit unless their work is long.
+    /// A step of another context is [`Error::WrongContext`](crate::Error::WrongContext).
+    pub fn run<'a>(&self, steps: impl IntoIterator<Item = &'a Step>) -> Pending<'static, ()> {
+        let (engine, steps) = (self.engine.clone(), Vec::from_iter(steps.into_iter().cloned()));
+        Pending::new(async move {
+            match engine {
+                Resident::Host(_) => {
+                    steps.iter().try_for_each(|step| step.0.on_host().map(drop))?;
+                    on_host(move || steps.iter().try_for_each(|step| step.0.on_host()?())).await
+                }
+                Resident::Device(device, ()) => {
+                    let recordings = steps.iter().map(|step| step.0.on(&device));
+                    Recording::run(&device, &recordings.collect::<Result<Vec<_>>>()?).await
+                }
+            }
+        })
+    }
+}
+
+impl std::fmt::Debug for Step {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Step").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,108 @@
+//! An expression as a function in WGSL, on the functions of `shaders/lib/value.wgsl`. None of the
+//! user's text is copied.
+//!
+//! Each step is a local of its own. That keeps the source linear though guards repeat their
+//! operands, and WGSL, which refuses a constant that overflows or divides by zero, never takes a
+//! `let` for a constant.
+
+use super::{Action, Arithmetic, Binary, Expression, Test, Unary};
+use crate::ScalarKind;
+use crate::value::wgsl::{self, binary_function, choose, literal};
+
+const ZERO: &str = "Value(0)";
+
+impl Expression {
+    /// The function `name(a, b)` on the type `Value`, for a scalar that has passed
+    /// [`Expression::check`].
+    pub(crate) fn source(&self, name: &str, kind: ScalarKind) -> String {
+        let steps = self.steps.iter().enumerate();
+        let locals: String =
+            steps.map(|(i, step)| wgsl::local(&local(i), &action(step.action, kind))).collect();
+        binary_function(name, &locals, &local(self.steps.len() - 1))
+    }
+}
+
+fn local(step: usize) -> String {
+    format!("t{step}")
+}
+
+fn action(action: Action, kind: ScalarKind) -> String {
+    match action {
+        Action::A => "a".into(),
+        Action::B => "b".into(),
+        Action::Number(number) => literal(kind, number.value(kind)),
+        Action::Unary(function, x) => unary(function, kind, &local(x)),
+        Action::Binary(operator, x, y) => binary(operator, kind, &local(x), &local(y)),
+        Action::Select { condition, then, otherwise } => {
+            if_zero(&local(condition), &local(otherwise), &local(then))
+        }
+    }
+}
+
+fn unary(function: Unary, kind: ScalarKind, x: &str) -> String {
+    match (function, kind) {
+        (Unary::Sqrt, _) => format!("root_of({x})"),
+        (Unary::Negate, ScalarKind::F32 | ScalarKind::F64) => format!("negated({x})"),
+        (Unary::Negate, _) => arithmetic(Arithmetic::Minus, kind, ZERO, x),
+        (Unary::Abs, ScalarKind::F32 | ScalarKind::F64) => format!("absolute({x})"),
+        (Unary::Abs, ScalarKind::I32) => {
+            choose(&format!("{x} < 0"), &unary(Unary::Negate, kind, x), x)
+        }
+        (Unary::Abs, ScalarKind::U32 | ScalarKind::Bool) => x.into(),
+    }
+}
+
+fn binary(operator: Binary, kind: ScalarKind, x: &str, y: &str) -> String {
+    match operator {
+        Binary::Arithmetic(operator) => arithmetic(operator, kind, x, y),
+        Binary::Test(test) => format!("Value(u32({}))", condition(test, x, y)),
+        Binary::Min => format!("lesser_of({x}, {y})"),
+        Binary::Max => format!("greater_of({x}, {y})"),
+    }
+}
+
+fn arithmetic(operator: Arithmetic, kind: ScalarKind, x: &str, y: &str) -> String {
+    let (on_numbers, on_bool) = match operator {
+        Arithmetic::Plus => ('+', '|'),
+        Arithmetic::Minus => ('-', '^'),
+        Arithmetic::Times => ('*', '&'),
+        Arithmetic::Divide => ('/', '&'),
+    };
+    match (operator, kind) {
+        (_, ScalarKind::Bool) => format!("({x} {on_bool} {y})"),
+        (Arithmetic::Times, _) if kind.is_float() => format!("product_of({x}, {y})"),
+        (Arithmetic::Divide, _) if kind.is_float() => format!("quotient_of({x}, {y})"),
+        (Arithmetic::Divide, ScalarKind::I32 | ScalarKind::U32) => quotient(kind, x, y),
+        _ => format!("({x} {on_numbers} {y})"),
+    }
+}
+
+/// Shaders run unchecked, so the hardware must not divide by 0, nor the least `i32` by -1.
+fn quotient(kind: ScalarKind, x: &str, y: &str) -> String {
+    let mut divisor = if_zero(y, "Value(1)", y);
+    let mut dividend = if_zero(y, ZERO, x);
+    if kind == ScalarKind::I32 {
+        let negates = format!("{y} == -1");
+        divisor = choose(&negates, "Value(1)", &divisor);
+        dividend = choose(&negates, &unary(Unary::Negate, kind, x), &dividend);
+    }
+    format!("({dividend} / {divisor})")
+}
+
+fn if_zero(x: &str, then: &str, otherwise: &str) -> String {
+    choose(&format!("is_zero({x})"), then, otherwise)
+}
+
+fn condition(test: Test, x: &str, y: &str) -> String {
+    let compare = |sign| format!("are_numbers({x}, {y}) && key_of({x}) {sign} key_of({y})");
+    match test {
+        Test::Less => compare("<"),
+        Test::AtMost => compare("<="),
+        Test::Greater => compare(">"),
+        Test::AtLeast => compare(">="),
+        Test::Equal => compare("=="),
+        Test::Unequal => format!("!({})", compare("==")),
+        Test::And => format!("!(is_zero({x}) || is_zero({y}))"),
+        Test::Or => format!("!(is_zero({x}) && is_zero({y}))"),
+    }
+}
