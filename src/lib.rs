@@ -57,6 +57,7 @@ mod names;
 mod ops;
 mod pending;
 mod primitives;
+mod product;
 mod pruning;
 pub mod reference;
 mod resident;
@@ -80,6 +81,9 @@ pub use ops::plan::TransposePlan;
 pub use ops::spmm::MatmulDense;
 pub use ops::triangles::Triangles;
 pub use pending::Pending;
+pub use product::{
+    Comparison, Factor, GramProduct, Panel, PanelStack, Prepared, Product, ProductPanels,
+};
 pub use resident::{DenseMatrix, Matrix};
 pub use runtime::{KernelReport, Report};
 pub use select::Select;
@@ -101,6 +105,7 @@ const _: fn() = || {
     shared::<(Matmul<f32>, MatmulDense<f32>, Gram<f32>, Panels<f32>, GramPanels<f32>)>();
     shared::<(Dot<f32>, RowDots<f32>, Mask, Operand<f32>, Select, Triplets<f32>)>();
     shared::<(Plan<f32>, TransposePlan<f32>)>();
+    shared::<(Product, GramProduct, Prepared, ProductPanels, Panel, CsrView<f32>)>();
     sent::<Pending<()>>();
 };
 

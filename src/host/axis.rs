@@ -62,10 +62,11 @@ impl Axis {
         Ok(Self { length, used: Some(sorted_set(indices)?.into()) })
     }
 
-    /// The indices that any of these sides uses if they are vast, and else all.
+    /// The indices that any of these sides uses if they are vast, and else all. Index 0 always stays, so
+    /// that a result with rows has a panel.
     pub(crate) fn of(length: usize, sides: &[Side]) -> Result<Self> {
         match is_vast(length, sides) {
-            true => Self::of_indices(length, sides.iter().copied().flat_map(indices)),
+            true => Self::of_indices(length, sides.iter().copied().flat_map(indices).chain([0])),
             false => Ok(Self::whole(length)),
         }
     }
@@ -175,7 +176,8 @@ impl Axes {
         // The diagonal stays one if both axes are runs of one list, in which a row stands for the
         // column that it drops.
         let offset = offset.clamp(-1 << 32, 1 << 32);
-        let rows = row_sides.into_iter().flat_map(indices).map(|row| i64::from(row) + offset);
+        let rows =
+            row_sides.into_iter().flat_map(indices).chain([0]).map(|row| i64::from(row) + offset);
         let list = sorted_set(rows.chain(col_sides.into_iter().flat_map(indices).map(i64::from)))?;
         let run = |origin: i64, length: usize| -> Result<_> {
             let [start, end] = [origin, origin + length as i64]
@@ -185,5 +187,10 @@ impl Axes {
         };
         let ((first_row, rows), (first_col, cols)) = (run(offset, row_count)?, run(0, col_count)?);
         Ok(Self { rows, inner, cols, diagonal: Some(first_row - first_col) })
+    }
+
+    /// For a dense result, which has every row and column and drops no diagonal.
+    pub(crate) fn with_whole_result(self) -> Self {
+        Self { rows: Axis::whole(self.rows.length), cols: Axis::whole(self.cols.length), ..self }
     }
 }

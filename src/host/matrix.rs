@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Axis, HostValues};
 use crate::allocate::try_with_capacity;
+use crate::io::AnyMatrix;
 use crate::matrix::Pattern;
 use crate::value::by_kind;
 use crate::{Csr, Error, Format, Hypersparse, Result, Scalar, ScalarKind, reference};
@@ -123,6 +124,14 @@ impl HostMatrix {
         let stored = used.stored_rows()?;
         let numbers = used.row_numbers.map(Arc::unwrap_or_clone).unwrap_or_default();
         Ok(Hypersparse::from_valid_parts(self.rows, numbers, stored))
+    }
+
+    /// Hypersparse if this matrix is, and else sparse.
+    pub(crate) fn download_any<T: Scalar>(&self) -> Result<AnyMatrix<T>> {
+        match self.row_numbers {
+            Some(_) => self.download_hypersparse().map(AnyMatrix::Hypersparse),
+            None => self.download().map(AnyMatrix::Sparse),
+        }
     }
 
     /// The transpose, in the same format. That of a hypersparse matrix costs only its entries.

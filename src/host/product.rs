@@ -23,7 +23,7 @@ impl HostOperand {
     }
 
     /// The side of the matrix that holds the operand's rows or, with `true`, its columns.
-    pub(super) fn side(&self, is_columns: bool) -> Side<'_> {
+    pub(crate) fn side(&self, is_columns: bool) -> Side<'_> {
         (&self.matrix, is_columns != self.is_transposed)
     }
 
@@ -104,10 +104,6 @@ impl HostProduct {
     }
 
     pub(crate) fn panels(&self, panel_bytes: u64) -> Result<HostPanels> {
-        // A result may have rows, and yet none in use.
-        if self.a.rows == 0 && self.axes.rows.length > 0 {
-            return Ok(HostPanels { nnz: 0, to_come: Box::new(std::iter::once(self.whole())) });
-        }
         let (Axes { rows, cols, .. }, mut first) = (self.axes.clone(), 0);
         let mut expand = move |panel: HostMatrix| {
             first += panel.rows;

@@ -68,7 +68,7 @@ impl<T: Scalar> AnyMatrix<T> {
 }
 
 /// Refuses a [`Csr`] whose row offsets would be vast, and out of proportion to its entries.
-pub(super) fn check_rows(rows: u64, entries: u64) -> Result<()> {
+pub(crate) fn check_rows(rows: u64, entries: u64) -> Result<()> {
     let limit = MOST_ROWS_ON_REQUEST.max(entries * ROWS_PER_ENTRY);
     if rows > limit {
         return Err(Error::Limit {

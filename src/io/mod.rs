@@ -35,6 +35,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub use any::AnyMatrix;
+pub(crate) use any::check_rows;
 pub use generate::generate;
 pub use numpy::write_npz_to;
 pub use operands::OperandReader;

@@ -1,6 +1,7 @@
 //! Conversions between the formats, and downloads from any of them.
 
 use crate::host::{HostDense, HostMatrix};
+use crate::io::AnyMatrix;
 use crate::matrix::device_dense::DeviceDense;
 use crate::matrix::device_matrix::{Cells, DeviceMatrix};
 use crate::pending::on_host;
@@ -94,6 +95,16 @@ impl<T: Scalar> Matrix<T> {
                 job.finish().await?;
             }
             a.download(&device).await
+        })
+    }
+
+    /// [`Matrix::download_hypersparse`] if the matrix is hypersparse, and else [`Matrix::download`].
+    pub fn download_any(&self) -> Pending<'_, AnyMatrix<T>> {
+        Pending::new(async {
+            match self.format() == Format::Hypersparse {
+                true => self.download_hypersparse().await.map(AnyMatrix::Hypersparse),
+                false => self.download().await.map(AnyMatrix::Sparse),
+            }
         })
     }
 

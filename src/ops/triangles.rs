@@ -87,8 +87,7 @@ impl<'a, T: ValueType> Triangles<'a, T> {
             let mut report = job.take_report();
             let product = l.matmul(l.t()).mask(&l).semiring(Semiring::PLUS_PAIR);
             let (closed, later) = product.method(method).time_kernels(is_timed).reported().await?;
-            report.add_products(later.products().unwrap_or(0));
-            report.append(later);
+            report.absorb(later);
             let count = total(job, closed.resident.on(&device)?).await?;
             report.append(job.take_report());
             Ok((count, report))

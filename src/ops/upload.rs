@@ -1,6 +1,7 @@
 //! Copies a matrix from the host to a context.
 
 use crate::host::{HostDense, HostMatrix};
+use crate::io::AnyMatrix;
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_dense::DeviceDense;
 use crate::matrix::device_matrix::{RowNumbers, Rows};
@@ -22,6 +23,15 @@ impl Context {
     /// As [`Context::upload`], in [`Format::Hypersparse`](crate::Format::Hypersparse).
     pub fn upload_hypersparse<T: Scalar>(&self, matrix: &Hypersparse<T>) -> Result<Matrix<T>> {
         self.upload_untyped(matrix.into())
+    }
+
+    /// As [`Context::upload`], for what a file held. Every cell of a dense matrix is an entry.
+    pub fn upload_any<T: Scalar>(&self, matrix: &AnyMatrix<T>) -> Result<Matrix<T>> {
+        match matrix {
+            AnyMatrix::Sparse(matrix) => self.upload(matrix),
+            AnyMatrix::Hypersparse(matrix) => self.upload_hypersparse(matrix),
+            AnyMatrix::Dense(_) => self.upload(&matrix.clone().into_csr()?),
+        }
     }
 
     /// As [`Context::upload`], from borrowed arrays. A device reads a

@@ -88,6 +88,12 @@ impl Report {
         Self { buckets: Vec::new(), ..self }
     }
 
+    /// [`Report::append`] for work whose products count too.
+    pub(crate) fn absorb(&mut self, later: Report) {
+        self.add_products(later.products.unwrap_or(0));
+        self.append(later);
+    }
+
     /// Takes in the kernels, the buckets and the scratch of work that ran after this.
     pub(crate) fn append(&mut self, later: Report) {
         self.scratch_bytes = self.scratch_bytes.max(later.scratch_bytes);

@@ -74,7 +74,7 @@ pub fn dots_match_the_reference(gpu: &Context) {
     }
     check(&run(0, 2 * steps), &run(2 * steps, 2 * steps));
     let report = check(&random(1, 1, cols, |_| cols), &random(2, 1, cols, |_| cols / 2));
-    assert_eq!(launches(&report, "dot_carry"), 2);
+    assert_eq!(launches(&report, "dot_carry"), if gpu.is_host() { 0 } else { 2 });
 
     let last = matrix(1, u32::MAX, |_| [7, u32::MAX - 1]);
     check(&last, &last);

@@ -33,6 +33,7 @@ mod spmm;
 mod translation;
 mod triangles;
 mod untyped;
+mod whole_jobs;
 
 /// A module of tests, one for each claim that holds on every back end and profile.
 macro_rules! suite {
@@ -100,6 +101,10 @@ macro_rules! suite {
         $crate::tests::suite!(@tests $target, $attributes,
             untyped::untyped_matrices_check_their_scalars
             untyped::borrowed_arrays_go_up_in_any_order_and_width
+            whole_jobs::operands_beyond_a_binding_give_the_references_product
+            whole_jobs::dense_results_come_in_tiles_by_rows_and_by_columns
+            whole_jobs::gram_matrices_take_operands_beyond_a_binding
+            whole_jobs::vast_operands_are_renumbered
             casts::casts_mean_what_rust_does
             extremes::nan_loses_every_min_and_max_and_no_float_is_a_marker
             extremes::an_infinite_identity_changes_no_sum

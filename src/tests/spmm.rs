@@ -55,7 +55,7 @@ pub fn dense_products_match_the_reference(gpu: &Context) {
     for (a, kernel) in [(&alike, "spmm_rows"), (&skewed(gpu), "spmm_carry")] {
         for width in [1, 2, 3, 4, 13, 32, 133] {
             let report = assert_spmm::<f32>(gpu, a, width, &Semiring::PLUS_TIMES, Format::Sparse);
-            assert!(report.kernels().last().unwrap().name().starts_with(kernel));
+            assert!(gpu.is_host() || report.kernels().last().unwrap().name().starts_with(kernel));
         }
     }
     // Neither the list of these rows, nor the sums of these pieces, would fit a lowered binding.

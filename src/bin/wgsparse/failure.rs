@@ -16,9 +16,6 @@ pub enum Failure {
     /// Operands whose shapes do not suit the command or each other.
     #[error("{0}")]
     Shapes(String),
-    /// A limit of the command line's own.
-    #[error("{what} is {size}, over the limit of {limit}")]
-    Limit { what: &'static str, size: u64, limit: u64 },
     #[error("cannot start the threads: {0}; RAYON_NUM_THREADS sets their number")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("{0}")]
@@ -33,11 +30,6 @@ pub fn require(rule: bool, reason: &str) -> Result<()> {
     if rule { Ok(()) } else { Err(Failure::Usage(reason.into())) }
 }
 
-/// Refuses a quantity that is over its limit.
-pub fn check_limit(what: &'static str, size: u64, limit: u64) -> Result<()> {
-    if size <= limit { Ok(()) } else { Err(Failure::Limit { what, size, limit }) }
-}
-
 impl Failure {
     pub fn named(name: impl ToString, cause: impl Into<Error>) -> Self {
         Self::Named { name: name.to_string(), cause: cause.into() }
@@ -49,11 +41,6 @@ impl Failure {
             Error::Limit { .. } | Error::OutOfHostMemory { .. } => Self::named(name, cause),
             cause => Self::Library(cause),
         }
-    }
-
-    /// Whether an operand is too large.
-    pub fn is_operand_limit(&self) -> bool {
-        matches!(self, Self::Named { cause: Error::Limit { .. }, .. })
     }
 
     pub fn of_stdout(cause: impl Into<Error>) -> Self {

@@ -1,14 +1,12 @@
 //! The matrix that an operand's file or workload holds.
 
 use std::path::Path;
-use std::rc::Rc;
 
 use wgsparse::io::{AnyMatrix, FileFormat, Loaded, ReadOptions, Reading};
-use wgsparse::{Csr, Scalar, reference};
+use wgsparse::{Context, Factor, Scalar};
 
-use crate::allocate::try_copy;
 use crate::description::Description;
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::load::{Request, load, load_one};
 use crate::measurement::Size;
 
@@ -17,18 +15,12 @@ use crate::measurement::Size;
 pub struct Input<T> {
     pub name: String,
     pub reading: Reading,
-    pub rows: usize,
-    /// The file is an array, so every cell is an entry.
-    pub is_dense: bool,
-    /// Every row or, of a hypersparse matrix, those with entries.
-    pub stored: Rc<Csr<T>>,
-    /// Those of the stored rows of a hypersparse matrix.
-    row_numbers: Option<Rc<Vec<u32>>>,
+    pub matrix: AnyMatrix<T>,
 }
 
 impl<T: Scalar> Input<T> {
     pub fn read(request: Request, options: &ReadOptions) -> Result<Self> {
-        Self::from_loaded(request.name(), load_one(request, options)?)
+        Ok(Self::from_loaded(request.name(), load_one(request, options)?))
     }
 
     pub fn read_pair(first: &Path, second: &Path, options: &ReadOptions) -> Result<[Self; 2]> {
@@ -46,77 +38,39 @@ impl<T: Scalar> Input<T> {
         }
         let inputs = (load(&distinct, options)?.into_iter().zip(&distinct))
             .map(|(loaded, request)| Self::from_loaded(request.name(), loaded))
-            .collect::<Result<Vec<_>>>()?;
+            .collect::<Vec<_>>();
         Ok(places.into_iter().map(|place| inputs[place].clone()).collect())
     }
 
-    pub fn from_loaded(name: String, loaded: Loaded<T>) -> Result<Self> {
-        let input =
-            Self::new(name.clone(), loaded.matrix).map_err(|cause| Failure::named(name, cause))?;
-        Ok(Self { reading: loaded.reading, ..input })
-    }
-
-    pub fn new(name: String, matrix: AnyMatrix<T>) -> wgsparse::Result<Self> {
-        let is_dense = matches!(matrix, AnyMatrix::Dense(_));
-        let (rows, stored, row_numbers) = match matrix {
-            AnyMatrix::Hypersparse(matrix) => {
-                let (stored, numbers) = (matrix.stored_rows(), matrix.row_numbers());
-                // Unlike clones, these copies can fail.
-                (
-                    matrix.rows(),
-                    stored.slice_rows(0..stored.rows())?,
-                    Some(try_copy(numbers)?.into()),
-                )
-            }
-            matrix => matrix.into_csr().map(|matrix| (matrix.rows(), matrix, None))?,
-        };
-        Ok(Self {
-            name,
-            reading: Reading::default(),
-            rows,
-            is_dense,
-            stored: stored.into(),
-            row_numbers,
-        })
+    pub fn from_loaded(name: String, Loaded { matrix, reading, .. }: Loaded<T>) -> Self {
+        Self { name, reading, matrix }
     }
 
     pub fn shape(&self) -> (usize, usize) {
-        (self.rows, self.stored.cols())
+        self.matrix.shape()
     }
 
     pub fn size(&self) -> Size {
-        (self.rows, self.stored.cols(), self.stored.nnz() as u64)
+        (self.shape().0, self.shape().1, self.matrix.values().len() as u64)
     }
 
     pub fn description(&self) -> Description {
         Description { name: self.name.clone(), size: self.size(), reading: self.reading.clone() }
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = (u32, u32, T)> {
-        let number =
-            |row: u32| self.row_numbers.as_ref().map_or(row, |numbers| numbers[row as usize]);
-        self.stored.triplets().map(move |(row, column, value)| (number(row), column, value))
+    /// The matrix or its transpose, for a product.
+    pub fn factor(&self, is_transposed: bool) -> Factor {
+        let factor = Factor::from(&self.matrix);
+        if is_transposed { factor.t() } else { factor }
     }
 
-    /// Where the pattern alone matters: an array has no other way to leave out an entry.
-    pub fn without_array_zeros(self) -> Result<Self> {
-        if !self.is_dense {
-            return Ok(self);
+    /// The places of its entries. An array has no other way than a zero to leave one out.
+    pub fn places(&self) -> Result<AnyMatrix<bool>> {
+        let mut truths = Context::host().upload_any(&self.matrix)?.cast::<bool>().wait()?;
+        if matches!(self.matrix, AnyMatrix::Dense(_)) {
+            truths = truths.select_values("a", None).wait()?;
         }
-        let stored = reference::select_values(&self.stored, "a != 0", None)?.into();
-        Ok(Self { stored, is_dense: false, ..self })
-    }
-
-    pub fn cast<U: Scalar>(self) -> Result<Input<U>> {
-        let Self { name, reading, rows, is_dense, stored, row_numbers } = self;
-        Ok(Input {
-            name,
-            reading,
-            rows,
-            is_dense,
-            stored: reference::cast(&stored)?.into(),
-            row_numbers,
-        })
+        Ok(truths.download_any().wait()?)
     }
 }
 

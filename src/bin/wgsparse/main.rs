@@ -1,21 +1,5 @@
 //! The command line.
 
-/// Calls a function that is generic over the scalar, for a kind that is known at run time.
-macro_rules! with_scalar {
-    ($kind:expr, $function:ident($($argument:expr),*)) => {
-        match $kind {
-            wgsparse::ScalarKind::F32 => $function::<f32>($($argument),*),
-            wgsparse::ScalarKind::F64 => $function::<f64>($($argument),*),
-            wgsparse::ScalarKind::I32 => $function::<i32>($($argument),*),
-            wgsparse::ScalarKind::U32 => $function::<u32>($($argument),*),
-            wgsparse::ScalarKind::Bool => $function::<bool>($($argument),*),
-            kind => unreachable!("the command line has no case for {kind}"),
-        }
-    };
-}
-
-mod agreement;
-mod allocate;
 mod args;
 mod commands;
 mod console;
@@ -25,8 +9,6 @@ mod failure;
 mod input;
 mod load;
 mod measurement;
-mod numbering;
-mod operand;
 mod output;
 mod picture;
 mod product;
@@ -34,7 +16,6 @@ mod progress;
 mod run;
 mod runner;
 mod summary;
-mod tiles;
 
 use std::process::ExitCode;
 

@@ -5,9 +5,6 @@ use std::io::{self, Write};
 
 use png::{BitDepth, ColorType, Encoder};
 
-use crate::allocate::try_collect;
-use crate::failure::Result;
-
 /// The shorter side is stretched to about this part of the longer.
 const MOST_ASPECT: u32 = 8;
 /// Blocks of this many pixels give up one of them for a gap.
@@ -59,21 +56,17 @@ impl Axis {
 
 impl Picture {
     /// A picture with at most `size` pixels a side, of the entries at these rows and columns.
-    pub fn new(
-        shape: (usize, usize),
-        size: u32,
-        places: impl Iterator<Item = (u32, u32)>,
-    ) -> Result<Self> {
+    pub fn new(shape: (usize, usize), size: u32, places: impl Iterator<Item = (u32, u32)>) -> Self {
         let [rows, cols] = [shape.0, shape.1].map(|cells| cells.max(1) as u32);
         let longer = Axis::within(rows.max(cols), size - 2);
         let shorter = longer.beside(rows.min(cols));
         let (rows, cols) = if rows >= cols { (longer, shorter) } else { (shorter, longer) };
-        let mut counts = try_collect((rows.bins * cols.bins) as usize, std::iter::repeat(0))?;
+        let mut counts = vec![0; (rows.bins * cols.bins) as usize];
         places.for_each(|(row, column)| {
             let bin = row / rows.cells_per_bin * cols.bins + column / cols.cells_per_bin;
             counts[bin as usize] += 1;
         });
-        Ok(Self { rows, cols, counts })
+        Self { rows, cols, counts }
     }
 
     /// The width and the height, with the frame.

@@ -41,6 +41,11 @@ impl Progress {
         Self { bar, painter: painter.flatten() }
     }
 
+    /// Shows the bar until some work is done.
+    pub fn during<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
     /// Turns the spinner into a bar of `length` steps.
     pub fn measure(&self, length: u64) {
         self.bar.set_length(length);

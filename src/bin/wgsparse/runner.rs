@@ -1,4 +1,4 @@
-//! What the commands that compute on one back end have in common: the engine, the output, the
+//! What the commands that compute on one back end have in common: the context, the output, the
 //! repeats and the summary.
 
 use std::path::Path;
@@ -6,18 +6,16 @@ use std::path::Path;
 use indicatif::{HumanBytes, HumanCount};
 use serde_json::Value;
 use wgsparse::io::{Labels, WriteOptions};
-use wgsparse::{Scalar, ScalarKind};
+use wgsparse::{Context, Prepared, Report, Scalar, ScalarKind};
 
-use crate::args::{Backend, Common, OneBackend};
-use crate::console;
-use crate::engine::{Engine, choose_scalar};
+use crate::args::{Backend, OneBackend};
 use crate::failure::{Result, require};
-use crate::measurement::{Measurement, Size, Work, median, timed};
-use crate::numbering::Numbering;
+use crate::measurement::{Measurement, Size, median, timed};
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::run::Run;
 use crate::summary::{Operation, Summary};
+use crate::{console, engine};
 
 /// Small operands can have a dense result of any size. One of more cells gets a notice.
 const MANY_CELLS: u64 = 1 << 32;
@@ -25,23 +23,29 @@ const MANY_CELLS: u64 = 1 << 32;
 pub struct Runner<'a> {
     options: &'a OneBackend,
     pub output: Option<Output>,
-    pub engine: Engine,
+    pub context: Context,
+    pub scalar: ScalarKind,
 }
 
 impl<'a> Runner<'a> {
-    pub fn open(options: &'a OneBackend, output: Option<&Path>) -> Result<Self> {
-        Self::open_by(Engine::open, options, output)
-    }
-
-    /// For work in which no value reaches a device, which therefore need not have f64.
-    pub fn open_for_patterns(options: &'a OneBackend) -> Result<Self> {
-        Self::open_by(Engine::open_for_patterns, options, None)
-    }
-
-    fn open_by(
-        engine: fn(Backend, &Common) -> Result<Engine>,
+    /// For work on values, in `default` unless the options say otherwise.
+    pub fn open(
         options: &'a OneBackend,
         output: Option<&Path>,
+        default: ScalarKind,
+    ) -> Result<Self> {
+        Self::open_for(options, output, options.common.scalar.unwrap_or(default))
+    }
+
+    /// For work in which no value reaches a device, which therefore need not have their type.
+    pub fn open_for_patterns(options: &'a OneBackend) -> Result<Self> {
+        Self::open_for(options, None, ScalarKind::Bool)
+    }
+
+    fn open_for(
+        options: &'a OneBackend,
+        output: Option<&Path>,
+        scalar: ScalarKind,
     ) -> Result<Self> {
         require(
             !(options.common.portable && options.backend == Backend::Cuda),
@@ -49,11 +53,9 @@ impl<'a> Runner<'a> {
         )?;
         let output =
             output.map(|path| Output::for_matrix(path, options.common.json)).transpose()?;
-        Ok(Self { options, output, engine: engine(options.backend, &options.common)? })
-    }
-
-    pub fn choose_scalar(&self) -> ScalarKind {
-        choose_scalar(&self.options.common, &[&self.engine])
+        let context = engine::open(options.backend, &options.common, scalar)?;
+        let scalar = engine::choose_scalar(&options.common, scalar, &[&context]);
+        Ok(Self { options, output, context, scalar })
     }
 
     /// How to write a result whose rows and columns have these labels.
@@ -61,47 +63,47 @@ impl<'a> Runner<'a> {
         self.output.as_ref().map(|output| output.options(labels)).unwrap_or_default()
     }
 
-    /// Computes a matrix and writes it, if there is an output. `start` is told whether to time kernels.
-    pub fn matrix<'r, T: Scalar>(
+    /// Computes a matrix and writes it, if there is an output. A dense one must come by columns.
+    pub fn matrix<T: Scalar>(
         &self,
-        numbering: &Numbering,
+        prepared: &Prepared,
         options: &WriteOptions,
-        start: impl Fn(bool) -> Result<Run<'r, T>>,
     ) -> Result<Measurement> {
+        let start = || Run::start(prepared, self.options.profile);
         let first = {
             let progress = Progress::new("computing");
-            let mut run = start(self.options.profile)?;
-            let size = run.size();
-            if matches!(run, Run::Dense(_)) && size.2 > MANY_CELLS {
+            let mut run = start()?;
+            let size = run.size;
+            if prepared.is_dense() && size.2 > MANY_CELLS {
                 let cells = HumanCount(size.2);
                 progress.suspend(|| {
                     console::notice(format_args!("the dense result has {cells} cells"))
                 });
             }
             progress.measure(size.2);
-            match (&self.output, &mut run) {
-                (Some(output), Run::Sparse(rows)) => {
-                    output.write_sparse(size, rows, numbering, options, &progress)?
+            match &self.output {
+                Some(output) if prepared.is_dense() => {
+                    output.write_dense(size, run.downloads::<T>(), options, &progress)?
                 }
-                (Some(output), Run::Dense(columns)) => {
-                    output.write_dense(size, columns, options, &progress)?
+                Some(output) => {
+                    output.write_sparse(size, run.downloads::<T>(), options, &progress)?
                 }
-                (None, _) => {}
+                None => {}
             }
             run.finish(|entries| progress.inc(entries))?
         };
-        self.repeat(first, &|| start(self.options.profile)?.finish(|_| ()))
+        self.repeat(first, &|| start()?.finish(|_| ()))
     }
 
     /// Computes one value. `compute` is told whether to time kernels.
     pub fn value<V>(
         &self,
         size: impl Fn(&V) -> Size,
-        compute: impl Fn(bool) -> wgsparse::Result<(V, Work)>,
+        compute: impl Fn(bool) -> wgsparse::Result<(V, Report)>,
     ) -> Result<(V, Measurement)> {
         let run = || -> Result<_> {
-            let ((value, work), time) = timed(|| Ok(compute(self.options.profile)?))?;
-            let measurement = Measurement { size: size(&value), time, work };
+            let ((value, report), time) = timed(|| Ok(compute(self.options.profile)?))?;
+            let measurement = Measurement { size: size(&value), time, report };
             Ok((value, measurement))
         };
         let (value, first) = {
@@ -117,19 +119,19 @@ impl<'a> Runner<'a> {
         again: &dyn Fn() -> Result<Measurement>,
     ) -> Result<Measurement> {
         let common = &self.options.common;
-        let scratch = first.work.scratch_bytes;
+        let scratch = first.report.scratch_bytes();
         if common.memory.is_some_and(|cap| scratch > cap) {
             console::notice(format_args!(
                 "this work cannot be cut to fit --memory: it took {} of scratch",
                 HumanBytes(scratch)
             ));
         }
-        common.repeat.map_or(Ok(first), |count| median(&self.engine, count, again))
+        common.repeat.map_or(Ok(first), |count| median(&self.context, count, again))
     }
 
     /// Puts the output in its place, and prints the summary.
     pub fn report(self, operation: Operation, measurement: Measurement) -> Result<()> {
-        let summary = Summary { engine: &self.engine, operation, measurement };
+        let summary = Summary { context: self.context.clone(), operation, measurement };
         let text = match self.options.common.json {
             true => summary.json(self.options.profile).to_string(),
             false => summary.text(self.options.profile),
@@ -148,7 +150,7 @@ impl<'a> Runner<'a> {
         operation: Operation,
         measurement: Measurement,
     ) -> Result<()> {
-        let summary = Summary { engine: &self.engine, operation, measurement };
+        let summary = Summary { context: self.context.clone(), operation, measurement };
         if self.options.common.json {
             let mut object = summary.json(self.options.profile);
             object[key] = value;

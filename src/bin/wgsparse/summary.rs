@@ -4,12 +4,11 @@ use std::time::Duration;
 
 use indicatif::{HumanBytes, HumanCount};
 use serde_json::{Value, json};
-use wgsparse::ScalarKind;
+use wgsparse::{BackendKind, Context, KernelReport, Report, ScalarKind};
 
 use crate::console::table;
 use crate::description::Description;
-use crate::engine::Engine;
-use crate::measurement::{Kernel, Measurement, Size, Work};
+use crate::measurement::{Measurement, Size};
 
 /// What was computed, and how.
 pub struct Operation {
@@ -40,13 +39,13 @@ impl Operation {
     }
 }
 
-pub struct Summary<'a> {
-    pub engine: &'a Engine,
+pub struct Summary {
+    pub context: Context,
     pub operation: Operation,
     pub measurement: Measurement,
 }
 
-impl Summary<'_> {
+impl Summary {
     /// That of a command that only reads a matrix, and gives it in another form.
     pub fn on_host(
         command: &str,
@@ -55,26 +54,30 @@ impl Summary<'_> {
         time: Duration,
     ) -> Self {
         Self {
-            engine: &Engine::Host,
+            context: Context::host(),
             operation: Operation::new(scalar, command.into(), vec![operand.clone()]),
-            measurement: Measurement { size: operand.size, time, work: Work::default() },
+            measurement: Measurement { size: operand.size, time, report: Report::default() },
         }
     }
 
+    pub fn backend(&self) -> BackendKind {
+        self.context.device_info().backend()
+    }
+
     pub fn json(&self, with_profile: bool) -> Value {
-        let Measurement { size: (rows, cols, nnz), time, work } = &self.measurement;
+        let Measurement { size: (rows, cols, nnz), time, report } = &self.measurement;
         let mut object = json!({
             "rows": rows,
             "cols": cols,
             "nnz": nnz,
-            "products": work.products,
-            "backend": self.engine.backend_name(),
-            "device": self.engine.device_name(),
+            "products": report.products().unwrap_or(0),
+            "backend": self.backend().to_string(),
+            "device": self.context.device_info().name(),
             "method": self.operation.method,
             "type": self.operation.scalar.to_string(),
             "ms": milliseconds(*time),
-            "scratch_bytes": work.scratch_bytes,
-            "peak_device_bytes": self.engine.context().map_or(0, |gpu| gpu.peak_bytes()),
+            "scratch_bytes": report.scratch_bytes(),
+            "peak_device_bytes": self.context.peak_bytes(),
         });
         if let Some((key, formula)) = &self.operation.formula {
             object[key] = formula.as_str().into();
@@ -84,11 +87,13 @@ impl Summary<'_> {
         }
         object["operands"] = self.operation.operands.iter().map(Description::json).collect();
         if with_profile {
-            let kernel = |Kernel { name, launches, time }: &Kernel| json!({ "name": name, "launches": launches, "ms": time.map(milliseconds) });
-            let bucket =
-                |(name, entries): &(String, u64)| json!({ "name": name, "entries": entries });
-            object["kernels"] = work.kernels.iter().map(kernel).collect();
-            object["buckets"] = work.buckets.iter().map(bucket).collect();
+            let kernel = |kernel: &KernelReport| {
+                let ms = kernel.time().map(milliseconds);
+                json!({ "name": kernel.name(), "launches": kernel.launches(), "ms": ms })
+            };
+            let bucket = |(name, entries)| json!({ "name": name, "entries": entries });
+            object["kernels"] = report.kernels().iter().map(kernel).collect();
+            object["buckets"] = report.buckets().map(bucket).collect();
         }
         object
     }
@@ -103,36 +108,45 @@ impl Summary<'_> {
         let Operation { scalar, formula, gamma, .. } = &self.operation;
         let formula = formula.as_ref().map_or(String::new(), |formula| format!(", {}", formula.1));
         let gamma = gamma.map_or(String::new(), |gamma| format!(", gamma {gamma}"));
-        let products = count_text(self.measurement.work.products, "product", "products");
+        let products =
+            count_text(self.measurement.report.products().unwrap_or(0), "product", "products");
         format!("{} from {products} ({scalar}{formula}{gamma})", size_text(self.measurement.size))
     }
 
     /// Where it was computed, and at what cost.
     pub fn cost_text(&self, with_profile: bool) -> String {
-        let Measurement { time, work, .. } = &self.measurement;
-        let (backend, device) = (self.engine.backend_name(), self.engine.device_name());
+        let Measurement { time, report, .. } = &self.measurement;
+        let (backend, device) = (self.backend(), self.context.device_info().name());
         let (time, method) = (time_text(Some(*time)), &self.operation.method);
         let mut text = format!("{time} ms on {backend}, {device}, method {method}");
-        if self.engine.context().is_some() {
-            text += &format!(", {} of scratch", HumanBytes(work.scratch_bytes));
+        if backend != BackendKind::Host {
+            text += &format!(", {} of scratch", HumanBytes(report.scratch_bytes()));
         }
-        if with_profile && !work.kernels.is_empty() {
+        if with_profile && !report.kernels().is_empty() {
             let mut rows = vec![["kernel", "launches", "ms"].map(String::from)];
-            rows.extend(work.kernels.iter().map(|kernel| {
-                [kernel.name.clone(), kernel.launches.to_string(), time_text(kernel.time)]
+            rows.extend(report.kernels().iter().map(|kernel| {
+                [kernel.name().into(), kernel.launches().to_string(), time_text(kernel.time())]
             }));
             text += &format!("\n\n{}", table(&rows, 1));
         }
-        if with_profile && !work.buckets.is_empty() {
+        if with_profile && report.buckets().len() > 0 {
             let mut rows = vec![["bucket", "entries"].map(String::from)];
             rows.extend(
-                work.buckets
-                    .iter()
-                    .map(|(name, entries)| [name.clone(), HumanCount(*entries).to_string()]),
+                report
+                    .buckets()
+                    .map(|(name, entries)| [name.into(), HumanCount(entries).to_string()]),
             );
             text += &format!("\n\n{}", table(&rows, 1));
         }
         text
+    }
+}
+
+/// The name of the method that runs on a context when `chosen` is asked for.
+pub fn method_name(context: &Context, chosen: impl ToString) -> String {
+    match context.device_info().backend() {
+        BackendKind::Host => "reference".into(),
+        _ => chosen.to_string(),
     }
 }
 

@@ -13,6 +13,7 @@ mod device_plan;
 pub(crate) mod factor;
 mod mask;
 pub(crate) mod masked;
+mod merge;
 mod method;
 mod operand;
 pub(crate) mod options;

@@ -43,7 +43,15 @@ impl Context {
         left: &'a Csr<T>,
         right: impl Into<Operand<'a, T>>,
     ) -> Matmul<'a, T> {
-        Matmul::new(Source::Host(self.clone(), left.into()), right.into())
+        self.matmul_untyped_from_host(left.into(), right.into())
+    }
+
+    pub(crate) fn matmul_untyped_from_host<'a, T: ValueType>(
+        &self,
+        left: HostMatrix,
+        right: Operand<'a, T>,
+    ) -> Matmul<'a, T> {
+        Matmul::new(Source::Host(self.clone(), left), right)
     }
 }
 

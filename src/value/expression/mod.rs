@@ -130,6 +130,16 @@ impl Expression {
         self.refuse(|action| matches!(action, Action::B).then(|| cause.into()))
     }
 
+    /// The expression with `a` and `b` swapped.
+    pub(crate) fn mirrored(&self) -> Result<Self> {
+        let mut text = self.text.to_string();
+        for step in self.steps.iter().filter(|step| matches!(step.action, Action::A | Action::B)) {
+            let other = if matches!(step.action, Action::A) { "b" } else { "a" };
+            text.replace_range(step.position..=step.position, other);
+        }
+        Self::parse(&text)
+    }
+
     /// Whether `a` occurs.
     pub(crate) fn reads_a(&self) -> bool {
         self.steps.iter().any(|step| matches!(step.action, Action::A))

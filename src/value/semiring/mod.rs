@@ -1,6 +1,7 @@
 //! Semirings, named or a user's own, and their meaning on the host.
 
 mod custom;
+mod mirror;
 mod named;
 mod source;
 

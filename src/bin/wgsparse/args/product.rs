@@ -72,15 +72,6 @@ impl Product {
         self.mask.is_some() && !self.complement
     }
 
-    /// Whether the result's pattern depends on its values.
-    pub fn prunes_by_value(&self) -> bool {
-        self.top_k.is_some() || self.threshold.is_some()
-    }
-
-    pub fn keeps_all(&self) -> bool {
-        self.mask.is_none() && !self.no_diagonal && !self.prunes_by_value()
-    }
-
     /// It is read as a value in a file is, so that the same digits give the same number.
     pub fn threshold<T: Scalar>(&self) -> Result<Option<T>> {
         let Some(text) = &self.threshold else { return Ok(None) };
@@ -106,49 +97,11 @@ impl Arithmetic {
             Err(cause) => Err(Failure::Usage(format!("--semiring: {cause}"))),
         }
     }
-
-    /// The names of the add and the multiply, unless the semiring is the user's own.
-    pub fn names(&self) -> Option<[String; 2]> {
-        let text = self.semiring.to_string();
-        let (add, multiply) = text.split_once('-').filter(|_| !text.contains(';'))?;
-        Some([add.into(), multiply.into()])
-    }
-
-    /// The semiring under which Bᵀ·Aᵀ is the transpose of A·B: its multiply swaps `a` and `b`.
-    pub fn mirrored(&self) -> Result<Semiring> {
-        let text = self.semiring.to_string();
-        let (add, multiply) = text.split_at(text.rfind(';').unwrap_or(0));
-        let mut mirrored = add.to_owned();
-        for word in
-            multiply.as_bytes().chunk_by(|x, y| x.is_ascii_alphabetic() == y.is_ascii_alphabetic())
-        {
-            mirrored += &String::from_utf8_lossy(match word {
-                b"a" => b"b",
-                b"b" => b"a",
-                b"first" => b"second",
-                b"second" => b"first",
-                word => word,
-            });
-        }
-        Ok(mirrored.parse()?)
-    }
 }
 
 fn check_number(text: &str) -> Result<String, &'static str> {
     match text.parse::<f64>() {
         Ok(number) if !number.is_nan() => Ok(text.into()),
         _ => Err("write a number, as in 3, -0.5 or 1e-3"),
-    }
-}
-
-#[test]
-fn a_mirrored_semiring_swaps_the_operands_of_its_multiply_alone() {
-    for (text, expected) in [
-        ("plus-times", "plus-times"),
-        ("min-first", "min-second"),
-        ("max(a, b); -inf; abs(a) - max(b,2e1)", "max(a, b); -inf; abs(b) - max(a,2e1)"),
-    ] {
-        let arithmetic = Arithmetic { semiring: text.parse().unwrap() };
-        assert_eq!(arithmetic.mirrored().unwrap(), expected.parse().unwrap());
     }
 }

@@ -3,31 +3,32 @@
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use wgsparse::Scalar;
+use wgsparse::{Comparison, Context, Error, Scalar, ScalarKind, with_scalar};
 
-use crate::agreement::{Standard, first_difference};
 use crate::args::Compare;
-use crate::console;
-use crate::engine::{Engine, choose_scalar};
 use crate::failure::{Failure, Result};
 use crate::measurement::median;
-use crate::product::{Problem, Product};
 use crate::progress::Progress;
+use crate::run::Run;
 use crate::summary::{Summary, time_text};
+use crate::{console, engine, product};
 
 const DEFAULT_REPEATS: NonZeroU32 = NonZeroU32::new(3).unwrap();
 
 pub fn run(args: &Compare) -> Result<()> {
     let common = &args.common;
     args.product.check()?;
-    let engines = [&Engine::open(args.backend, common)?, &Engine::open(args.against, common)?];
-    let scalar = choose_scalar(common, &engines);
-    let standard = Standard::of(&args.product, scalar)?;
-    let has_values = !matches!(standard, Standard::PatternOnly);
+    let scalar = common.scalar.unwrap_or(ScalarKind::F64);
+    let contexts = [
+        &engine::open(args.backend, common, scalar)?,
+        &engine::open(args.against, common, scalar)?,
+    ];
+    let scalar = engine::choose_scalar(common, scalar, &contexts);
+    let (comparison, [first, second]) = with_scalar!(scalar, T => compare::<T>(args, contexts))?;
+    let Comparison { difference, has_compared_values: has_values, .. } = comparison;
     if !has_values {
         console::notice("no bound covers your own semiring on floats: comparing the patterns only");
     }
-    let (difference, [first, second]) = with_scalar!(scalar, compare(args, engines, &standard))?;
 
     let printed = if common.json {
         let mut object = first.json(true);
@@ -49,48 +50,42 @@ pub fn run(args: &Compare) -> Result<()> {
     difference.map_or(printed, |difference| Err(Failure::Disagreement(difference)))
 }
 
-fn compare<'a, T: Scalar + Into<f64>>(
+fn compare<T: Scalar>(
     args: &Compare,
-    engines: [&'a Engine; 2],
-    standard: &Standard,
-) -> Result<(Option<String>, [Summary<'a>; 2])> {
-    let problem = Problem::<T>::read(&args.product, &args.common.reading)?;
-    let product = |engine| Product::new(engine, &problem, args.common.memory);
-    let (first, second) = (product(engines[0])?, product(engines[1])?);
-
-    let difference = {
-        let progress = Progress::new("comparing");
-        let (run, other) = (first.start(false)?, second.start(false)?);
-        let counts = [run.size().2, other.size().2];
-        progress.measure(counts[0]);
-        let rows = run
-            .into_rows()?
-            .inspect(|panel| progress.inc(panel.as_ref().map_or(0, |p| p.nnz() as u64)));
-        first_difference(&problem, standard, counts, rows, other.into_rows()?)?
+    contexts: [&Context; 2],
+) -> Result<(Comparison, [Summary; 2])> {
+    let (product, operands) = product::read::<T>(&args.product, &args.common)?;
+    let comparison = match Progress::new("comparing").during(|| product.compare(contexts).wait()) {
+        Err(Error::InvalidArgument(cause)) => return Err(Failure::Usage(cause)),
+        comparison => comparison?,
     };
-
-    let summary = |engine: &'a Engine, product: &Product<T>| -> Result<_> {
-        let run = |time_kernels| product.start(time_kernels)?.finish(|_| ());
-        let mut measurement =
-            median(engine, args.common.repeat.unwrap_or(DEFAULT_REPEATS), &|| run(false))?;
+    let summary = |context: &Context| -> Result<_> {
+        let prepared = product.prepare(context).wait()?;
+        let run = |time_kernels| Run::start(&prepared, time_kernels)?.finish(|_| ());
+        let repeats = args.common.repeat.unwrap_or(DEFAULT_REPEATS);
+        let mut measurement = median(context, repeats, &|| run(false))?;
         // Timing kernels slows the whole, so that gets a run of its own.
-        if engine.context().is_some() {
-            measurement.work = run(true)?.work;
+        if !measurement.report.kernels().is_empty() {
+            measurement.report = run(true)?.report;
         }
-        Ok(Summary { engine, operation: problem.operation(engine), measurement })
+        let operation = product::operation::<T>(&args.product, context, operands.clone());
+        Ok(Summary { context: context.clone(), operation, measurement })
     };
-    Ok((difference, [summary(engines[0], &first)?, summary(engines[1], &second)?]))
+    Ok((comparison, [summary(contexts[0])?, summary(contexts[1])?]))
 }
 
 /// Every kernel that either side launched, and then the whole product.
 fn table(sides: [&Summary; 2]) -> String {
-    let [first, second] = sides.map(|side| side.engine.backend_name());
+    let [first, second] = sides.map(|side| side.backend());
     let ratio = format!("{first}/{second}");
     let mut rows = vec![["kernel".into(), format!("{first} ms"), format!("{second} ms"), ratio]];
-    let kernels = sides.map(|side| &side.measurement.work.kernels);
-    for name in kernels.into_iter().flatten().map(|kernel| kernel.name.as_str()) {
+    let kernels = sides.map(|side| side.measurement.report.kernels());
+    for name in kernels.into_iter().flatten().map(|kernel| kernel.name()) {
         if rows[1..].iter().all(|row| row[0] != name) {
-            rows.push(row(name, kernels.map(|side| side.iter().find(|k| k.name == name)?.time)));
+            rows.push(row(
+                name,
+                kernels.map(|side| side.iter().find(|k| k.name() == name)?.time()),
+            ));
         }
     }
     rows.push(row("whole product", sides.map(|side| Some(side.measurement.time))));

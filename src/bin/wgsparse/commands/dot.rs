@@ -1,20 +1,19 @@
 //! `wgsparse dot`.
 
 use serde_json::{Number, Value};
-use wgsparse::{Csr, Scalar, Semiring, reference};
+use wgsparse::{Context, Matrix, Scalar, ScalarKind, with_scalar};
 
 use crate::args::Dot;
 use crate::failure::{Failure, Result};
 use crate::input::{Input, widening_advice};
-use crate::measurement::{Measurement, Work};
-use crate::numbering::Numbering;
-use crate::operand::{Operand, Uploader};
+use crate::measurement::Measurement;
 use crate::runner::Runner;
-use crate::summary::Operation;
+use crate::summary::{Operation, method_name};
 
 pub fn run(args: &Dot) -> Result<()> {
-    let runner = Runner::open(&args.options, None)?;
-    let (value, operation, measurement) = with_scalar!(runner.choose_scalar(), dot(args, &runner))?;
+    let runner = Runner::open(&args.options, None, ScalarKind::F64)?;
+    let (value, operation, measurement) =
+        with_scalar!(runner.scalar, T => dot::<T>(args, &runner))?;
     runner.report_value(("value", value), operation, measurement)
 }
 
@@ -28,33 +27,20 @@ fn dot<T: Scalar>(args: &Dot, runner: &Runner) -> Result<(Value, Operation, Meas
             "the vectors need the same length, but {} has {x_length} and {} has {y_length}{}",
             x.name,
             y.name,
-            widening_advice([(&x, x_length, x.rows == 1), (&y, y_length, y.rows == 1)])
+            widening_advice([(&x, x_length, x.shape().0 == 1), (&y, y_length, y.shape().0 == 1)])
         )));
     }
     let (method, operands) =
-        (runner.engine.method_name("merge-path"), [&x, &y].map(Input::description));
+        (method_name(&runner.context, "merge-path"), [&x, &y].map(Input::description));
     let formula = Some(("semiring", semiring.to_string()));
     let operation = Operation { formula, ..Operation::new(T::KIND, method, operands.into()) };
-    let (_, [x, y]) = Numbering::squeeze([x, y], 0)?;
-    let (x, y) = (as_row(x)?, as_row(y)?);
-    let size = |value: &Option<T>| (1, 1, value.is_some().into());
-    let (value, measurement) = match runner.engine.context() {
-        None => {
-            let products = matches(&x.matrix, &y.matrix)?;
-            runner.value(size, |_| {
-                Ok((reference::dot(&x.matrix, &y.matrix, semiring)?, Work::on_host(products)))
-            })?
-        }
-        Some(gpu) => {
-            let mut uploader = Uploader::new(gpu, false);
-            let (x, y) = (uploader.upload(&x)?, uploader.upload(&y)?);
-            drop(uploader);
-            runner.value(size, |time_kernels| {
-                let dot = x.dot(&y).semiring(semiring.clone()).time_kernels(time_kernels);
-                dot.reported().wait().map(|(value, report)| (value, report.into()))
-            })?
-        }
-    };
+    let (x, y) = (as_row(&runner.context, &x)?, as_row(&runner.context, &y)?);
+    let (value, measurement) = runner.value(
+        |value: &Option<T>| (1, 1, value.is_some().into()),
+        |time_kernels| {
+            x.dot(&y).semiring(semiring.clone()).time_kernels(time_kernels).reported().wait()
+        },
+    )?;
     Ok((value.map_or(Value::Null, to_json), operation, measurement))
 }
 
@@ -69,15 +55,12 @@ fn length<T: Scalar>(vector: &Input<T>) -> Result<usize> {
 }
 
 /// Files hold vectors as columns, whose transposes would otherwise be most of the measured time.
-fn as_row<T: Scalar>(vector: Operand<T>) -> Result<Operand<T>> {
-    Ok(Operand { matrix: vector.oriented(vector.matrix.rows() != 1)?, ..vector })
-}
-
-/// How many indices two vectors share.
-fn matches<T: Scalar>(x: &Csr<T>, y: &Csr<T>) -> Result<u64> {
-    let count =
-        reference::dot::<u32>(&reference::cast(x)?, &reference::cast(y)?, &Semiring::PLUS_PAIR)?;
-    Ok(count.map_or(0, u64::from))
+fn as_row<T: Scalar>(context: &Context, vector: &Input<T>) -> Result<Matrix<T>> {
+    let mut row = Context::host().upload_any(&vector.matrix)?;
+    if row.rows() != 1 {
+        row = row.transpose().wait()?;
+    }
+    context.upload(&row.download().wait()?).map_err(|cause| Failure::named(&vector.name, cause))
 }
 
 /// In the fewest digits that name the value in its own type. JSON has no number for `inf`, `-inf`

@@ -1,34 +1,20 @@
-//! `wgsparse gram`. An array file lists column after column, so this computes the transposed
-//! result, Y's rows with X's, in panels of rows. An X over a binding goes in [tiles](crate::tiles).
+//! `wgsparse gram`.
 
-use std::time::Duration;
+use wgsparse::{GramProduct, Scalar, ScalarKind, with_scalar};
 
-use wgsparse::{Csr, GramKernel, Matrix, Scalar, Semiring, reference};
-
-use crate::allocate::try_collect;
 use crate::args::Gram;
-use crate::engine::HOST_PANEL_BYTES;
 use crate::failure::{Failure, Result};
 use crate::input::{Input, widening_advice};
-use crate::measurement::{Measurement, Work, timed};
-use crate::numbering::Numbering;
-use crate::operand::Uploader;
+use crate::measurement::Measurement;
 use crate::output::Output;
-use crate::run::{Panel, Run, Stream, dense_size};
+use crate::progress::Progress;
 use crate::runner::Runner;
-use crate::summary::Operation;
-use crate::tiles::{cell_bytes, column_panels, row_blocks};
-
-/// The host transposes X for each panel, so a panel has at least this many cells for each of its entries.
-const CELLS_PER_ENTRY: u64 = 4;
+use crate::summary::{Operation, method_name};
 
 pub fn run(args: &Gram) -> Result<()> {
-    run_by(Runner::open(&args.options, args.output.as_deref())?, args)
-}
-
-pub(super) fn run_by(runner: Runner, args: &Gram) -> Result<()> {
+    let runner = Runner::open(&args.options, args.output.as_deref(), ScalarKind::F64)?;
     runner.output.iter().try_for_each(Output::check_takes_dense)?;
-    let (operation, measurement) = with_scalar!(runner.choose_scalar(), gram(args, &runner))?;
+    let (operation, measurement) = with_scalar!(runner.scalar, T => gram::<T>(args, &runner))?;
     runner.report(operation, measurement)
 }
 
@@ -43,39 +29,13 @@ fn gram<T: Scalar>(args: &Gram, runner: &Runner) -> Result<(Operation, Measureme
     let operation = Operation {
         formula: Some(("kernel", args.kernel_name())),
         gamma: args.gamma(width),
-        ..Operation::new(T::KIND, runner.engine.method_name(args.method), operands.collect())
+        ..Operation::new(T::KIND, method_name(&runner.context, args.method), operands.collect())
     };
-    let whole = x.rows.max(y.rows);
-    let (numbering, [x, y]) = Numbering::squeeze([x, y], whole)?;
-    let products = products(&x.matrix, &y.matrix)?;
-    let mut measurement = match runner.engine.context() {
-        None => runner
-            .matrix(&numbering, &options, |_| Ok(on_host(args, [&x.matrix, &y.matrix], kernel)))?,
-        Some(gpu) => {
-            let mut uploader = Uploader::new(gpu, false);
-            let (engine, shape) = (&runner.engine, (x.matrix.rows(), y.matrix.rows()));
-            let put = &mut |rows| uploader.upload(&x.slice_rows(rows)?);
-            let blocks = row_blocks::<T, _>(engine, 0..shape.0, put)?;
-            if let [x] = &blocks[..] {
-                let y = uploader.upload(&y)?;
-                drop(uploader);
-                runner.matrix(&numbering, &options, |is_timed| {
-                    in_panels(args, [x, &y], kernel, is_timed)
-                })?
-            } else {
-                let memory = args.options.common.memory;
-                let cuts = (column_panels::<T>(engine, memory, shape, y.matrix.nnz()))
-                    .map(|rows| uploader.upload(&y.slice_rows(rows)?))
-                    .collect::<Result<Vec<_>>>()?;
-                drop(uploader);
-                runner.matrix(&numbering, &options, |is_timed| {
-                    Ok(in_tiles(args, [&blocks, &cuts], kernel, is_timed))
-                })?
-            }
-        }
-    };
-    measurement.work.products = products;
-    Ok((operation, measurement))
+    let gram =
+        GramProduct::new(&x.matrix, &y.matrix).kernel(kernel).method(args.method).by_columns();
+    let gram = args.options.common.memory.into_iter().fold(gram, GramProduct::memory);
+    let prepared = Progress::new("uploading").during(|| gram.prepare(&runner.context).wait())?;
+    Ok((operation, runner.matrix::<T>(&prepared, &options)?))
 }
 
 fn shared_width<T: Scalar>(args: &Gram, x: &Input<T>, y: &Input<T>) -> Result<usize> {
@@ -105,90 +65,4 @@ fn shared_width<T: Scalar>(args: &Gram, x: &Input<T>, y: &Input<T>) -> Result<us
         )));
     }
     Ok(x_width)
-}
-
-fn on_host<'a, T: Scalar>(args: &Gram, [x, y]: [&'a Csr<T>; 2], kernel: GramKernel) -> Run<'a, T> {
-    let bytes = args.options.common.memory.unwrap_or(HOST_PANEL_BYTES);
-    let cells = (bytes / size_of::<T>() as u64).max(x.nnz() as u64 * CELLS_PER_ENTRY);
-    let rows = (cells / x.rows().max(1) as u64).min(y.rows() as u64).max(1) as usize;
-    let mut firsts = (0..y.rows()).step_by(rows);
-    Run::Dense(Stream::new(
-        dense_size(x.rows(), y.rows()),
-        Duration::ZERO,
-        Work::default(),
-        move |_| {
-            let Some(first) = firsts.next() else { return Ok(None) };
-            let some = y.slice_rows(first..y.rows().min(first + rows))?;
-            Ok(Some(Panel::on_host(
-                reference::gram(&some, x, kernel, &Semiring::PLUS_TIMES)?,
-                true,
-            )))
-        },
-    ))
-}
-
-/// Applies `--method`, and what `held` bytes leave of `--memory`.
-fn with_options<'a, T: Scalar>(
-    gram: wgsparse::Gram<'a, T>,
-    args: &Gram,
-    held: u64,
-) -> wgsparse::Gram<'a, T> {
-    let gram = gram.method(args.method);
-    match args.options.common.memory {
-        Some(bytes) => gram.memory(bytes.saturating_sub(held)),
-        None => gram,
-    }
-}
-
-fn in_panels<T: Scalar>(
-    args: &Gram,
-    [x, y]: [&Matrix<T>; 2],
-    kernel: GramKernel,
-    time_kernels: bool,
-) -> Result<Run<'static, T>> {
-    let gram = with_options(y.gram(x), args, 0).kernel(kernel).time_kernels(time_kernels);
-    let (mut panels, time) = timed(|| Ok(gram.panels().wait()?))?;
-    Ok(Run::Dense(Stream::new(
-        dense_size(x.rows(), y.rows()),
-        time,
-        Work::default(),
-        move |work| {
-            let panel = panels.next_panel().wait()?;
-            if panel.is_none() {
-                *work = panels.report().into();
-            }
-            Ok(panel.map(|cells| Panel::on_device(vec![cells], true)))
-        },
-    )))
-}
-
-/// For an X that is too large for a binding, and comes in blocks of rows. Y's rows are cut by panel.
-fn in_tiles<'a, T: Scalar>(
-    args: &'a Gram,
-    [blocks, cuts]: [&'a [Matrix<T>]; 2],
-    kernel: GramKernel,
-    time_kernels: bool,
-) -> Run<'a, T> {
-    let [rows, cols] = [blocks, cuts].map(|parts| parts.iter().map(Matrix::rows).sum());
-    let mut cuts = cuts.iter();
-    Run::Dense(Stream::new(dense_size(rows, cols), Duration::ZERO, Work::default(), move |work| {
-        let Some(y) = cuts.next() else { return Ok(None) };
-        let (mut tiles, mut held) = (Vec::new(), 0);
-        for x in blocks {
-            let gram =
-                with_options(x.gram(y), args, held).kernel(kernel).time_kernels(time_kernels);
-            let (tile, report) = gram.reported().wait()?;
-            held += x.rows() as u64 * y.rows() as u64 * cell_bytes::<T>();
-            work.add(&report);
-            tiles.push(tile);
-        }
-        Ok(Some(Panel::on_device(tiles, false)))
-    }))
-}
-
-/// The pairs of an entry of X and an entry of Y in one column, which no method counts.
-fn products<T: Scalar>(x: &Csr<T>, y: &Csr<T>) -> Result<u64> {
-    let mut counts = try_collect(y.cols(), std::iter::repeat(0u32))?;
-    y.columns().iter().for_each(|&column| counts[column as usize] += 1);
-    Ok(x.columns().iter().map(|&column| u64::from(counts[column as usize])).sum())
 }

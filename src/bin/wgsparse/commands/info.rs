@@ -2,7 +2,7 @@
 
 use indicatif::HumanCount;
 use wgsparse::io::Structure;
-use wgsparse::{Scalar, ScalarKind};
+use wgsparse::{Scalar, ScalarKind, with_scalar};
 
 use crate::args::Info;
 use crate::console;
@@ -14,7 +14,8 @@ use crate::summary::Summary;
 
 pub fn run(args: &Info) -> Result<()> {
     let read_as = args.options.scalar.unwrap_or(ScalarKind::F64);
-    let ((operand, scalar, structure), time) = timed(|| with_scalar!(read_as, inspect(args)))?;
+    let ((operand, scalar, structure), time) =
+        timed(|| with_scalar!(read_as, T => inspect::<T>(args)))?;
     let Structure { symmetry, shortest_row, mean_row, longest_row, empty_rows, .. } = structure;
     if args.options.json {
         let mut object = Summary::on_host("info", scalar, &operand, time).json(false);

@@ -8,6 +8,4 @@ pub mod gram;
 pub mod info;
 pub mod multiply;
 pub mod spy;
-#[cfg(test)]
-mod tests;
 pub mod triangles;

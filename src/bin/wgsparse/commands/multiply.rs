@@ -1,31 +1,29 @@
 //! `wgsparse multiply`.
 
-use wgsparse::Scalar;
+use wgsparse::{Scalar, ScalarKind, with_scalar};
 
 use crate::args::Multiply;
 use crate::failure::Result;
 use crate::measurement::Measurement;
-use crate::product::{Problem, Product};
+use crate::product;
+use crate::progress::Progress;
 use crate::runner::Runner;
 use crate::summary::Operation;
 
 pub fn run(args: &Multiply) -> Result<()> {
     args.product.check()?;
-    run_by(Runner::open(&args.options, args.output.as_deref())?, args)
-}
-
-pub(super) fn run_by(runner: Runner, args: &Multiply) -> Result<()> {
-    let (operation, measurement) = with_scalar!(runner.choose_scalar(), multiply(args, &runner))?;
+    let runner = Runner::open(&args.options, args.output.as_deref(), ScalarKind::F64)?;
+    let (operation, measurement) = with_scalar!(runner.scalar, T => multiply::<T>(args, &runner))?;
     runner.report(operation, measurement)
 }
 
 fn multiply<T: Scalar>(args: &Multiply, runner: &Runner) -> Result<(Operation, Measurement)> {
-    let problem = Problem::<T>::read(&args.product, &args.options.common.reading)?;
-    let product = Product::new(&runner.engine, &problem, args.options.common.memory)?;
-    let labels = [0, 1].map(|operand| &problem.descriptions[operand].reading.labels);
+    let (product, operands) = product::read::<T>(&args.product, &args.options.common)?;
+    let prepared = Progress::new("uploading").during(|| product.prepare(&runner.context).wait())?;
+    drop(product);
+    let labels = [0, 1].map(|operand| &operands[operand].reading.labels);
     let options = (runner.write_options(labels).semiring(args.product.arithmetic.semiring.clone()))
         .best_first(args.product.top_k.is_some());
-    let measurement =
-        runner.matrix(&problem.numbering, &options, |time_kernels| product.start(time_kernels))?;
-    Ok((problem.operation(&runner.engine), measurement))
+    let measurement = runner.matrix::<T>(&prepared, &options)?;
+    Ok((product::operation::<T>(&args.product, &runner.context, operands), measurement))
 }

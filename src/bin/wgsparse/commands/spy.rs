@@ -1,6 +1,6 @@
 //! `wgsparse spy`.
 
-use wgsparse::{Scalar, ScalarKind};
+use wgsparse::{Context, Scalar, ScalarKind, with_scalar};
 
 use crate::args::Spy;
 use crate::description::Description;
@@ -19,7 +19,7 @@ pub fn run(args: &Spy) -> Result<()> {
     let is_png = output.extension().is_none_or(|extension| extension == "png");
     require(is_png, "the picture is a PNG: give it a name that ends in .png")?;
     let scalar = options.scalar.unwrap_or(ScalarKind::Bool);
-    let ((operand, picture), time) = timed(|| with_scalar!(scalar, spy(args, &output)))?;
+    let ((operand, picture), time) = timed(|| with_scalar!(scalar, T => spy::<T>(args, &output)))?;
     let (width, height) = picture.pixels();
     if options.json {
         let mut object = Summary::on_host("spy", scalar, &operand, time).json(false);
@@ -32,11 +32,12 @@ pub fn run(args: &Spy) -> Result<()> {
 
 fn spy<T: Scalar>(args: &Spy, output: &Output) -> Result<(Description, Picture)> {
     let request = Request { path: &args.a, is_mask: args.options.scalar.is_none() };
-    let input =
-        Input::<T>::read(request, &args.options.reading.options())?.without_array_zeros()?;
+    let input = Input::<T>::read(request, &args.options.reading.options())?;
     let _progress = Progress::new("drawing");
-    let places = input.entries().map(|(row, column, _)| (row, column));
-    let picture = Picture::new(input.shape(), args.size, places)?;
+    let places = Context::host().upload_any(&input.places()?)?.download_hypersparse().wait()?;
+    let place = |(row, column, _)| (places.row_numbers()[row as usize], column);
+    let picture =
+        Picture::new(input.shape(), args.size, places.stored_rows().triplets().map(place));
     output.write_with(|sink| picture.write_png(sink).map_err(|cause| output.failure(cause)))?;
     Ok((input.description(), picture))
 }

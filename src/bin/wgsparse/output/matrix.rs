@@ -3,15 +3,13 @@
 use wgsparse::io::{
     AnyMatrix, DenseWriter, Labels, OutputFormat, WriteOptions, Writer, write_npz_to,
 };
-use wgsparse::{Csr, Scalar};
+use wgsparse::{PanelStack, Scalar};
 
 use super::Output;
 use crate::console::notice;
 use crate::failure::{Result, require};
 use crate::measurement::Size;
-use crate::numbering::{Numbering, check_whole};
 use crate::progress::Progress;
-use crate::run::{Columns, join};
 
 impl Output {
     /// How to write a matrix whose rows and columns have these labels.
@@ -35,54 +33,40 @@ impl Output {
         WriteOptions::new(self.format).labels(rows.clone(), cols.clone())
     }
 
-    /// `size` is in the files' numbering, and the panels are in `numbering`. `progress` takes a step
-    /// for each line.
+    /// From panels of rows. `progress` takes a step for each line.
     pub fn write_sparse<T: Scalar>(
         &self,
         (rows, cols, nnz): Size,
-        panels: impl Iterator<Item = Result<Csr<T>>>,
-        numbering: &Numbering,
+        mut panels: impl Iterator<Item = Result<AnyMatrix<T>>>,
         options: &WriteOptions,
         progress: &Progress,
     ) -> Result<()> {
-        let (shape, failure) = ((rows, cols), |cause| self.failure(cause));
+        let failure = |cause| self.failure(cause);
         if self.format == OutputFormat::Npz {
-            check_whole("the number of rows of an .npz, nearly all empty,", rows, nnz)?;
-            let mut whole = join((numbering.rank(rows), numbering.rank(cols), nnz), panels)?;
-            if !numbering.keeps(shape) {
-                let expanded = AnyMatrix::Hypersparse(numbering.expand(&whole, 0, shape)?);
-                whole = expanded.into_csr().map_err(failure)?;
-            }
-            return self.write_with(|sink| write_npz_to(sink, &whole).map_err(failure));
+            let mut stack = PanelStack::new(rows, cols, nnz).map_err(failure)?;
+            panels.try_for_each(|panel| stack.push(panel?).map_err(failure))?;
+            return self.write_with(|sink| write_npz_to(sink, &stack.finish()?).map_err(failure));
         }
         self.write_with(|sink| {
             let mut writer =
                 Writer::with_options(progress.count_lines(sink), rows, cols, nnz, options)
                     .map_err(failure)?;
-            let mut first = 0;
             for panel in panels {
-                let panel = panel?;
-                match numbering.keeps(shape) {
-                    true => writer.write_panel(&panel),
-                    false if panel.rows() == 0 => Ok(()),
-                    false => writer.write_hypersparse(&numbering.expand(&panel, first, shape)?),
+                match panel? {
+                    AnyMatrix::Hypersparse(panel) => writer.write_hypersparse(&panel),
+                    panel => writer.write_panel(&panel.into_csr()?),
                 }
                 .map_err(failure)?;
-                first += panel.rows();
-            }
-            if first == 0 {
-                let all = numbering.expand(&Csr::from_triplets(0, 0, [])?, 0, shape)?;
-                writer.write_hypersparse(&all).map_err(failure)?;
             }
             writer.finish().map(drop).map_err(failure)
         })
     }
 
-    /// `progress` takes a step for each line.
+    /// From row panels of the transpose. `progress` takes a step for each line.
     pub fn write_dense<T: Scalar>(
         &self,
         (rows, cols, _): Size,
-        panels: impl Iterator<Item = Result<Columns<T>>>,
+        panels: impl Iterator<Item = Result<AnyMatrix<T>>>,
         options: &WriteOptions,
         progress: &Progress,
     ) -> Result<()> {
@@ -93,11 +77,9 @@ impl Output {
                 DenseWriter::with_options(progress.count_lines(sink), rows, cols, options)
                     .map_err(failure)?;
             for panel in panels {
-                match panel? {
-                    Columns { cells, is_transposed: true } => writer.write_transposed(&cells),
-                    Columns { cells, is_transposed: false } => writer.write_columns(&cells),
+                if let AnyMatrix::Dense(panel) = panel? {
+                    writer.write_transposed(&panel).map_err(failure)?;
                 }
-                .map_err(failure)?;
             }
             writer.finish().map(drop).map_err(failure)
         })

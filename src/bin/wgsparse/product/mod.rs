@@ -1,113 +1,61 @@
-//! A product as the user asked for it, and the same on one engine, to be run any number of times.
+//! A product as the user asked for it.
 
-mod dense;
 mod shapes;
-mod sparse;
 
-use shapes::result_shape;
-use wgsparse::{Method, Scalar, Semiring};
+use shapes::check_shapes;
+use wgsparse::{Context, Method, Product, Scalar};
 
 use crate::args;
 use crate::description::Description;
-use crate::engine::Engine;
 use crate::failure::{Result, require};
 use crate::input::Input;
 use crate::load::Request;
-use crate::numbering::Numbering;
-use crate::operand::Operand;
-use crate::run::Run;
-use crate::summary::Operation;
+use crate::summary::{Operation, method_name};
 
-/// The operands on the host, with the options that depend on the scalar.
-pub struct Problem<'a, T> {
-    pub args: &'a args::Product,
-    pub a: Operand<T>,
-    pub b: Operand<T>,
-    mask: Option<Operand<T>>,
-    semiring: &'a Semiring,
-    pub threshold: Option<T>,
-    pub numbering: Numbering,
-    /// Of A, B and any mask.
-    pub descriptions: Vec<Description>,
-    /// The result's, in the files' numbering.
-    shape: (usize, usize),
-    /// Whether the result is.
-    is_dense: bool,
+/// Reads the operands, and gives the product with the descriptions of A, B and any mask.
+pub fn read<T: Scalar>(
+    args: &args::Product,
+    common: &args::Common,
+) -> Result<(Product, Vec<Description>)> {
+    // Wrong usage is reported before any long read.
+    let semiring = args.arithmetic.semiring_on::<T>()?;
+    let threshold = args.threshold::<T>()?;
+    let mut requests = vec![Request::values(&args.a), Request::values(&args.b)];
+    if let Some(path) = &args.mask {
+        // An operand can serve as its own mask, unless the mask's values are to count.
+        let is_operand = requests.iter().any(|other| other.is_same(Request::values(path)));
+        requests.push(Request { path, is_mask: args.mask_values || !is_operand });
+    }
+    let options = common.reading.options().semiring(semiring.clone());
+    let inputs = Input::<T>::read_together(&requests, &options)?;
+    let (a, b, mask) = (&inputs[0], &inputs[1], inputs.get(2));
+    check_shapes(args, [a, b], mask)?;
+
+    let mut product = Product::new(a.factor(args.transpose_a), b.factor(args.transpose_b));
+    product = product.semiring(semiring.clone()).method(args.method).by_columns();
+    product = mask.into_iter().fold(product, |product, mask| product.mask(&mask.matrix));
+    product = threshold.into_iter().fold(product, Product::threshold);
+    product = args.top_k.into_iter().fold(product, Product::top_k);
+    product = common.memory.into_iter().fold(product, Product::memory);
+    let flags: [(_, fn(_) -> _); 3] = [
+        (args.mask_values, Product::by_value),
+        (args.complement, Product::complement),
+        (args.no_diagonal, Product::no_diagonal),
+    ];
+    product =
+        flags.into_iter().filter(|flag| flag.0).fold(product, |product, flag| flag.1(product));
+    require(
+        !product.is_dense() || args.method == Method::Auto,
+        "--method chooses among sparse products, and with an array operand this result is dense",
+    )?;
+    Ok((product, inputs.iter().map(Input::description).collect()))
 }
 
-impl<'a, T: Scalar> Problem<'a, T> {
-    pub fn read(args: &'a args::Product, reading: &args::Reading) -> Result<Self> {
-        // Wrong usage is reported before any long read.
-        let semiring = args.arithmetic.semiring_on::<T>()?;
-        args.threshold::<T>()?;
-        let mut requests = vec![Request::values(&args.a), Request::values(&args.b)];
-        if let Some(path) = &args.mask {
-            // An operand can serve as its own mask, unless the mask's values are to count.
-            let is_operand = requests.iter().any(|other| other.is_same(Request::values(path)));
-            requests.push(Request { path, is_mask: args.mask_values || !is_operand });
-        }
-        let options = reading.options().semiring(semiring.clone());
-        let mut inputs = Input::read_together(&requests, &options)?;
-        Self::new(args, [inputs.remove(0), inputs.remove(0)], inputs.pop())
-    }
-
-    pub fn new(
-        args: &'a args::Product,
-        [a, b]: [Input<T>; 2],
-        mask: Option<Input<T>>,
-    ) -> Result<Self> {
-        let shape = result_shape(args, [&a, &b], mask.as_ref())?;
-        let is_dense = (a.is_dense || b.is_dense) && args.keeps_all();
-        require(
-            !is_dense || args.method == Method::Auto,
-            "--method chooses among sparse products, and with an array operand this result is dense",
-        )?;
-        let descriptions = [&a, &b].into_iter().chain(&mask).map(Input::description).collect();
-        let mask = mask.map(Input::without_array_zeros).transpose()?;
-        let (has_mask, mask) = (mask.is_some(), mask.unwrap_or_else(|| a.clone()));
-        let whole = if is_dense { shape.0.max(shape.1) } else { 0 };
-        let (numbering, [a, b, mask]) = Numbering::squeeze([a, b, mask], whole)?;
-        let (semiring, threshold) = (&args.arithmetic.semiring, args.threshold()?);
-        Ok(Self {
-            args,
-            a,
-            b,
-            mask: has_mask.then_some(mask),
-            semiring,
-            threshold,
-            numbering,
-            descriptions,
-            shape,
-            is_dense,
-        })
-    }
-
-    pub fn operation(&self, engine: &Engine) -> Operation {
-        let formula = Some(("semiring", self.semiring.to_string()));
-        let method = engine.method_name(self.args.method);
-        Operation { formula, ..Operation::new(T::KIND, method, self.descriptions.clone()) }
-    }
-}
-
-pub enum Product<'a, T: Scalar> {
-    Sparse(sparse::Product<'a, T>),
-    Dense(dense::Product<T>),
-}
-
-impl<'a, T: Scalar> Product<'a, T> {
-    /// Moves the operands to where the engine computes.
-    pub fn new(engine: &'a Engine, problem: &'a Problem<T>, memory: Option<u64>) -> Result<Self> {
-        match problem.is_dense {
-            true => dense::Product::new(engine, problem, memory).map(Self::Dense),
-            false => sparse::Product::new(engine, problem, memory).map(Self::Sparse),
-        }
-    }
-
-    /// Counts the product. Its panels are computed as they are asked for.
-    pub fn start(&self, time_kernels: bool) -> Result<Run<'_, T>> {
-        match self {
-            Self::Sparse(product) => product.start(time_kernels).map(Run::Sparse),
-            Self::Dense(product) => Ok(Run::Dense(product.start(time_kernels))),
-        }
-    }
+pub fn operation<T: Scalar>(
+    args: &args::Product,
+    context: &Context,
+    operands: Vec<Description>,
+) -> Operation {
+    let formula = Some(("semiring", args.arithmetic.semiring.to_string()));
+    Operation { formula, ..Operation::new(T::KIND, method_name(context, args.method), operands) }
 }

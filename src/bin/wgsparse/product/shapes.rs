@@ -1,16 +1,16 @@
-//! The shape of a product, or what would make its operands fit.
+//! Which options would make a product's operands fit, where they do not.
 
-use wgsparse::{Hypersparse, Scalar};
+use wgsparse::Scalar;
 
 use crate::args::Product;
 use crate::failure::{Failure, Result};
 use crate::input::{Input, widening_advice};
 
-pub fn result_shape<T: Scalar>(
+pub fn check_shapes<T: Scalar>(
     args: &Product,
     [a, b]: [&Input<T>; 2],
     mask: Option<&Input<T>>,
-) -> Result<(usize, usize)> {
+) -> Result<()> {
     let oriented =
         |(rows, cols), is_transposed| if is_transposed { (cols, rows) } else { (rows, cols) };
     let (rows, a_inner) = oriented(a.shape(), args.transpose_a);
@@ -34,9 +34,6 @@ pub fn result_shape<T: Scalar>(
              sizes differ{advice}{widening}"
         )));
     }
-    // A transpose can have one row more than any matrix may.
-    Hypersparse::<T>::from_triplets(rows, cols, [])
-        .map_err(|cause| Failure::named("the product", cause))?;
     match mask.map(Input::shape) {
         Some(found) if found != (rows, cols) => Err(Failure::Shapes(format!(
             "the mask is {}×{}, but the product is {rows}×{cols}{}",
@@ -44,6 +41,6 @@ pub fn result_shape<T: Scalar>(
             found.1,
             if found == (cols, rows) { "; the mask's transpose would fit" } else { "" }
         ))),
-        _ => Ok((rows, cols)),
+        _ => Ok(()),
     }
 }
