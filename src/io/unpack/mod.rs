@@ -3,7 +3,7 @@
 mod tarball;
 mod zstd;
 
-use std::io::{BufReader, Read};
+use std::io::{self, BufReader, ErrorKind, Read};
 
 use bzip2::read::MultiBzDecoder;
 use flate2::read::MultiGzDecoder;
@@ -52,5 +52,11 @@ pub(super) fn unpack(
         _ => return visit(&start, &mut source),
     };
     packing.push(name.into());
-    unpack(&mut inner, packing, visit)
+    unpack(&mut inner, packing, visit).map_err(|error| match error {
+        Error::Io(error) if error.kind() == ErrorKind::UnexpectedEof => {
+            let cause = format!("the file is cut short: its {name} data ends early");
+            io::Error::new(ErrorKind::UnexpectedEof, cause).into()
+        }
+        other => other,
+    })
 }

@@ -24,9 +24,18 @@ impl<R: BufRead> Frames<R> {
             })) => {
                 let skipped =
                     io::copy(&mut (&mut self.source).take(length.into()), &mut io::sink())?;
-                if skipped == length.into() { Ok(()) } else { Err(damaged("it ends early")) }
+                if skipped == length.into() { Ok(()) } else { Err(ErrorKind::UnexpectedEof.into()) }
             }
-            started => started.map_err(damaged),
+            started => started.map_err(|cause| self.fault(cause)),
+        }
+    }
+
+    /// The decoder reports the end of its source as it does any other fault.
+    fn fault(&mut self, cause: impl std::fmt::Display) -> io::Error {
+        match self.source.fill_buf() {
+            Ok([]) => ErrorKind::UnexpectedEof.into(),
+            Ok(_) => damaged(cause),
+            Err(error) => error,
         }
     }
 }
@@ -37,7 +46,8 @@ impl<R: BufRead> Read for Frames<R> {
             let stated = self.decoder.get_checksum_from_data();
             if !self.decoder.is_finished() {
                 let one = BlockDecodingStrategy::UptoBlocks(1);
-                self.decoder.decode_blocks(&mut self.source, one).map_err(damaged)?;
+                let decoded = self.decoder.decode_blocks(&mut self.source, one);
+                decoded.map_err(|_| self.fault("a block is damaged"))?;
             } else if stated.is_some() && stated != self.decoder.get_calculated_checksum() {
                 return Err(damaged("its checksum is wrong"));
             } else if self.source.fill_buf()?.is_empty() {
