@@ -21,6 +21,10 @@ const QUERY: &[u8] = b"qid";
 struct Rows<T> {
     count: u32,
     features: Vec<Triplet<T>>,
+    /// Some row has no label or several.
+    is_multi_label: bool,
+    /// The number and the row of each line that is one space.
+    spaces: Vec<(u64, u32)>,
 }
 
 /// Whether a file starts with a label alone, or has a feature in one of its first two lines.
@@ -51,12 +55,17 @@ pub(super) fn read<T: Scalar>(
         && preamble.second().is_some();
     match task.reading.has_header {
         true => preamble.rewind_past(first, lines),
-        false => preamble.rewind_to(first, lines),
+        false => preamble.rewind(lines),
     }
     let values = task.expect(Values::Undeclared);
-    let (mut batches, mut rows, mut cols) = (Vec::new(), 0, 0);
+    let (mut batches, mut rows, mut cols) = (Vec::new(), 0u32, 0);
+    let (mut has_label_lists, mut space_count, mut first_space) = (false, 0, None);
     let accept = |_: &Chunk, parsed| {
-        let Rows { count, mut features } = parsed?;
+        let Rows { count, mut features, is_multi_label, spaces } = parsed?;
+        has_label_lists |= is_multi_label;
+        space_count += spaces.len() as u32;
+        first_space =
+            first_space.or(spaces.first().map(|&(line, row)| (line, rows.saturating_add(row))));
         Csr::<T>::check_shape(u64::from(rows) + u64::from(count), 0)?;
         for (row, index, _) in &mut features {
             *row += rows;
@@ -67,6 +76,14 @@ pub(super) fn read<T: Scalar>(
         Ok(())
     };
     parse_chunks(lines, |chunk| parse::<T>(chunk, values), accept)?;
+    if let Some((line, row)) = first_space.filter(|_| !has_label_lists) {
+        rows -= space_count;
+        if row < rows {
+            let cause = "a line of one space may be a row with no labels and no features: if so \
+                         write a 0 on it, and otherwise remove it";
+            return Err(Error::at_line(line, cause));
+        }
+    }
     if cols == 0 && task.options.format.is_none() && task.options.features.is_none() {
         let cause = format!(
             "every line has one number: give --format table for a vector, or --format libsvm for \
@@ -92,8 +109,16 @@ fn stated_base(comment: Line) -> Option<u32> {
 
 fn parse<T: Scalar>(chunk: &Chunk, values: Values) -> Result<Rows<T>> {
     let features = try_with_capacity(memchr::memchr_iter(b':', &chunk.text).count())?;
-    let mut rows = Rows { count: 0, features };
-    chunk.for_each_line(|line| rows.push(line, values))?;
+    let mut rows = Rows { count: 0, features, is_multi_label: false, spaces: Vec::new() };
+    for (number, line) in chunk.numbered_lines() {
+        // scikit-learn writes this for a multi-label row that has nothing.
+        if matches!(line, b" \n" | b" \r\n") {
+            rows.spaces.push((number, rows.count));
+            rows.count += 1;
+        } else if let line @ [_, ..] = data(line) {
+            rows.push(line, values).map_err(|cause| Error::at_line(number, cause))?;
+        }
+    }
     Ok(rows)
 }
 
@@ -103,6 +128,7 @@ impl<T: Scalar> Rows<T> {
         if !are_labels(labels) {
             return Err(format!("the LIBSVM label {} is not a number", quote(labels)));
         }
+        self.is_multi_label |= labels.is_empty() || labels.contains(&b',');
         for field in fields(features) {
             let (key, value) = pair(field).ok_or_else(|| {
                 format!("expected a LIBSVM feature INDEX:VALUE, found {}", quote(field))

@@ -88,3 +88,10 @@ fn shared_data_libsvm_files_have_their_sizes() {
         assert_eq!((x.rows(), x.cols(), x.nnz()), size);
     }
 }
+
+#[test]
+fn a_line_of_one_space_is_a_row_of_a_multi_label_file() {
+    assert_read(&plain(), &[" \n0,1 1:5\n \n\n1 1:6\n \n"], &[".; 5; .; 6; ."]);
+    assert_read(&plain(), &["1 1:5\n \n \n"], &["5"]);
+    assert_refused(parse::<f64>("1 1:5\n \n0 1:6\n"), 2, "a line of one space");
+}

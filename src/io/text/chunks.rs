@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{Cause, Lines, data};
-use crate::{Error, Result};
+use super::Lines;
+use crate::Result;
 
 const CHUNK_BYTES: usize = if cfg!(test) { 1 << 10 } else { 1 << 18 };
 const CHUNK_ITEMS: usize = if cfg!(test) { 1 << 6 } else { 1 << 14 };
@@ -25,12 +25,9 @@ impl Chunk {
         (self.lines.end - self.lines.start) as usize
     }
 
-    /// Visits the [`data`] of each line that has any, and gives a fault its line's number.
-    pub fn for_each_line(&self, mut visit: impl FnMut(&[u8]) -> Result<(), Cause>) -> Result<()> {
-        let lines = self.lines.clone().zip(self.text.split(|&byte| byte == b'\n').map(data));
-        lines
-            .filter(|(_, data)| !data.is_empty())
-            .try_for_each(|(line, data)| visit(data).map_err(|cause| Error::at_line(line, cause)))
+    /// Each line with its end, after its number.
+    pub fn numbered_lines(&self) -> impl Iterator<Item = (u64, &[u8])> {
+        self.lines.clone().zip(self.text.split_inclusive(|&byte| byte == b'\n'))
     }
 }
 

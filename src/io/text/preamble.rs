@@ -74,6 +74,11 @@ impl Preamble {
         lines.filter(|line| matches!(line.text.trim_ascii_start(), [b'#' | b'%', ..]))
     }
 
+    /// Makes `lines` start again.
+    pub fn rewind(&self, lines: &mut Lines) {
+        lines.put_back(&self.text, 1);
+    }
+
     /// Makes `lines` give this line and the later ones again.
     pub fn rewind_to(&self, line: Line, lines: &mut Lines) {
         lines.put_back(&self.text[line.start..], line.number);
