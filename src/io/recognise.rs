@@ -3,11 +3,12 @@
 use std::io::{BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use memchr::memmem;
 
 use super::listing::Content;
 use super::matrix_market::{self, Banner};
 use super::operands::Task;
-use super::text::{Lines, Preamble, quote};
+use super::text::{LineEnds, Lines, Preamble, quote};
 use super::{FileFormat, edge_list, libsvm, numpy, table};
 use crate::{Error, Result, Scalar};
 
@@ -27,12 +28,22 @@ pub(super) fn read<T: Scalar>(
         let mut bytes = Vec::new();
         source.read_to_end(&mut bytes)?;
         return match format {
+            FileFormat::Npz if is_plain_zip(&bytes) => Err(Error::InvalidMatrix(
+                "the zip archive is not from scipy.sparse.save_npz: unpack it, and give the file \
+                 inside"
+                    .into(),
+            )),
             FileFormat::Npz => numpy::read_npz(&bytes, task).map(Content::Listed),
             _ => numpy::read_npy(&bytes, task).map(Content::Dense),
         };
     }
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
-    read_text(&mut Lines::new(&mut BufReader::new(text)), task)
+    read_text(&mut Lines::new(&mut BufReader::new(LineEnds::new(BufReader::new(text))?)), task)
+}
+
+/// Whether an archive has the record that ends a whole one, and no member of NumPy's.
+fn is_plain_zip(archive: &[u8]) -> bool {
+    memmem::find(archive, b".npy").is_none() && memmem::rfind(archive, b"PK\x05\x06").is_some()
 }
 
 fn read_text<T: Scalar>(lines: &mut Lines, task: &mut Task) -> Result<Content<T>> {
@@ -46,7 +57,7 @@ fn read_text<T: Scalar>(lines: &mut Lines, task: &mut Task) -> Result<Content<T>
             let cause = format!("the file is not text in UTF-8 or marked UTF-16. {FORMATS}");
             return Err(Error::at_line(number, cause));
         } else if line.contains(&b'\r') {
-            let cause = "the lines end in a lone CR: convert them to LF or CRLF";
+            let cause = "a line ends in a lone CR: convert all line ends to LF or CRLF";
             return Err(Error::at_line(number, cause));
         } else if let Some(banner) = Banner::parse(line) {
             if let Some(first) = preamble.first() {

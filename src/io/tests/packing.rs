@@ -69,6 +69,28 @@ fn a_cut_file_is_refused_wherever_it_ends() {
 }
 
 #[test]
+fn a_cut_file_is_called_so() {
+    let edges: String = (0..300).map(|vertex| format!("{vertex} 1\n")).collect();
+    for (name, file) in compressed(edges.as_bytes()) {
+        let message = parse::<i32>(&file[..file.len() / 2]).unwrap_err().to_string();
+        assert_eq!(message, format!("the file is cut short: its {name} data ends early"));
+    }
+}
+
+#[test]
+fn a_zip_of_text_is_to_be_unpacked() {
+    let mut file = Vec::new();
+    let mut archive = rawzip::ZipArchiveWriter::new(&mut file);
+    let (mut member, checks) = archive.new_file("a.mtx").start().unwrap();
+    let mut checked = checks.wrap(&mut member);
+    checked.write_all(MATRIX).unwrap();
+    let (_, descriptor) = checked.finish().unwrap();
+    member.finish(descriptor).unwrap();
+    archive.finish().unwrap();
+    assert!(parse::<i32>(file).unwrap_err().to_string().contains("unpack it"));
+}
+
+#[test]
 fn an_archive_gives_its_main_matrix() {
     let [(_, gzipped), ..] = compressed(MATRIX);
     for files in [

@@ -60,7 +60,7 @@ fn what_is_no_matrix_is_refused_with_what_it_is() {
     let texts: [(&[u8], _, _); 4] = [
         (b"# note\n\n", 2, "only comments"),
         (b"hello world\n", 1, "may be a header or an edge"),
-        (b"# note\r0 1\r1 2\r", 1, "lone CR"),
+        (b"# note\r0 1\r1 2\n", 1, "lone CR"),
         (b"0\0 \x001\0\n\0", 1, "not text in UTF-8"),
     ];
     for (text, line, cause) in texts {
@@ -129,4 +129,13 @@ fn errors_name_the_path_and_keep_their_variant() {
     assert!(matches!(read(), Error::InvalidMatrix(_)));
     let written = io::write(path.join("b"), &Csr::<u32>::from_picture("1"));
     assert!(matches!(check(written.unwrap_err()), Error::Io(_)));
+}
+
+#[test]
+fn lines_may_all_end_in_a_lone_cr() {
+    let banner = "%%MatrixMarket matrix coordinate real general\r2 2 1\r1 2 5";
+    for text in [banner, "source,target,weight\r0,1,5\r", "1 2:5\r-1\r"] {
+        assert_read(&plain(), &[text], &[". 5; . ."]);
+    }
+    assert_refused(parse::<f64>("0 1\r".repeat(20_000) + "0 x\r"), 20_001, "\"x\"");
 }

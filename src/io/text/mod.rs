@@ -2,6 +2,7 @@
 //! comment can be in any encoding that extends ASCII.
 
 mod chunks;
+mod line_ends;
 mod lines;
 pub(super) mod number;
 mod preamble;
@@ -9,6 +10,7 @@ mod records;
 mod separator;
 
 pub(super) use chunks::{Chunk, parse_chunks, write_chunks};
+pub(super) use line_ends::LineEnds;
 use lines::SEPARATORS;
 pub(super) use lines::{Fields, Lines, data};
 pub(super) use preamble::{Line, Preamble};
