@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::edge_list::{self, Dictionary};
 use super::listing::{Content, Listing};
+use super::shapes::Extent;
 use super::source::Origin;
 use super::values::Values;
 use super::{
@@ -55,7 +56,7 @@ pub(super) struct Task<'a> {
     pub dictionary: &'a mut Dictionary,
     pub reading: Reading,
     pub stated_base: Option<u32>,
-    is_mask: bool,
+    pub is_mask: bool,
 }
 
 impl Task<'_> {
@@ -96,6 +97,7 @@ impl<'a, T: Scalar> OperandReader<'a, T> {
         let finish = |operand| match operand {
             Operand::Whole(loaded) => Ok(loaded),
             Operand::Open(Draft { name, listing, mut reading, .. }) => {
+                reading.extent.shared = (listing.rows, listing.cols);
                 let matrix = listing.assemble(&options.semiring, &mut reading);
                 Ok(Loaded { matrix: matrix.map_err(|error| named(error, &name))?, reading })
             }
@@ -178,7 +180,10 @@ impl<T> Draft<T> {
 }
 
 fn whole<T: Scalar>(matrix: AnyMatrix<T>, reading: Reading) -> Operand<T> {
-    Operand::Whole(Loaded { reading: Reading { own_width: matrix.shape().1, ..reading }, matrix })
+    let (shape, own_width) = (matrix.shape(), matrix.shape().1);
+    let extent =
+        Extent { shared: shape, own: shape, width_alone: Some(own_width), ..Extent::default() };
+    Operand::Whole(Loaded { reading: Reading { own_width, extent, ..reading }, matrix })
 }
 
 fn drafts<T>(operands: &mut [Operand<T>], format: FileFormat) -> Vec<&mut Draft<T>> {

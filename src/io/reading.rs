@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
+use super::shapes::Extent;
 use super::values::{Values, holds};
 use super::{AnyMatrix, Columns, FileFormat};
 use crate::{Scalar, ScalarKind};
@@ -41,6 +42,7 @@ pub struct Reading {
     pub merged_repeats: u64,
     /// The number of columns before the matrix was widened to those of the other operands.
     pub own_width: usize,
+    pub(super) extent: Extent,
     pub(super) values: Values,
     /// The scalar that is closest to the type of a binary file.
     pub(super) declared_type: Option<ScalarKind>,

@@ -2,8 +2,8 @@
 
 use super::operands::Task;
 use super::text::{
-    Chunk, Dialect, Line, Lines, Preamble, Record, is_index_header, number, parse_records, quote,
-    separator,
+    Chunk, Dialect, Line, Lines, Preamble, Record, is_index_header, is_numbered_header, number,
+    parse_records, quote, separator,
 };
 use super::values::Values;
 use crate::allocate::try_with_capacity;
@@ -20,6 +20,19 @@ pub(super) fn read<T: Scalar>(
     let has_index = is_index_header(&names);
     let has_header = has_index || !names.iter().any(|name| number::is_number(name));
     let dialect = Dialect { separator, has_text: has_index };
+    let is_floats =
+        |line: Line| dialect.fields(line.text).iter().all(|field| field.contains(&b'.'));
+    if is_numbered_header(&names)
+        && !first.text.contains(&b' ')
+        && preamble.second().is_some_and(is_floats)
+    {
+        let cause = format!(
+            "{} may be the header that pandas gives unnamed columns: if so put a # before it or \
+             save with header=False, and for a row write its 0 as 0.0",
+            quote(first.text)
+        );
+        return Err(Error::at_line(first.number, cause));
+    }
     let count = if has_header {
         let second = preamble.second().ok_or_else(|| {
             let found = quote(first.text);

@@ -50,5 +50,5 @@ fn one_operand_goes_with_itself() {
 fn samples_of_two_widths_are_refused_with_the_remedy() {
     let folder = Folder::new();
     fs::write(folder.path("narrow"), "+1 1:1 2:1\n").unwrap();
-    folder.assert_fails("gram a.mtx narrow --backend host", 1, "give --features 3");
+    folder.assert_fails("gram a.mtx narrow --backend host", 1, "with --features 3");
 }

@@ -50,6 +50,24 @@ fn the_default_gamma_needs_one_width_and_is_in_the_summary() {
 }
 
 #[test]
+fn the_default_gamma_is_the_one_that_each_file_has_alone() {
+    let folder = with_files(&[("a", "1 1:1 2:2 / 1 1:3"), ("b", "1 0:1 2:1")]);
+    folder.assert_fails("gram b a --kernel rbf --backend host", 1, "b has 3 and a has 2");
+}
+
+#[test]
+fn a_list_of_rows_and_columns_is_samples_or_a_vector() {
+    let folder = with_files(&[
+        ("wide", "row,col,value / 0,0,1 / 1,9,2"),
+        ("column", "row,col,value / 0,0,1 / 3,0,2"),
+    ]);
+    assert_eq!(folder.array("gram wide --backend host"), "2 2: 1 0 0 4");
+    folder.assert_fails("gram wide --kernel rbf --backend host", 1, "give --gamma");
+    assert_eq!(folder.run("dot column column --type i32 --backend host", 0).0, "5\n");
+    assert_eq!(folder.matrix("multiply wide wide --backend host"), "10 10 1\n1 1 1\n");
+}
+
+#[test]
 #[ignore = "needs WGSPARSE_DATA"]
 fn shared_data_libsvm_sets_of_two_widths_give_a_kernel() {
     let (folder, data) = (Folder::new(), std::env::var_os("WGSPARSE_DATA").unwrap());
@@ -197,14 +215,14 @@ fn an_error_names_its_file_once() {
 
 #[test]
 fn shapes_that_do_not_fit_come_with_the_option_that_would_mend_them() {
-    let folder = with_files(&[("narrow", "1 1:1"), ("wide", "1 5:1")]);
+    let folder = with_files(&[("narrow", "1 1:1"), ("list", "1 2")]);
     folder.write("b.mtx", "4 3 0\n");
     for (operands, advice) in [
         ("a.mtx a.mtx", "fit with --transpose-a, or with --transpose-b\n"),
         ("a.mtx b.mtx", "fit with --transpose-b\n"),
         ("a.mtx b.mtx --transpose-a --transpose-b", "fit without --transpose-a\n"),
-        ("narrow wide", "narrow was widened from 1 columns"),
-        ("narrow a.mtx", "give --features 2\n"),
+        ("list a.mtx", "if list counts from 1, give --index-base 1\n"),
+        ("narrow a.mtx", "--index-base 1 (as LIBSVM does), with --features 2\n"),
     ] {
         folder.assert_fails(&format!("multiply {operands} --backend host"), 1, advice);
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use wgsparse::io::{AnyMatrix, FileFormat, Loaded, ReadOptions, Reading};
+use wgsparse::io::{AnyMatrix, Loaded, ReadOptions, Reading, fit_product};
 use wgsparse::{Csr, Scalar, reference};
 
 use crate::allocate::try_copy;
@@ -80,6 +80,30 @@ impl<T: Scalar> Input<T> {
         })
     }
 
+    /// Gives the factors of a product and its mask the shapes that their files leave open.
+    pub fn fit(
+        [a, b]: [&mut Self; 2],
+        is_transposed: [bool; 2],
+        mask: Option<&mut Self>,
+    ) -> Result<()> {
+        let factors = [(&a.reading, is_transposed[0]), (&b.reading, is_transposed[1])];
+        let (shapes, mask_shape) = fit_product(factors, mask.as_ref().map(|mask| &mask.reading));
+        a.cut_to(shapes[0])?;
+        b.cut_to(shapes[1])?;
+        mask.zip(mask_shape).map_or(Ok(()), |(mask, shape)| mask.cut_to(shape))
+    }
+
+    /// Drops the rows and columns past a shape, which are empty.
+    pub fn cut_to(&mut self, (rows, cols): (usize, usize)) -> Result<()> {
+        if (rows, cols) != self.shape() {
+            let kept = if self.row_numbers.is_some() { self.stored.rows() } else { rows };
+            let (offsets, columns, values) = self.stored.slice_rows(0..kept)?.into_parts();
+            (self.rows, self.stored) =
+                (rows, Csr::new(kept, cols, offsets, columns, values)?.into());
+        }
+        Ok(())
+    }
+
     pub fn shape(&self) -> (usize, usize) {
         (self.rows, self.stored.cols())
     }
@@ -120,19 +144,11 @@ impl<T: Scalar> Input<T> {
     }
 }
 
-/// The end of the message for two sides of different lengths, if one is a width that its file
-/// left open. Each side comes with its matrix, and whether it is that matrix's columns.
-pub fn widening_advice<T>(mut sides: [(&Input<T>, usize, bool); 2]) -> String {
-    sides.sort_by_key(|side| side.1);
-    match sides {
-        [(input, _, true), (_, longer, _)] if input.reading.format == Some(FileFormat::Libsvm) => {
-            format!("; if {} only lacks the last features, give --features {longer}", input.name)
-        }
-        [_, (input, longer, true)] if input.reading.own_width < longer => format!(
-            "; {} was widened from {} columns to suit another file of its format, which \
-             converting it first would prevent",
-            input.name, input.reading.own_width
-        ),
-        _ => String::new(),
-    }
+/// The end of the message for two sides of different lengths, if an option may mend one. Each side
+/// comes with its matrix, and whether it is that matrix's columns.
+pub fn widening_advice<T>([first, second]: [(&Input<T>, usize, bool); 2]) -> String {
+    let advice = [(first, second.1), (second, first.1)].map(|((input, _, is_columns), wanted)| {
+        input.reading.advice_for_length(&input.name, is_columns, wanted)
+    });
+    advice.into_iter().flatten().map(|advice| format!("; {advice}")).collect()
 }

@@ -1,14 +1,9 @@
 //! Which fields of a line are the source, the target and the weight.
 
-use crate::io::text::{Cause, data, quote};
+use super::vocabulary::{Meaning, SOURCES, TARGETS, WEIGHTS, ends, mentions, named};
+use crate::io::text::{Cause, number, quote};
 use crate::io::{Column, Columns};
 
-/// What headers call the columns of sources, of targets and of weights.
-const NAMES: [&[&str]; 3] = [
-    &["source", "src", "from", "u", "row"],
-    &["target", "dst", "to", "destination", "v", "col", "column"],
-    &["weight", "weights", "w", "value", "values", "val", "data"],
-];
 const CHOOSE: &str = "give --columns SOURCE,TARGET or --columns SOURCE,TARGET,WEIGHT";
 
 /// The places of the fields, counted from 0.
@@ -53,21 +48,50 @@ impl Places {
 
     /// The places that a header gives, over lines of `count` fields.
     pub fn by_name(names: &[Vec<u8>], count: usize) -> Result<Self, Cause> {
-        let [sources, targets, weights] = [0, 1, 2].map(|role| with_role(names, role));
+        let ([sources, targets], weights) = (ends(names), named(names, WEIGHTS));
+        let is_reversed = matches!(names, [first, second] if mentions(TARGETS, first) && mentions(SOURCES, second));
         let header = quote(&names.join(&b','));
         match (&sources[..], &targets[..], &weights[..]) {
             (&[source], &[target], &[weight]) => Ok(Self { source, target, weight: Some(weight) }),
-            (&[source], &[target], []) => {
-                match names.iter().find(|name| plain(name).contains("weight")) {
-                    Some(name) => Err(format!("{} may be the weight: {CHOOSE}", quote(name))),
-                    None => Ok(Self { source, target, weight: None }),
-                }
+            (&[source], &[target], []) => Ok(Self { source, target, weight: None }),
+            ([], [], []) if count == 2 && is_reversed => {
+                Ok(Self { source: 1, target: 0, weight: None })
             }
             ([] | [0], [] | [1], []) if count == 2 => Ok(Self::in_order(2)),
             ([1], [], []) | ([], [0], []) if count == 2 && names.len() == 2 => {
                 Ok(Self { source: 1, target: 0, weight: None })
             }
             _ => Err(format!("the header {header} does not say which column is which: {CHOOSE}")),
+        }
+    }
+
+    /// Refuses to go without weights beside a column of numbers such as `cost`. Whether a mask has
+    /// an entry does not depend on them, so it takes the only such column.
+    pub fn mind_quantities(
+        self,
+        names: &[Vec<u8>],
+        edge: &[Vec<u8>],
+        is_mask: bool,
+    ) -> Result<Self, Cause> {
+        if self.weight.is_some() || edge.is_empty() {
+            return Ok(self);
+        }
+        let is_text =
+            |field: &Vec<u8>| !matches!(&field[..], b"" | b"NA") && !number::is_number(field);
+        let is_quantity = |&place: &usize| {
+            !self.contains(place)
+                && Meaning::of(&names[place]) == Meaning::Quantity
+                && !edge.get(place).is_some_and(is_text)
+        };
+        match Vec::from_iter((0..names.len()).filter(is_quantity))[..] {
+            [] => Ok(self),
+            [place] if is_mask => Ok(Self { weight: Some(place), ..self }),
+            [place, ..] => Err(format!(
+                "{} may be the weight: give --columns {} if it is, or else --columns {}",
+                quote(&names[place]),
+                Self { weight: Some(place), ..self }.to_columns(names),
+                self.to_columns(names)
+            )),
         }
     }
 
@@ -93,20 +117,4 @@ pub(super) fn column(names: &[Vec<u8>], place: usize) -> Column {
         Some(name) => Column::Name(String::from_utf8_lossy(name).replace(char::is_control, " ")),
         None => Column::Position(place + 1),
     }
-}
-
-/// Whether some fields name a source and a target.
-pub(super) fn name_both_ends(names: &[Vec<u8>]) -> bool {
-    !with_role(names, 0).is_empty() && !with_role(names, 1).is_empty()
-}
-
-/// A name in lower case, without a comment or a unit in brackets.
-pub(super) fn plain(name: &[u8]) -> String {
-    let name = String::from_utf8_lossy(data(name)).to_lowercase();
-    name.split(['(', '[', '（']).next().unwrap_or_default().trim().into()
-}
-
-/// The places of the names that stand for one of the three columns.
-fn with_role(names: &[Vec<u8>], role: usize) -> Vec<usize> {
-    (0..names.len()).filter(|&place| NAMES[role].contains(&plain(&names[place]).as_str())).collect()
 }

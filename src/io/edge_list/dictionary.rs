@@ -18,6 +18,10 @@ impl Dictionary {
         self.numbers.len()
     }
 
+    pub fn contains(&self, field: &[u8]) -> bool {
+        str::from_utf8(field).is_ok_and(|name| self.numbers.contains_key(name))
+    }
+
     /// The number of the name in a field.
     pub fn number(&mut self, field: &[u8]) -> Result<u32, Cause> {
         // Guessing an encoding could give one vertex two names, or two vertices one.

@@ -1,8 +1,10 @@
 //! Refuses a first line that only the rest of the file shows may be no edge.
 
+use super::dictionary::Dictionary;
 use super::edges::Tally;
 use super::header::FirstLine;
 use super::layout::{Layout, with_formats};
+use super::vocabulary::is_heading;
 use crate::io::ReadOptions;
 use crate::io::text::{Cause, Line, Preamble, number, quote};
 use crate::matrix::Batches;
@@ -12,6 +14,7 @@ pub(super) struct Evidence<'a, T> {
     pub layout: &'a Layout,
     pub batches: &'a Batches<T>,
     pub tally: &'a Tally,
+    pub dictionary: &'a Dictionary,
     pub base: u32,
 }
 
@@ -23,6 +26,10 @@ impl<T> Evidence<'_, T> {
         options: &ReadOptions,
     ) -> Result<(), Cause> {
         let (layout, line) = (self.layout, quote(first.text));
+        let fields = layout.dialect.fields(first.text);
+        let ends = || {
+            [layout.places.source, layout.places.target].into_iter().flat_map(|at| fields.get(at))
+        };
         // A `#` comment, a header and a separator are all unknown to the formats that start with sizes.
         let is_bare = layout.is_assumed
             && layout.first_line == FirstLine::Edge
@@ -37,12 +44,30 @@ impl<T> Evidence<'_, T> {
             "the first edge has a name, and all the others numbers: if every vertex is a name, give \
              --names"
                 .into()
-        } else if layout.first_line == FirstLine::Either && !self.first_edge_touches_another() {
+        } else if layout.first_line == FirstLine::Either
+            && (!self.first_edge_touches_another() || ends().any(|end| is_heading(end)))
+        {
+            let remedy = match options.format {
+                Some(_) => "put a header above it",
+                None => "give --format edges",
+            };
             format!(
                 "{line} may be a header or an edge: for a header give its names with --columns \
-                 SOURCE,TARGET, and for an edge give --format edges"
+                 SOURCE,TARGET, and for an edge {remedy}"
             )
-        } else if is_bare && self.could_be_sizes(&layout.dialect.fields(first.text)) {
+        } else if layout.first_line == FirstLine::Letters
+            && ends().any(|end| self.dictionary.contains(end))
+        {
+            format!(
+                "{line} may be a header or an edge: for a header give --columns u,v, and for an \
+                 edge --format edges --columns 1,2"
+            )
+        } else if layout.is_assumed && !layout.is_named && self.could_be_square_table(&fields) {
+            format!(
+                "{line} starts a square of floats: give --format table for a dense matrix, or \
+                 --format edges"
+            )
+        } else if is_bare && self.could_be_sizes(&fields) {
             format!(
                 "{line} may be sizes, such as the numbers of vertices and edges: if it is an edge, \
                  give --format edges"
@@ -56,6 +81,11 @@ impl<T> Evidence<'_, T> {
     fn first_edge_touches_another(&self) -> bool {
         let mut edges = self.batches.iter().flatten().map(|edge| [edge.0, edge.1]);
         edges.next().is_some_and(|first| edges.flatten().any(|vertex| first.contains(&vertex)))
+    }
+
+    /// Whether there are as many lines as fields, and even the vertices are written as floats.
+    fn could_be_square_table(&self, fields: &[Vec<u8>]) -> bool {
+        self.tally.edges == fields.len() as u64 && fields.iter().all(|field| field.contains(&b'.'))
     }
 
     /// Whether some fields describe the other lines as the first line of Matrix Market or METIS would.

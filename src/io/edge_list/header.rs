@@ -1,7 +1,8 @@
 //! Whether an edge list starts with the names of its columns.
 
-use super::columns::{Places, name_both_ends, plain};
-use crate::io::text::{Dialect, Preamble, is_index_header, number};
+use super::columns::Places;
+use super::vocabulary::name_both_ends;
+use crate::io::text::{is_index_header, number};
 use crate::io::{Column, ReadOptions};
 
 /// What the first line with data is.
@@ -11,6 +12,8 @@ pub(super) enum FirstLine {
     Edge,
     /// It is text over more text. It is an edge if one of its vertices comes again.
     Either,
+    /// It is `u v` over more text. It is a header unless one of those letters is a vertex.
+    Letters,
 }
 
 impl FirstLine {
@@ -34,49 +37,43 @@ impl FirstLine {
                 && !is_number(first, at)
                 && is_number(second, at)
         };
-        if name_both_ends(first)
-            || first.len() > 2 && is_index_header(first)
-            || has_stated_names(first, options)
-        {
+        let is_over_numbers =
+            !options.names && is_number(second, source) && is_number(second, target);
+        if first.len() > 2 && is_index_header(first) || has_stated_names(first, options) {
             Self::Header
+        } else if name_both_ends(first) {
+            let is_letter = |at: usize| first.get(at).is_some_and(|field| field.len() == 1);
+            let may_be_edge = is_letter(source)
+                && is_letter(target)
+                && !is_over_numbers
+                && !(0..first.len()).any(heads_numbers);
+            match may_be_edge {
+                true if options.format.is_some() && stated.is_some() => Self::Either,
+                true => Self::Letters,
+                false => Self::Header,
+            }
         } else if starts_as_number(source) || starts_as_number(target) {
             Self::Edge
-        } else if !options.names && is_number(second, source) && is_number(second, target) {
+        } else if is_over_numbers {
             Self::Header
         } else if weight.is_some_and(|weight| is_number(first, weight)) {
             Self::Edge
         } else if (0..first.len()).any(heads_numbers) || weight.is_some() {
             Self::Header
+        } else if options.format.is_some() {
+            Self::Edge
         } else {
             Self::Either
         }
     }
-}
 
-/// The names in the last comment, if that is a header as `numpy.savetxt` writes one, over `count`
-/// fields.
-pub(super) fn in_comment(
-    preamble: &Preamble,
-    dialect: Dialect,
-    count: usize,
-    options: &ReadOptions,
-) -> Option<Vec<Vec<u8>>> {
-    let remark = preamble.comments().last()?.remark();
-    let names = [dialect, Dialect { separator: None, ..dialect }].map(|each| each.fields(remark));
-    let names = names.into_iter().find(|names| names.len() == count)?;
-    if options.columns.is_some() {
-        return has_stated_names(&names, options).then_some(names);
+    pub fn is_header(self) -> bool {
+        matches!(self, Self::Header | Self::Letters)
     }
-    let places = Places::by_name(&names, count).ok().filter(|_| name_both_ends(&names))?;
-    // With no header a third column is the weight, and a comment changes that only for a time.
-    let is_time =
-        |name: &str| name.contains("time") || matches!(name, "date" | "t" | "ts" | "unixts");
-    let keeps_weight = count == 3 && places == Places::in_order(2) && !is_time(&plain(&names[2]));
-    (!keeps_weight).then_some(names)
 }
 
 /// Whether the user chose a column by a name, and these fields have all such names.
-fn has_stated_names(names: &[Vec<u8>], options: &ReadOptions) -> bool {
+pub(super) fn has_stated_names(names: &[Vec<u8>], options: &ReadOptions) -> bool {
     options.columns.as_ref().is_some_and(|columns| {
         let mut all = [&columns.source, &columns.target].into_iter().chain(&columns.weight);
         all.any(|column| matches!(column, Column::Name(_)))

@@ -2,10 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::columns::{Places, column, name_both_ends, plain};
+use super::columns::{Places, column};
+use super::comments;
 use super::header::FirstLine;
 use super::konect::Konect;
 use super::opening::Opening;
+use super::vocabulary::{mentions, name_both_ends, plain};
 use crate::io::recognise::FORMATS;
 use crate::io::text::{Cause, Dialect, Line, Preamble, number, quote};
 use crate::io::{ReadOptions, Reading};
@@ -22,6 +24,8 @@ pub(super) struct Layout {
     pub direction: Option<usize>,
     /// A header says that every edge goes both ways.
     pub is_undirected: bool,
+    /// So does a comment, but an edge and its weight may be listed both ways already.
+    pub may_lack_reverses: bool,
     pub konect: Option<Konect>,
     pub is_named: bool,
     /// Nothing says that the file is an edge list, but that it is in no other format.
@@ -30,13 +34,18 @@ pub(super) struct Layout {
 
 impl Layout {
     /// An error is a fault of the first line.
-    pub fn new(preamble: &Preamble, first: Line, options: &ReadOptions) -> Result<Self, Cause> {
+    pub fn new(
+        preamble: &Preamble,
+        first: Line,
+        options: &ReadOptions,
+        is_mask: bool,
+    ) -> Result<Self, Cause> {
         let (opening, konect) = (Opening::new(preamble, first, options)?, Konect::find(preamble));
         let is_assumed = options.format.is_none()
             && options.columns.is_none()
             && konect.is_none()
             && !name_both_ends(&opening.names);
-        let (places, count) = choose_columns(&opening, first, konect, options)
+        let (places, count) = choose_columns(&opening, first, konect, options, is_mask)
             .map_err(|cause| with_formats(cause, is_assumed))?;
         let (width, Opening { separator, first_line, names, edge }) = (opening.width(), opening);
         if edge.is_empty() && is_assumed {
@@ -52,14 +61,15 @@ impl Layout {
         let is_named = options.names
             || edge.is_empty()
             || named_ends == 2
-            || named_ends == 1 && first_line == FirstLine::Header;
+            || named_ends == 1 && first_line.is_header();
         let has_others = konect.is_none() && (0..width).any(|place| !places.contains(place));
         let direction =
             (0..names.len()).find(|&at| !places.contains(at) && plain(&names[at]) == "type");
-        // SNAP's graphs have no weights, so an edge that is listed both ways does not count twice.
-        let is_from_snap = |line: Line| line.text.starts_with(b"# Undirected graph");
+        let is_called_undirected =
+            konect.is_none() && direction.is_none() && comments::say_undirected(preamble);
+        // With no weights, an edge that is listed both ways does not count twice.
         let is_undirected = konect.is_some_and(|konect| konect.is_undirected)
-            || places.weight.is_none() && preamble.comments().any(is_from_snap);
+            || is_called_undirected && places.weight.is_none();
         let dialect = Dialect { separator, has_text: is_named || has_others };
         Ok(Self {
             dialect,
@@ -69,10 +79,17 @@ impl Layout {
             count,
             direction,
             is_undirected,
+            may_lack_reverses: is_called_undirected && !is_undirected,
             konect,
             is_named,
             is_assumed,
         })
+    }
+
+    /// Whether the header speaks of a matrix's rows, and not of a graph's vertices.
+    pub fn is_of_matrix(&self) -> bool {
+        let source = self.names.get(self.places.source);
+        !self.is_named && source.is_some_and(|name| mentions("row", name))
     }
 
     /// Records the columns. `has_weights` is whether any line had one.
@@ -93,6 +110,7 @@ fn choose_columns(
     first: Line,
     konect: Option<Konect>,
     options: &ReadOptions,
+    is_mask: bool,
 ) -> Result<(Places, RangeInclusive<usize>), Cause> {
     let (Opening { names, edge, .. }, width) = (opening, opening.width());
     let places = match &options.columns {
@@ -104,7 +122,9 @@ fn choose_columns(
                     .into(),
             );
         }
-        None if !names.is_empty() => Places::by_name(names, width)?,
+        None if !names.is_empty() => {
+            Places::by_name(names, width)?.mind_quantities(names, edge, is_mask)?
+        }
         None if konect.is_some() => return Ok((Places::in_order(3), 2..=4)),
         None if edge.get(2).is_some_and(|weight| weight.starts_with(b"{")) => {
             return Err("the edge has a dictionary of attributes: in NetworkX, write with \

@@ -1,9 +1,12 @@
 //! The separator, the header and the first edge of an edge list.
 
-use super::columns::name_both_ends;
-use super::header::{self, FirstLine};
+use super::comments;
+use super::header::FirstLine;
+use super::vocabulary::name_both_ends;
 use crate::io::ReadOptions;
-use crate::io::text::{Cause, Dialect, Line, Preamble, number, quote, separator};
+use crate::io::text::{
+    Cause, Dialect, Line, Preamble, is_numbered_header, number, quote, separator,
+};
 
 pub(super) struct Opening {
     /// `None` is any run of white space.
@@ -17,6 +20,13 @@ pub(super) struct Opening {
 
 impl Opening {
     pub fn new(preamble: &Preamble, first: Line, options: &ReadOptions) -> Result<Self, Cause> {
+        if options.format.is_none() && comments::are_of_adjacency_list(preamble) {
+            return Err(
+                "the comments are those of NetworkX's adjacency lists, which are not read: \
+                        save the graph with write_edgelist, or for edges give --format edges"
+                    .into(),
+            );
+        }
         let second = preamble.second().map(|line| line.text);
         let is_header = |line: &[u8]| {
             name_both_ends(
@@ -35,13 +45,21 @@ impl Opening {
         let separator = separator(first.text, second).or(by_tabs);
         let text = Dialect { separator, has_text: true };
         let (top, next) = (text.fields(first.text), text.fields(second.unwrap_or_default()));
-        let first_line = match FirstLine::of(&top, &next, options) {
-            FirstLine::Either if options.format.is_some() => FirstLine::Edge,
-            found => found,
-        };
-        let (header, line, mut edge) = match first_line {
-            FirstLine::Header => (Some(top), second.unwrap_or_default(), next),
-            _ => (None, first.text, top),
+        let first_line = FirstLine::of(&top, &next, options);
+        if options.format.is_none()
+            && separator.is_some()
+            && is_numbered_header(&top)
+            && next.iter().any(|field| field.contains(&b'.') && number::is_number(field))
+        {
+            return Err(format!(
+                "{} may be the header that pandas gives unnamed columns: if so put a # before it, \
+                 and for an edge give --format edges. For dense rows give --format table",
+                quote(first.text)
+            ));
+        }
+        let (header, line, mut edge) = match first_line.is_header() {
+            true => (Some(top), second.unwrap_or_default(), next),
+            false => (None, first.text, top),
         };
         // A line of numbers may end in a comment.
         let bare = Dialect { separator, has_text: false }.fields(line);
@@ -49,7 +67,7 @@ impl Opening {
         if bare.len() >= least && bare.iter().all(|field| number::is_number(field)) {
             edge = bare;
         }
-        let names = header.or_else(|| header::in_comment(preamble, text, edge.len(), options));
+        let names = header.or_else(|| comments::header(preamble, edge.len(), options));
         Ok(Self { separator, first_line, names: names.unwrap_or_default(), edge })
     }
 

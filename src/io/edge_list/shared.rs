@@ -2,6 +2,7 @@
 
 use super::Dictionary;
 use crate::io::operands::Draft;
+use crate::io::shapes::Extent;
 use crate::io::{Labels, ReadOptions};
 use crate::{Result, Scalar};
 
@@ -33,6 +34,7 @@ pub(in crate::io) fn reconcile<T: Scalar>(
         for list in lists {
             (list.listing.rows, list.listing.cols, list.reading.labels) =
                 (size, size, labels.clone());
+            list.reading.extent = Extent { own: (size, size), ..Extent::default() };
         }
         return Ok(());
     }
@@ -46,8 +48,30 @@ pub(in crate::io) fn reconcile<T: Scalar>(
                 .into(),
         ));
     }
+    refuse_mixed_bases(lists)?;
+    if lists.iter().any(|list| !list.reading.extent.is_matrix) {
+        lists.iter_mut().for_each(|list| list.reading.extent.is_matrix = false);
+    }
     let mut graphs: Vec<_> = lists.iter_mut().filter(|list| !list.reading.is_bipartite).collect();
     let size = graphs.iter().map(|graph| graph.listing.rows).max().unwrap_or(0);
     graphs.iter_mut().for_each(|graph| (graph.listing.rows, graph.listing.cols) = (size, size));
     Ok(())
+}
+
+/// CSV output counts from 1 if its operands did, and cannot say so. Such a file has no index 0, and
+/// goes further than the lists that have one.
+fn refuse_mixed_bases<T>(lists: &[&mut Draft<T>]) -> Result<()> {
+    let from_zero = lists.iter().filter(|list| !list.reading.extent.is_base_assumed);
+    let Some(size @ 1..) = from_zero.map(|list| list.listing.rows).max() else { return Ok(()) };
+    let from_one = lists.iter().find(|list| {
+        let Extent { is_matrix, is_base_assumed, .. } = list.reading.extent;
+        is_matrix && is_base_assumed && list.listing.rows > size
+    });
+    from_one.map_or(Ok(()), |list| {
+        Err(list.refusal(
+            "it seems to count from 1, and another operand counts from 0: if so, first convert it \
+             to .mtx with --index-base 1, and if both count from 0, give --index-base 0"
+                .into(),
+        ))
+    })
 }

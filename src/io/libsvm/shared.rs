@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use crate::io::operands::Draft;
+use crate::io::shapes::Extent;
 use crate::io::{Labels, ReadOptions};
 use crate::{Result, Scalar};
 
@@ -21,6 +22,7 @@ pub(in crate::io) fn reconcile<T: Scalar>(
         (false, false) => Some(u32::from(!zeros.contains(&true))),
         (_, is_one) => Some(u32::from(is_one)),
     };
+    let is_base_assumed = shared_base == Some(1) && !is_stated(1);
     for (file, has_zero) in files.iter_mut().zip(zeros) {
         let base = file.stated_base.or(shared_base).ok_or_else(|| {
             file.refusal("the other LIBSVM files state different bases: give --index-base".into())
@@ -46,6 +48,14 @@ pub(in crate::io) fn reconcile<T: Scalar>(
         }
         file.reading.labels = Labels::Numbers(base);
         file.reading.own_width = options.features.unwrap_or(width);
+        let base_alone = file.stated_base.unwrap_or(u32::from(!has_zero));
+        let width_alone = file.listing.cols.saturating_sub(base_alone as usize);
+        file.reading.extent = Extent {
+            own: (file.listing.rows, file.reading.own_width),
+            width_alone: options.features.or(Some(width_alone)),
+            is_base_assumed,
+            ..Extent::default()
+        };
     }
     let width = files.iter().map(|file| file.reading.own_width).max().unwrap_or(0);
     files.iter_mut().for_each(|file| file.listing.cols = width);

@@ -215,3 +215,75 @@ fn shared_data_snap_file_is_its_matrix_market_twin_with_a_vertex_0() {
     assert!(edges.row_offsets()[1..] == *twin.row_offsets() && edges.values() == twin.values());
     assert!(edges.columns().iter().zip(twin.columns()).all(|(&ours, &theirs)| ours == theirs + 1));
 }
+
+#[test]
+fn a_quantity_is_never_dropped_for_want_of_a_weights_name() {
+    for name in ["cost", "Distance (km)", "rating", "edgeCount", "travel_time", "cost_per_day"] {
+        let text = format!("from,to,{name}\n0,1,5\n");
+        assert_fails(&plain(), &[&text], &format!("--columns from,to,{name} if"));
+        assert_read(&columns(&format!("from,to,{name}")), &[&text], &[". 5; . ."]);
+        assert_read(&columns("from,to"), &[&text], &[". 1; . ."]);
+        assert!(plain().read::<bool>(io::Source::stream("m", text.as_bytes()).as_mask()).is_ok());
+    }
+    for name in ["label", "year", "rating_date", "edge_id", "source_count", "country", "foo"] {
+        assert_read(&plain(), &[&format!("from,to,{name}\n0,1,5\n")], &[". 1; . ."]);
+    }
+    assert_read(&plain(), &["from,to,rating\n0,1,good\n"], &[". 1; . ."]);
+    assert_read(&plain(), &["from,to,cost,Wt\n0,1,9,5\n"], &[". 5; . ."]);
+}
+
+#[test]
+fn a_comment_says_whether_the_third_column_is_a_weight() {
+    for comment in ["src dst travel_time", "i j x", "my test graph", "source -> target"] {
+        assert_read(&plain(), &[&format!("# {comment}\n0 1 5\n")], &[". 5; . ."]);
+    }
+    for comment in [
+        "FromNodeId\tToNodeId\tTimestamp",
+        "src dst year",
+        "source,target,timestamp\n# a note",
+        "Columns: from to label",
+    ] {
+        assert_read(&plain(), &[&format!("# {comment}\n0 1 5\n")], &[". 1; . ."]);
+    }
+    for comment in ["i j timestamp", "index node1 node2", "index a b", "cost src dst"] {
+        assert_fails(&plain(), &[&format!("# {comment}\n0 1 5\n")], "--columns");
+    }
+}
+
+#[test]
+fn the_name_of_an_end_may_have_a_noun_beside_it() {
+    for header in
+        ["target_id,source_id", "to_node,from_node", "ToNodeId,FromNodeId", "dst_ip,src_ip"]
+    {
+        assert_read(&plain(), &[&format!("{header}\n0,1\n")], &[". .; 1 ."]);
+    }
+    assert_read(&plain(), &["node_to,weight,node_from\n0,5,1\n"], &[". .; 5 ."]);
+    assert_read(&plain(), &["source_id,target_id,source,target\n7,8,0,1\n"], &[". 1; . ."]);
+    assert_fails(&plain(), &["a,b,from_date,to_date\n0,1,2,3\n"], "--columns");
+}
+
+#[test]
+fn an_undirected_graph_has_each_weight_once_in_each_direction() {
+    for comment in
+        ["# Undirected graph: x", "# undirected graph", "% A weighted, undirected network"]
+    {
+        for edges in ["0 1 2\n1 1 3\n", "0 1 2\n1 0 2\n1 1 3\n"] {
+            assert_read(&plain(), &[&format!("{comment}\n{edges}")], &[". 2; 2 3"]);
+        }
+    }
+    assert_read(&plain(), &["# undirected: false\n0 1\n"], &[". 1; . ."]);
+    assert_fails(&plain(), &["# undirected\n0 1 2\n1 0 3\n"], "other weights than its reverse");
+}
+
+#[test]
+fn what_python_writes_for_something_else_is_edges_only_when_stated() {
+    for (text, because) in [
+        ("0,1,2\n1,2,1.5\n", "pandas"),
+        ("1.0e+00 2.0e+00\n3.0e+00 4.0e+00\n", "--format table for a dense matrix"),
+        ("#a.py\n# GMT Mon Jan  1 00:00:00 2024\n# \n0 1 2\n1 2 0\n", "adjacency lists"),
+    ] {
+        assert_fails(&plain(), &[text], because);
+        assert_eq!(load::<f64>(&format("edges"), &[text]).unwrap()[0].matrix.values().len(), 2);
+    }
+    assert_read(&plain(), &["0.0e+00 1.0e+00 5.0e+00\n"], &[". 5; . ."]);
+}

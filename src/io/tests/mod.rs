@@ -8,6 +8,7 @@ mod names;
 mod npy;
 mod packing;
 mod recognise;
+mod shapes;
 mod structure;
 mod table;
 mod values;

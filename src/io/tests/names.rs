@@ -84,3 +84,16 @@ fn what_is_no_name_is_refused() {
         "header comes again",
     );
 }
+
+#[test]
+fn a_header_whose_words_are_vertices_too_asks_which() {
+    let (triangle, words) = ("u v\nv w\nw u\n", "word,context\nthe,word\na,cat\n");
+    let by_position = columns("1,2").format("edges".parse().unwrap());
+    assert_fails(&plain(), &[triangle], "--format edges --columns 1,2");
+    assert_read(&by_position.clone().names(true), &[triangle], &[". 1 .; . . 1; 1 . ."]);
+    assert_eq!(names(&columns("u,v"), triangle), ["v", "w", "u"]);
+    assert_eq!(names(&plain(), "u,v\nann,bob\n"), ["ann", "bob"]);
+    assert_fails(&by_position, &["u,v\nann,bob\n"], "may be a header or an edge");
+    assert_fails(&plain(), &[words], "may be a header or an edge");
+    assert_eq!(names(&columns("word,context"), words), ["the", "word", "a", "cat"]);
+}

@@ -26,6 +26,7 @@ fn a_gap_or_a_word_is_refused_with_its_line() {
         (",5,6\n1,2,3\n", "line 1: the value \"\""),
         ("NA,1\n2,3\n", "line 1: the value \"NA\""),
         ("x,y\n", "found only"),
+        ("0,1\n1.5,2.5\n3.5,4.5\n", "line 1: \"0,1\" may be the header"),
     ] {
         assert_fails(&format("table"), &[text], because);
     }

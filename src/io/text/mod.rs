@@ -27,6 +27,12 @@ pub(super) fn quote(text: &[u8]) -> String {
     format!("{:?}{rest}", String::from_utf8_lossy(&text[..text.len().min(SHOWN)]))
 }
 
+/// Whether some fields are `0,1,2` and so on, which pandas writes over columns that have no names.
+pub(super) fn is_numbered_header(fields: &[Vec<u8>]) -> bool {
+    fields.len() > 1
+        && fields.iter().zip(0..).all(|(name, place)| name == place.to_string().as_bytes())
+}
+
 /// Whether some fields are a header over a first column of row labels, which pandas and R leave
 /// unnamed. Columns that were given no names have their numbers.
 pub(super) fn is_index_header(fields: &[Vec<u8>]) -> bool {

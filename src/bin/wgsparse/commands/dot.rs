@@ -21,7 +21,9 @@ pub fn run(args: &Dot) -> Result<()> {
 fn dot<T: Scalar>(args: &Dot, runner: &Runner) -> Result<(Value, Operation, Measurement)> {
     let semiring = args.arithmetic.semiring_on::<T>()?;
     let options = args.options.common.reading.options().semiring(semiring.clone());
-    let [x, y] = Input::<T>::read_pair(&args.x, &args.y, &options)?;
+    let [mut x, mut y] = Input::<T>::read_pair(&args.x, &args.y, &options)?;
+    x.cut_to(x.reading.vector_shape())?;
+    y.cut_to(y.reading.vector_shape())?;
     let (x_length, y_length) = (length(&x)?, length(&y)?);
     if x_length != y_length {
         return Err(Failure::Shapes(format!(

@@ -35,7 +35,9 @@ pub(super) fn run_by(runner: Runner, args: &Gram) -> Result<()> {
 fn gram<T: Scalar>(args: &Gram, runner: &Runner) -> Result<(Operation, Measurement)> {
     args.check::<T>()?;
     let reading = args.options.common.reading.options();
-    let [x, y] = Input::<T>::read_pair(&args.x, args.y.as_ref().unwrap_or(&args.x), &reading)?;
+    let [mut x, mut y] =
+        Input::<T>::read_pair(&args.x, args.y.as_ref().unwrap_or(&args.x), &reading)?;
+    Input::fit([&mut x, &mut y], [false, true], None)?;
     let width = shared_width(args, &x, &y)?;
     let (kernel, options) =
         (args.kernel(width), runner.write_options([&x.reading.labels, &y.reading.labels]));
@@ -96,12 +98,17 @@ fn shared_width<T: Scalar>(args: &Gram, x: &Input<T>, y: &Input<T>) -> Result<us
         )));
     }
     // Otherwise a training set would get one gamma alone, and another beside its test set.
-    let own_widths = [x, y].map(|input| input.reading.own_width);
-    if args.has_default_gamma() && own_widths[0] != own_widths[1] {
+    let alone = [x, y].map(|input| input.reading.width_alone());
+    if args.has_default_gamma() && alone != [Some(x_width); 2] {
+        let doubt = match alone {
+            [Some(first), Some(second)] => {
+                format!("alone {}, and together they have {x_width}", widths([first, second]))
+            }
+            _ => "an edge list does not record how many it has".into(),
+        };
         return Err(Failure::Shapes(format!(
-            "the default gamma is 1 / columns, but {}: give --gamma, or for LIBSVM the data \
-             set's --features",
-            widths(own_widths)
+            "the default gamma is 1 / columns, but {doubt}: give --gamma, or for LIBSVM the data \
+             set's --features"
         )));
     }
     Ok(x_width)

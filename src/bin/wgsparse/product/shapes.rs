@@ -39,10 +39,12 @@ pub fn result_shape<T: Scalar>(
         .map_err(|cause| Failure::named("the product", cause))?;
     match mask.map(Input::shape) {
         Some(found) if found != (rows, cols) => Err(Failure::Shapes(format!(
-            "the mask is {}×{}, but the product is {rows}×{cols}{}",
+            "the mask is {}×{}, but the product is {rows}×{cols}{}{}",
             found.0,
             found.1,
-            if found == (cols, rows) { "; the mask's transpose would fit" } else { "" }
+            if found == (cols, rows) { "; the mask's transpose would fit" } else { "" },
+            (mask.and_then(|mask| mask.reading.advice_for_length(&mask.name, true, cols)))
+                .map_or(String::new(), |advice| format!("; {advice}"))
         ))),
         _ => Ok((rows, cols)),
     }
