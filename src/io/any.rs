@@ -1,5 +1,6 @@
 //! What a file holds.
 
+use crate::allocate::try_copy;
 use crate::{Csr, Dense, Error, Hypersparse, Result, Scalar};
 
 /// A matrix is nearly empty if it has more than this many rows for each entry.
@@ -39,6 +40,30 @@ impl<T: Scalar> AnyMatrix<T> {
             Self::Dense(matrix) => matrix.values(),
             Self::Hypersparse(matrix) => matrix.stored_rows().values(),
         }
+    }
+
+    /// The matrix without the rows and columns past a shape, such as [`fit_product`](super::fit_product)
+    /// gives. It is an error if they have an entry.
+    pub fn cut_to(&self, (rows, cols): (usize, usize)) -> Result<Self> {
+        let narrowed = |matrix: &Csr<T>, rows| {
+            let (offsets, columns, values) = matrix.slice_rows(0..rows)?.into_parts();
+            Csr::new(rows, cols, offsets, columns, values)
+        };
+        let cut = match self {
+            _ if (rows, cols) == self.shape() => Some(self.clone()),
+            Self::Sparse(matrix) => Some(Self::Sparse(narrowed(matrix, rows)?)),
+            Self::Hypersparse(matrix) => {
+                let numbers = matrix.row_numbers();
+                let numbers = &numbers[..numbers.partition_point(|&row| (row as usize) < rows)];
+                let stored = narrowed(matrix.stored_rows(), numbers.len())?;
+                let numbers = try_copy(numbers)?;
+                Some(Self::Hypersparse(Hypersparse::from_valid_parts(rows, numbers, stored)))
+            }
+            Self::Dense(_) => None,
+        };
+        cut.filter(|cut| cut.values().len() == self.values().len()).ok_or_else(|| {
+            Error::InvalidArgument(format!("the matrix has entries outside {rows}×{cols}"))
+        })
     }
 
     /// The matrix in compressed rows. Every value of a dense one is stored, zeros too.

@@ -2,6 +2,7 @@
 //! comment can be in any encoding that extends ASCII.
 
 mod chunks;
+mod line_ends;
 mod lines;
 pub(super) mod number;
 mod preamble;
@@ -9,6 +10,7 @@ mod records;
 mod separator;
 
 pub(super) use chunks::{Chunk, parse_chunks, write_chunks};
+pub(super) use line_ends::LineEnds;
 use lines::SEPARATORS;
 pub(super) use lines::{Fields, Lines, data};
 pub(super) use preamble::{Line, Preamble};
@@ -23,6 +25,12 @@ pub(super) fn quote(text: &[u8]) -> String {
     const SHOWN: usize = 48;
     let rest = if text.len() > SHOWN { "…" } else { "" };
     format!("{:?}{rest}", String::from_utf8_lossy(&text[..text.len().min(SHOWN)]))
+}
+
+/// Whether some fields are `0,1,2` and so on, which pandas writes over columns that have no names.
+pub(super) fn is_numbered_header(fields: &[Vec<u8>]) -> bool {
+    fields.len() > 1
+        && fields.iter().zip(0..).all(|(name, place)| name == place.to_string().as_bytes())
 }
 
 /// Whether some fields are a header over a first column of row labels, which pandas and R leave

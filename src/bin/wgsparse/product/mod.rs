@@ -27,7 +27,10 @@ pub fn read<T: Scalar>(
         requests.push(Request { path, is_mask: args.mask_values || !is_operand });
     }
     let options = common.reading.options().semiring(semiring.clone());
-    let inputs = Input::<T>::read_together(&requests, &options)?;
+    let mut inputs = Input::<T>::read_together(&requests, &options)?;
+    if let [a, b, mask @ ..] = &mut inputs[..] {
+        Input::fit([a, b], [args.transpose_a, args.transpose_b], mask.first_mut())?;
+    }
     let (a, b, mask) = (&inputs[0], &inputs[1], inputs.get(2));
     check_shapes(args, [a, b], mask)?;
 
