@@ -11,14 +11,14 @@ DEVICE u32 Kernel::head_of(Range cursor, bool from_lists) {
     return b_column(cursor.start);
 }
 
-DEVICE void Kernel::write_entry(bool to_lists, u32 index, Kept kept) {
+DEVICE void Kernel::write_entry(bool to_lists, u32 index, Entry pending) {
     if (to_lists) {
-        lists[params.list_columns + index] = kept.column;
+        lists[params.list_columns + index] = pending.column;
 #if VALUES
-        list_values[index] = kept.value;
+        list_values[index] = pending.value;
     } else {
-        c_pattern[params.c_columns + index] = kept.column;
-        c_values[index] = kept.value;
+        c_pattern[params.c_columns + index] = pending.column;
+        c_values[index] = pending.value;
 #endif
     }
 }
@@ -29,9 +29,9 @@ DEVICE u32 Kernel::merge_lists(Merge merge, u32 width) {
     auto cursor = merge.cursor;
     auto head = head_of(cursor, merge.from_lists);
     u32 count = 0u;
-    auto kept = Kept{};
+    auto pending = Entry{};
     while (any_team(head != NONE)) {
-        auto entry = Kept{};
+        auto entry = Entry{};
         entry.column = team_min(head, width);
         const auto leads = head == entry.column && head != NONE;
 #if VALUES
@@ -49,17 +49,17 @@ DEVICE u32 Kernel::merge_lists(Merge merge, u32 width) {
         }
         if (entry.column != NONE) {
             if ((count & (width - 1u)) == member) {
-                kept = entry;
+                pending = entry;
             }
             count++;
             if ((count & (width - 1u)) == 0u) {
-                write_entry(merge.to_lists, merge.output + count - width + member, kept);
+                write_entry(merge.to_lists, merge.output + count - width + member, pending);
             }
         }
     }
     const auto unwritten = count & (width - 1u);
     if (member < unwritten) {
-        write_entry(merge.to_lists, merge.output + count - unwritten + member, kept);
+        write_entry(merge.to_lists, merge.output + count - unwritten + member, pending);
     }
     return count;
 }

@@ -1,5 +1,5 @@
 // `dense-vector`: X times each of `vector_count` dense vectors, a team for each row and vector. The
-// vectors are the rows of Y from `first_column` on, held as the columns of a matrix, so that
+// vectors are the rows of Y from `first_column` on, stored as the columns of a matrix, so that
 // neighbouring teams read the same sectors. A cell counts only if its bit of `bitmap` is set.
 
 fn run(workgroup: u32) {

@@ -1,10 +1,10 @@
 // A bitmap on chip that gives each set bit its rank, which sorts and merges small keys at once.
 //
-// A word of `table` holds WORD_BITS bits in its low half, and in its high half the number of bits
+// A word of `table` holds MASK_BITS bits in its low half, and in its high half the number of bits
 // set before it, so a rank is one load. At most 2^16 bits may be set.
 
 fn words_for(bits: u32) -> u32 {
-    return (bits + WORD_BITS - 1u) / WORD_BITS;
+    return (bits + MASK_BITS - 1u) / MASK_BITS;
 }
 
 fn clear_bits(words: u32) {
@@ -15,7 +15,7 @@ fn clear_bits(words: u32) {
 }
 
 fn mark(bit: u32) {
-    atomicOr(&table[bit / WORD_BITS], 1u << (bit % WORD_BITS));
+    atomicOr(&table[bit / MASK_BITS], 1u << (bit % MASK_BITS));
 }
 
 // Counts the bits of the first `words` words, after which `rank_of` works. Every lane must call it.
@@ -32,7 +32,7 @@ fn rank_bits(words: u32) -> u32 {
     var before = scan.before;
     for (var word = lane * stride; word < end; word++) {
         let marks = atomicLoad(&table[word]);
-        atomicStore(&table[word], (before << WORD_BITS) | marks);
+        atomicStore(&table[word], (before << MASK_BITS) | marks);
         before += countOneBits(marks);
     }
     workgroupBarrier();
@@ -40,14 +40,14 @@ fn rank_bits(words: u32) -> u32 {
 }
 
 fn is_marked(bit: u32) -> bool {
-    return (atomicLoad(&table[bit / WORD_BITS]) & (1u << (bit % WORD_BITS))) != 0u;
+    return (atomicLoad(&table[bit / MASK_BITS]) & (1u << (bit % MASK_BITS))) != 0u;
 }
 
 fn rank_in(word: u32, bit: u32) -> u32 {
-    return (word >> WORD_BITS) + countOneBits(word & ((1u << bit) - 1u));
+    return (word >> MASK_BITS) + countOneBits(word & ((1u << bit) - 1u));
 }
 
 // How many set bits come before this one.
 fn rank_of(bit: u32) -> u32 {
-    return rank_in(atomicLoad(&table[bit / WORD_BITS]), bit % WORD_BITS);
+    return rank_in(atomicLoad(&table[bit / MASK_BITS]), bit % MASK_BITS);
 }

@@ -15,7 +15,7 @@ struct Keys {
 // word for each. Every lane must call it.
 fn rank_keys(keys: Keys, count: u32, most: u32, greatest: u32, ranks: ptr<function, Keys>) -> u32 {
     var shift = 0u;
-    while (greatest >> shift) / WORD_BITS >= TABLE {
+    while (greatest >> shift) / MASK_BITS >= TABLE {
         shift += LEVEL_BITS;
     }
     var nodes = Keys();
@@ -23,7 +23,7 @@ fn rank_keys(keys: Keys, count: u32, most: u32, greatest: u32, ranks: ptr<functi
     for (var item = 0u; item < KEYS; item++) {
         nodes.items[item] = keys.items[item] >> shift;
     }
-    var words = (greatest >> shift) / WORD_BITS + 1u;
+    var words = (greatest >> shift) / MASK_BITS + 1u;
     loop {
         workgroupBarrier();
         clear_bits(words);
@@ -47,7 +47,7 @@ fn rank_keys(keys: Keys, count: u32, most: u32, greatest: u32, ranks: ptr<functi
         shift -= LEVEL_BITS;
         #unroll
         for (var item = 0u; item < KEYS; item++) {
-            nodes.items[item] = nodes.items[item] * WORD_BITS + (keys.items[item] >> shift) % WORD_BITS;
+            nodes.items[item] = nodes.items[item] * MASK_BITS + (keys.items[item] >> shift) % MASK_BITS;
         }
     }
     workgroupBarrier();

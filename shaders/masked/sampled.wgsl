@@ -13,7 +13,7 @@ fn run(workgroup: u32) {
     var mine = empty_sum();
     for (var first = 0u; first < params.packs; first += ITEMS * width) {
         var lefts: array<Pack, ITEMS>;
-        var held = NONE;
+        var loaded_row = NONE;
         for (var turn = 0u; turn < width; turn++) {
             let a_row = shuffle(a_first, turn, width);
             let b_row = shuffle(b_first, turn, width);
@@ -22,11 +22,11 @@ fn run(workgroup: u32) {
             for (var item = 0u; item < ITEMS; item++) {
                 let pack = min(first + item * width + member, params.packs - 1u);
                 rights[item] = unpack(b_values[b_row + pack]);
-                if a_row != held {
+                if a_row != loaded_row {
                     lefts[item] = unpack(a_values[a_row + pack]);
                 }
             }
-            held = a_row;
+            loaded_row = a_row;
             var share = empty_sum();
             #unroll
             for (var item = 0u; item < ITEMS; item++) {

@@ -1,4 +1,4 @@
-// Opens chunks of the rows of a crew's tasks, for the walk over their products.
+// Opens chunks of the rows of a workgroup's tasks, for the walk over their products.
 
 // The entries of B that an entry of A meets in this task.
 fn b_entries_of(task: Task, entry: u32) -> Range {
@@ -18,8 +18,8 @@ fn narrowed(task: Task, columns: Range) -> Task {
 }
 
 // Opens the chunk that starts `skipped` entries into each task's row of A. Every lane must call it.
-fn open_chunk(crew: Crew, task: Task, skipped: u32, tag: u32) -> Chunk {
-    let entry = task.entries.start + skipped + member_of_lane(crew);
+fn open_chunk(group: TaskGroup, task: Task, skipped: u32, tag: u32) -> Chunk {
+    let entry = task.entries.start + skipped + member_of_lane(group);
     var used = Range(0u, 0u);
 #if VALUES
     var scale = empty_sum();

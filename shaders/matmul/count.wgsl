@@ -1,7 +1,7 @@
 // Counts the entries of tasks, by putting the columns of their products in a set on chip: a
 // bitmap where the columns fit one, else a hash table.
 //
-// With SHARED, each task of the crew has an equal slice of the table, and the rules promise that
+// With SHARED, each task of the group has an equal slice of the table, and the rules promise that
 // it fits. Without, a task too large for the table is counted in ranges of columns.
 
 const BITMAP_COLUMNS = TABLE * 32u;
@@ -9,13 +9,13 @@ const BITMAP_COLUMNS = TABLE * 32u;
 struct Tally {
     // This lane's share of the distinct columns of its team's task.
     columns: u32,
-    // Of the whole crew, or NONE if the table overflowed.
+    // Of the whole group, or NONE if the table overflowed.
     products: u32,
 }
 
-// The longest row of A in the crew has `longest` entries.
-fn count_columns(crew: Crew, task: Task, longest: u32, as_bitmap: bool, probes: u32) -> Tally {
-    var words = TABLE >> crew.team_bits;
+// The longest row of A in the group has `longest` entries.
+fn count_columns(group: TaskGroup, task: Task, longest: u32, as_bitmap: bool, probes: u32) -> Tally {
+    var words = TABLE >> group.team_bits;
     let bits = log2_up(words);
     var clear_end = TABLE;
     if as_bitmap {
@@ -28,8 +28,8 @@ fn count_columns(crew: Crew, task: Task, longest: u32, as_bitmap: bool, probes: 
     }
     var overflowed = false;
     var all_products = 0u;
-    for (var skipped = 0u; skipped < longest; skipped += team_width(crew)) {
-        var chunk = open_chunk(crew, task, skipped, team_of_lane(crew) << bits);
+    for (var skipped = 0u; skipped < longest; skipped += team_width(group)) {
+        var chunk = open_chunk(group, task, skipped, team_of_lane(group) << bits);
         let products = as_uniform(chunk.products);
         all_products += products;
         for (var first = 0u; first < products; first += BATCH) {
@@ -71,9 +71,9 @@ fn count_columns(crew: Crew, task: Task, longest: u32, as_bitmap: bool, probes: 
         }
     } else {
         // Each team starts at a different place in its slice, to stay in different memory banks.
-        let base = team_of_lane(crew) << bits;
+        let base = team_of_lane(group) << bits;
         for (var turn = 0u; turn < TABLE / LANES; turn++) {
-            let slot = (lane + turn * team_width(crew)) & (words - 1u);
+            let slot = (lane + turn * team_width(group)) & (words - 1u);
             count += u32(atomicLoad(&table[base + slot]) != NONE);
         }
     }
@@ -84,25 +84,25 @@ fn count_columns(crew: Crew, task: Task, longest: u32, as_bitmap: bool, probes: 
 var<workgroup> team_counts: array<u32, MAX_TEAMS>;
 
 fn run(workgroup: u32) {
-    let crew = find_crew(workgroup);
-    let task = task_of_lane(crew);
+    let group = find_task_group(workgroup);
+    let task = task_of_lane(group);
     let longest = as_uniform(workgroup_max(length_of(task.entries)));
     // From the first task, so that the compiler can tell that all lanes agree.
-    let span = length_of(load_task(crew.first_task).columns);
-    let as_bitmap = crew.team_bits == 0u && span <= BITMAP_COLUMNS;
-    let count = count_columns(crew, task, longest, as_bitmap, NONE).columns;
+    let span = length_of(load_task(group.first_task).columns);
+    let as_bitmap = group.team_bits == 0u && span <= BITMAP_COLUMNS;
+    let count = count_columns(group, task, longest, as_bitmap, NONE).columns;
     let before = workgroup_scan(count).before;
-    let team = team_of_lane(crew);
-    if member_of_lane(crew) == 0u {
+    let team = team_of_lane(group);
+    if member_of_lane(group) == 0u {
         team_counts[team] = before;
     }
     workgroupBarrier();
-    if member_of_lane(crew) == team_width(crew) - 1u && team < crew.tasks {
-        write_count(crew.first_task + team, task, before + count - team_counts[team], NONE);
+    if member_of_lane(group) == team_width(group) - 1u && team < group.tasks {
+        write_count(group.first_task + team, task, before + count - team_counts[team], NONE);
     }
 }
 #else
-fn count_in_ranges(crew: Crew, task: Task) -> Tally {
+fn count_in_ranges(group: TaskGroup, task: Task) -> Tally {
     var left = task.columns;
     // Ranges that would each fill half of the table, if the products were spread evenly.
     var width = length_of(left);
@@ -114,7 +114,7 @@ fn count_in_ranges(crew: Crew, task: Task) -> Tally {
         let columns = front_of(left, width);
         let as_bitmap = length_of(columns) <= BITMAP_COLUMNS;
         let part = narrowed(task, columns);
-        let share = count_columns(crew, part, length_of(task.entries), as_bitmap, PATIENCE);
+        let share = count_columns(group, part, length_of(task.entries), as_bitmap, PATIENCE);
         if as_uniform(share.products) == NONE {
             width = max(BITMAP_COLUMNS, length_of(columns) / 2u);
             continue;
@@ -137,14 +137,14 @@ fn count_task(index: u32) {
         total.columns = length_of(b_entries_of(task, task.entries.start));
         total.products = total.columns;
     } else {
-        total = count_in_ranges(Crew(index, 1u, 0u), task);
+        total = count_in_ranges(TaskGroup(index, 1u, 0u), task);
     }
     if lane == 0u {
         write_count(index, task, total.columns, select(NONE, total.products, task.piece != 0u));
     }
 }
 
-// A workgroup a task; those past `task_count` share out what the word kernel left over.
+// A workgroup a task; those past `task_count` share out what the bitmask kernel left over.
 fn run(workgroup: u32) {
     var end = params.task_count;
     var stride = params.task_count;

@@ -1,5 +1,5 @@
-// What counting leaves for each task: its entries, and one more word. For a piece that is its
-// products; for a whole row, its words if the word kernel counted it, else NONE.
+// Stores what the symbolic phase finds for each task: its entries, and one detail. The detail of a
+// piece is its products. That of a whole row is its bitmasks if the bitmask kernel counted it, else NONE.
 
 fn write_count(index: u32, task: Task, entries: u32, detail: u32) {
     task_counts[2u * index] = entries;

@@ -4,7 +4,7 @@
 // serves in turn for the trie, the columns and the sums, so a product costs four bytes on chip.
 // Sums of f64 have an array of their own.
 //
-// With SHARED, the rules promise that the crew's products are one batch. Without, a larger task is
+// With SHARED, the rules promise that the group's products are one batch. Without, a larger task is
 // filled in ranges of columns, which narrow until they are.
 
 // How a batch's columns become keys, and where its entries go.
@@ -17,7 +17,7 @@ struct Places {
 }
 
 // Fills the open chunk, whose keys lie below `span`. Returns its entries, which are `most` at most.
-fn fill_batch(crew: Crew, chunk: ptr<function, Chunk>, places: Places, span: u32, most: u32) -> u32 {
+fn fill_batch(group: TaskGroup, chunk: ptr<function, Chunk>, places: Places, span: u32, most: u32) -> u32 {
     let products = as_uniform((*chunk).products);
     let batch = load_batch(chunk, 0u);
     var keys = Keys();
@@ -40,7 +40,7 @@ fn fill_batch(crew: Crew, chunk: ptr<function, Chunk>, places: Places, span: u32
         }
     }
     workgroupBarrier();
-    for (var index = member_of_lane(crew); index < count; index += team_width(crew)) {
+    for (var index = member_of_lane(group); index < count; index += team_width(group)) {
         let key = atomicLoad(&table[places.ranks.start + index]);
         c_pattern[params.c_columns + places.output + index] = key - places.key_shift;
     }
@@ -59,7 +59,7 @@ fn fill_batch(crew: Crew, chunk: ptr<function, Chunk>, places: Places, span: u32
         workgroupBarrier();
         add_batch(batch, ranks.items, 0u, products);
     }
-    for (var index = member_of_lane(crew); index < count; index += team_width(crew)) {
+    for (var index = member_of_lane(group); index < count; index += team_width(group)) {
         c_values[places.output + index] = load_sum(places.ranks.start + index);
     }
     return entries;
@@ -67,16 +67,16 @@ fn fill_batch(crew: Crew, chunk: ptr<function, Chunk>, places: Places, span: u32
 
 #if SHARED
 fn run(workgroup: u32) {
-    let crew = find_crew(workgroup);
-    let task = task_of_lane(crew);
+    let group = find_task_group(workgroup);
+    let task = task_of_lane(group);
     // Keys order the products by team, then by column.
-    let is_last = member_of_lane(crew) + 1u == team_width(crew);
+    let is_last = member_of_lane(group) + 1u == team_width(group);
     let spans = workgroup_scan(select(0u, length_of(task.columns), is_last));
     let sizes = workgroup_scan(select(0u, task.size, is_last));
     let key_shift = spans.before - task.columns.start;
-    var chunk = open_chunk(crew, task, 0u, key_shift);
+    var chunk = open_chunk(group, task, 0u, key_shift);
     let places = Places(key_shift, Range(sizes.before, sizes.before + task.size), task.output);
-    fill_batch(crew, &chunk, places, as_uniform(spans.total), as_uniform(sizes.total));
+    fill_batch(group, &chunk, places, as_uniform(spans.total), as_uniform(sizes.total));
 }
 #else
 // The width of a range that would nearly fill a batch, where this many products lie in `width`.
@@ -86,15 +86,15 @@ fn fitted_width(width: u32, products: u32) -> u32 {
 }
 
 fn run(workgroup: u32) {
-    let crew = find_crew(workgroup);
-    let task = load_task(crew.first_task);
+    let group = find_task_group(workgroup);
+    let task = load_task(group.first_task);
     var left = task.columns;
     var products_left = task.products;
     var width = fitted_width(length_of(left), products_left);
     var done = 0u;
     while done < task.size && left.start < left.end {
         let columns = front_of(left, width);
-        var chunk = open_chunk(crew, narrowed(task, columns), 0u, 0u);
+        var chunk = open_chunk(group, narrowed(task, columns), 0u, 0u);
         let products = as_uniform(chunk.products);
         if products > BATCH {
             width = fitted_width(length_of(columns), products);
@@ -102,7 +102,7 @@ fn run(workgroup: u32) {
         }
         if products != 0u {
             let places = Places(0u - columns.start, Range(0u, NONE), task.output + done);
-            done += fill_batch(crew, &chunk, places, length_of(columns), task.size - done);
+            done += fill_batch(group, &chunk, places, length_of(columns), task.size - done);
         }
         left.start = columns.end;
         products_left -= products;

@@ -7,7 +7,7 @@
 const CAPACITY = TABLE / 2u;
 
 // Sums the task's products. Returns whether any found no room within `probes`.
-fn accumulate(crew: Crew, task: Task, probes: u32) -> bool {
+fn accumulate(group: TaskGroup, task: Task, probes: u32) -> bool {
     workgroupBarrier();
     #unroll
     for (var turn = 0u; turn < LANE_SLOTS; turn++) {
@@ -16,7 +16,7 @@ fn accumulate(crew: Crew, task: Task, probes: u32) -> bool {
     }
     var overflowed = false;
     for (var skipped = 0u; skipped < length_of(task.entries); skipped += LANES) {
-        var chunk = open_chunk(crew, task, skipped, 0u);
+        var chunk = open_chunk(group, task, skipped, 0u);
         let products = as_uniform(chunk.products);
         for (var first = 0u; first < products; first += BATCH) {
             var batch = load_batch(&chunk, first);
@@ -95,8 +95,8 @@ fn write_sorted(task: Task, count: u32) {
 }
 
 fn run(workgroup: u32) {
-    let crew = find_crew(workgroup);
-    let task = load_task(crew.first_task);
+    let group = find_task_group(workgroup);
+    let task = load_task(group.first_task);
     let fits = task.size <= CAPACITY;
     var left = task.columns;
     var width = length_of(left);
@@ -108,7 +108,7 @@ fn run(workgroup: u32) {
     while done < task.size && left.start < left.end {
         var part = narrowed(task, front_of(left, width));
         part.output += done;
-        let overflowed = accumulate(crew, part, select(PATIENCE, NONE, fits));
+        let overflowed = accumulate(group, part, select(PATIENCE, NONE, fits));
         let count = pack_table();
         if overflowed || count > CAPACITY {
             width = length_of(part.columns) / 2u;

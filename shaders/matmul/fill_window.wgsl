@@ -13,12 +13,12 @@ fn copy_row(task: Task) {
 }
 
 // Returns the number of entries.
-fn fill_window(crew: Crew, window: Task) -> u32 {
+fn fill_window(group: TaskGroup, window: Task) -> u32 {
     let span = length_of(window.columns);
     clear_sums(span);
     clear_bits(words_for(span));
     for (var skipped = 0u; skipped < length_of(window.entries); skipped += LANES) {
-        var chunk = open_chunk(crew, window, skipped, 0u);
+        var chunk = open_chunk(group, window, skipped, 0u);
         let products = as_uniform(chunk.products);
         for (var first = 0u; first < products; first += BATCH) {
             let batch = load_batch(&chunk, first);
@@ -45,8 +45,8 @@ fn fill_window(crew: Crew, window: Task) -> u32 {
 }
 
 fn run(workgroup: u32) {
-    let crew = find_crew(workgroup);
-    let task = load_task(crew.first_task);
+    let group = find_task_group(workgroup);
+    let task = load_task(group.first_task);
     if length_of(task.entries) == 1u {
         copy_row(task);
         return;
@@ -56,7 +56,7 @@ fn run(workgroup: u32) {
     while done < task.size && left.start < left.end {
         var window = narrowed(task, front_of(left, SUMS));
         window.output += done;
-        done += fill_window(crew, window);
+        done += fill_window(group, window);
         left.start = window.columns.end;
         workgroupBarrier();
     }

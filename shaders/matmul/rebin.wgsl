@@ -4,18 +4,18 @@
 fn run(workgroup: u32) {
     let index = workgroup * LANES + lane;
     var task = Task();
-    var words = NONE;
+    var bitmasks = NONE;
     if index < params.task_count {
         task = load_task(index);
         task.size = task_counts[2u * index];
         if task.piece != 0u {
             task.products = task_counts[2u * index + 1u];
         } else {
-            words = task_counts[2u * index + 1u];
+            bitmasks = task_counts[2u * index + 1u];
         }
     }
 #if LIST
-    let place = place_in_bin(choose_bin(task, words), u32(task.size != 0u));
+    let place = place_in_bin(choose_bin(task, bitmasks), u32(task.size != 0u));
     if task.size != 0u {
         task.output = offsets[task.output];
         for (var earlier = 1u; earlier < task.piece; earlier++) {
@@ -25,6 +25,6 @@ fn run(workgroup: u32) {
         listed[2u * place + 1u] = task_back(task);
     }
 #else
-    count_in_bin(choose_bin(task, words), u32(task.size != 0u));
+    count_in_bin(choose_bin(task, bitmasks), u32(task.size != 0u));
 #endif
 }

@@ -1,7 +1,7 @@
-// Chooses a task's bin, by the first rule that it meets. The rules are written by `Rule::words`,
+// Chooses a task's bin, by the first rule that it meets. The rules are written by `Rule::encode`,
 // and the last one takes everything.
 
-fn choose_bin(task: Task, words: u32) -> u32 {
+fn choose_bin(task: Task, bitmasks: u32) -> u32 {
     let span = length_of(task.columns);
     let length = length_of(task.entries);
     var rule = 0u;
@@ -10,7 +10,7 @@ fn choose_bin(task: Task, words: u32) -> u32 {
         let more = rules[3u * rule + 1u];
         let fits = task.size <= most.x && task.products <= most.y && length <= most.z && span <= most.w;
         let is_full = (span >> more.x) <= task.size && length * more.y <= task.products;
-        let is_right_kind = task.piece <= more.z && words <= more.w;
+        let is_right_kind = task.piece <= more.z && bitmasks <= more.w;
         if (fits && is_full && is_right_kind) || rule + 1u == params.rule_count {
             break;
         }

@@ -8,14 +8,14 @@ const TILE = LANES * ITEMS;
 
 fn run(workgroup: u32) {
     clear_bits(TABLE);
-    var held: array<u32, ITEMS>;
+    var own_keys: array<u32, ITEMS>;
     var bits: array<u32, ITEMS>;
     #unroll
     for (var item = 0u; item < ITEMS; item++) {
         let place = item * LANES + lane;
         if workgroup * TILE + place < params.length {
-            held[item] = keys[params.first_key + workgroup * TILE + place];
-            bits[item] = ((held[item] >> params.shift) % DIGITS) * TILE + place;
+            own_keys[item] = keys[params.first_key + workgroup * TILE + place];
+            bits[item] = ((own_keys[item] >> params.shift) % DIGITS) * TILE + place;
             mark(bits[item]);
         }
     }
@@ -32,7 +32,7 @@ fn run(workgroup: u32) {
             if params.shift != 0u {
                 origin = origins[index];
             }
-            sorted_keys[place] = held[item];
+            sorted_keys[place] = own_keys[item];
             sorted_origins[place] = origin;
         }
     }

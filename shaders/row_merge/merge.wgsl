@@ -18,8 +18,9 @@ struct Merge {
 #endif
 }
 
-// An entry that a lane keeps until its team has one each.
-struct Kept {
+// An entry of a merged list. A lane delays writing its own until the team has one each, so that the
+// writes coalesce.
+struct Entry {
     column: u32,
 #if VALUES
     value: Value,
@@ -36,14 +37,14 @@ fn head_of(cursor: Range, from_lists: bool) -> u32 {
     return b_column(cursor.start);
 }
 
-fn write_entry(to_lists: bool, index: u32, kept: Kept) {
+fn write_entry(to_lists: bool, index: u32, pending: Entry) {
     if to_lists {
-        lists[params.list_columns + index] = kept.column;
+        lists[params.list_columns + index] = pending.column;
 #if VALUES
-        list_values[index] = kept.value;
+        list_values[index] = pending.value;
     } else {
-        c_pattern[params.c_columns + index] = kept.column;
-        c_values[index] = kept.value;
+        c_pattern[params.c_columns + index] = pending.column;
+        c_values[index] = pending.value;
 #endif
     }
 }
@@ -54,9 +55,9 @@ fn merge_lists(merge: Merge, width: u32) -> u32 {
     var cursor = merge.cursor;
     var head = head_of(cursor, merge.from_lists);
     var count = 0u;
-    var kept = Kept();
+    var pending = Entry();
     while any_team(head != NONE) {
-        var entry = Kept();
+        var entry = Entry();
         entry.column = team_min(head, width);
         let leads = head == entry.column && head != NONE;
 #if VALUES
@@ -74,17 +75,17 @@ fn merge_lists(merge: Merge, width: u32) -> u32 {
         }
         if entry.column != NONE {
             if (count & (width - 1u)) == member {
-                kept = entry;
+                pending = entry;
             }
             count++;
             if (count & (width - 1u)) == 0u {
-                write_entry(merge.to_lists, merge.output + count - width + member, kept);
+                write_entry(merge.to_lists, merge.output + count - width + member, pending);
             }
         }
     }
     let unwritten = count & (width - 1u);
     if member < unwritten {
-        write_entry(merge.to_lists, merge.output + count - unwritten + member, kept);
+        write_entry(merge.to_lists, merge.output + count - unwritten + member, pending);
     }
     return count;
 }

@@ -26,9 +26,9 @@ fn mark_candidates(row: u32, band: u32, cut: Candidate) {
 fn move_candidates(band: u32, places: Range) {
     for (var word = lane; word < TABLE; word += LANES) {
         let ranked = atomicExchange(&table[word], 0u);
-        var place = places.start + (ranked >> WORD_BITS);
-        for (var marks = ranked & ((1u << WORD_BITS) - 1u); marks != 0u; marks &= marks - 1u) {
-            let slot = word * WORD_BITS + firstTrailingBit(marks);
+        var place = places.start + (ranked >> MASK_BITS);
+        for (var marks = ranked & ((1u << MASK_BITS) - 1u); marks != 0u; marks &= marks - 1u) {
+            let slot = word * MASK_BITS + firstTrailingBit(marks);
             if place < places.end {
                 c_pattern[params.c_columns + place] = band * BAND + slot;
                 c_values[place] = sums[slot];

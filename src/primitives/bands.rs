@@ -8,7 +8,7 @@ use crate::matrix::roles::{A, B, C, ROW_SEARCH, SEARCH_PARAMETERS};
 use crate::primitives::scan::Scan;
 use crate::primitives::totals::{self, TALLY, Totals};
 use crate::primitives::walk::walking;
-use crate::primitives::{INTEGERS, LANES, WIDE, WORD_BITS, WORKGROUP};
+use crate::primitives::{INTEGERS, LANES, MASK_BITS, WIDE, WORKGROUP};
 use crate::runtime::tuning::{Table, Tuning};
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Result, ScalarKind};
@@ -133,7 +133,7 @@ impl Bands {
 /// A kernel around [`SUM_BAND`]. Its `table` is a bitmap of the band.
 pub(crate) fn summing(kernel: &'static Kernel, tuning: &Tuning, kind: ScalarKind) -> Variant {
     let band = tuning.band(kind);
-    walking(kernel, Table { slots: band.slots / WORD_BITS, ..band }).constant("BAND", band.slots)
+    walking(kernel, Table { slots: band.slots / MASK_BITS, ..band }).constant("BAND", band.slots)
 }
 
 #[cfg(test)]

@@ -27,9 +27,9 @@ pub(crate) const TABLE: Source = source!("lib/table", cuda);
 pub(crate) const RANK: Source = source!("lib/rank");
 pub(crate) const TRIE: Source = source!("lib/trie");
 
-/// The bits that a word of [`RANK`]'s bitmap holds.
-pub(crate) const WORD_BITS: u32 = 16;
-pub(crate) const RANK_CONSTANTS: &[(&str, u32)] = &[("WORD_BITS", WORD_BITS)];
+/// The bits of a bitmask, which is the low half of a word. [`RANK`] puts a count in the high half.
+pub(crate) const MASK_BITS: u32 = 16;
+pub(crate) const RANK_CONSTANTS: &[(&str, u32)] = &[("MASK_BITS", MASK_BITS)];
 
 /// The workgroup of kernels that have no reason for another.
 pub(crate) const LANES: u32 = 256;

@@ -1,7 +1,7 @@
 //! A stable radix sort of words, least significant digit first.
 
 use super::scan::Scan;
-use super::{LANES, RANK, RANK_CONSTANTS, TABLE, WORD_BITS, WORKGROUP};
+use super::{LANES, MASK_BITS, RANK, RANK_CONSTANTS, TABLE, WORKGROUP};
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::runtime::{Arguments, Job, Lease};
@@ -9,7 +9,7 @@ use crate::runtime::{Arguments, Job, Lease};
 const DIGIT_BITS: u32 = 5;
 const DIGITS: u32 = 1 << DIGIT_BITS;
 const ITEMS: u32 = 4;
-const WORDS: u32 = DIGITS * LANES * ITEMS / WORD_BITS;
+const WORDS: u32 = DIGITS * LANES * ITEMS / MASK_BITS;
 
 const PARAMETERS: &[&[&str]] = &[&["length", "first_key", "shift"]];
 const CONSTANTS: &[(&str, u32)] = &[("DIGITS", DIGITS), ("ITEMS", ITEMS), ("TABLE", WORDS)];

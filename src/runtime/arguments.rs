@@ -40,7 +40,7 @@ impl Arguments {
     }
 
     /// These parameters, with no buffer.
-    pub(super) fn words(&self) -> Self {
+    pub(super) fn without_buffers(&self) -> Self {
         Self { buffers: Vec::new(), parameters: self.parameters.clone() }
     }
 

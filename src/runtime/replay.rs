@@ -18,7 +18,7 @@ impl Replay {
         let (mut launches, mut scratch) = (tape.launches, Vec::new());
         for launch in &mut launches {
             for (binding, slot) in launch.variant.bindings().zip(&mut launch.buffers) {
-                let Slot::Kept(buffer) = slot else { continue };
+                let Slot::Fixed(buffer) = slot else { continue };
                 if let Some(index) = values.iter().position(|known| known.is_same(buffer)) {
                     *slot = Slot::Values(index);
                 } else if binding.access == Access::Write
@@ -39,10 +39,10 @@ impl Replay {
             values.push(job.allocate(bytes, Purpose::Scratch)?);
         }
         for launch in &self.launches {
-            let mut arguments = launch.words.clone();
+            let mut arguments = launch.parameters.clone();
             for (binding, slot) in launch.variant.bindings().zip(&launch.buffers) {
                 let buffer = match slot {
-                    Slot::Kept(buffer) => buffer,
+                    Slot::Fixed(buffer) => buffer,
                     Slot::Values(index) => &values[*index],
                 };
                 arguments = arguments.buffer(binding.name, buffer);

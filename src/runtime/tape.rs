@@ -17,13 +17,14 @@ pub(super) struct Taped {
     pub workgroups: u32,
     /// In the order of the variant's bindings.
     pub buffers: Vec<Slot>,
-    pub words: Arguments,
+    pub parameters: Arguments,
     pub products: u64,
     pub ends_submit: bool,
 }
 
 pub(super) enum Slot {
-    Kept(Lease),
+    /// A buffer that every replay uses as it is, such as a pattern.
+    Fixed(Lease),
     /// An index into the values that a replay is given, followed by its scratch.
     Values(usize),
 }
@@ -40,8 +41,8 @@ impl Tape {
             self.launches.push(Taped {
                 variant: variant.clone(),
                 workgroups,
-                buffers: buffers.iter().cloned().map(Slot::Kept).collect(),
-                words: arguments.words(),
+                buffers: buffers.iter().cloned().map(Slot::Fixed).collect(),
+                parameters: arguments.without_buffers(),
                 products,
                 ends_submit: false,
             });

@@ -57,7 +57,7 @@ fn thresholds(tuning: &Tuning) -> Vec<u32> {
     let tables = tuning.counts.iter().map(|table| (table.lanes, table.slots));
     let fills = tuning.narrow_fills.iter().map(|fill| match *fill {
         Fill::Expand { lanes, items } => (lanes, lanes * items),
-        Fill::Words { sums } => (tuning.words.most, sums),
+        Fill::Bitmasks { sums } => (tuning.bitmasks.most, sums),
         Fill::Hash(table) | Fill::Window(table) => (table.lanes, table.slots),
     });
     let sizes = (tables.chain(fills))

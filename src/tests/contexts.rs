@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock};
 use crate::backend::{self, Backend, BackendKind, Settings};
 use crate::runtime::Device;
 use crate::runtime::tuning::{
-    ClassicGram, DotTile, Dots, Fill, LaneMerge, Pruning, Spmm, Tuning, Words, expand, hash, table,
-    window,
+    Bitmasks, ClassicGram, DotTile, Dots, Fill, LaneMerge, Pruning, Spmm, Tuning, expand, hash,
+    table, window,
 };
 use crate::{Context, Result};
 
@@ -72,7 +72,7 @@ pub fn lowered(backend: Arc<dyn Backend>) -> Result<Context> {
 static LOWERED_TUNING: LazyLock<Tuning> = LazyLock::new(|| {
     let fills = vec![
         expand(32, 2),
-        Fill::Words { sums: 100 },
+        Fill::Bitmasks { sums: 100 },
         hash(32, 2, 64),
         expand(64, 3),
         window(64, 2, 96),
@@ -90,7 +90,7 @@ static LOWERED_TUNING: LazyLock<Tuning> = LazyLock::new(|| {
         dot_tile: DotTile { lanes: 32, steps: 3 },
         classic_gram: ClassicGram { lane_entries: 2, cache_bytes: 256, vector_bytes: 40_000 },
         lane_merge: LaneMerge { lanes: 32, ways: 4, products: 12, stage: 4, least_rows: 100 },
-        words: Words {
+        bitmasks: Bitmasks {
             table: table(32, 2, 32),
             most: 20,
             products: 1000,

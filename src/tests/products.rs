@@ -55,7 +55,7 @@ pub fn row_merge_matches_the_reference_on_the_catalogue(gpu: &Context) {
 pub fn stock_limits_match_the_reference<T: Testable>(gpu: &Context) {
     let mut cases = catalogue::all(gpu.tuning(), 12);
     // Enough rows for the kernels that meshes get: rows of few entries, of many, and shuffled.
-    let rows = gpu.tuning().words.least_rows;
+    let rows = gpu.tuning().bitmasks.least_rows;
     let a = matrix(rows, 400, |row| {
         (0..if row % 256 == 0 { 40 } else { 0 }).map(move |step| row / 256 * 11 + step)
     });
@@ -65,7 +65,7 @@ pub fn stock_limits_match_the_reference<T: Testable>(gpu: &Context) {
     });
     cases.push(Case { name: "a large mesh".into(), a, b });
     let ran = assert_cases::<T>(gpu, &cases, &Semiring::PLUS_TIMES, Method::Auto);
-    assert!(ran.contains("fill_words/32") && ran.contains("fill_hash/32"), "{ran:?}");
+    assert!(ran.contains("fill_bitmasks/32") && ran.contains("fill_hash/32"), "{ran:?}");
 }
 
 #[test]

@@ -121,11 +121,15 @@ async fn tape_rows(job: &mut Job, whole: Part, method: Method, sieve: &Sieve) ->
     job.tape.is_on = false;
     let places = numbers(job, all.nnz, Purpose::Scratch)?;
     let places = DeviceCsr { kind: places.kind, values: places.values, ..all.clone() };
-    let kept = sieve.apply(job, places, 0, Purpose::Result).await?;
+    let sieved = sieve.apply(job, places, 0, Purpose::Result).await?;
     job.tape.is_on = true;
-    let c =
-        gather(job, &DeviceMatrix::from(all).values(), (&kept.values, kept.nnz), Purpose::Result)?;
-    Ok(DeviceCsr { kind: c.kind, values: c.values, ..kept })
+    let c = gather(
+        job,
+        &DeviceMatrix::from(all).values(),
+        (&sieved.values, sieved.nnz),
+        Purpose::Result,
+    )?;
+    Ok(DeviceCsr { kind: c.kind, values: c.values, ..sieved })
 }
 
 /// An operand, and the numbered matrix that takes its place while the route is prepared.

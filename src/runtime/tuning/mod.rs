@@ -29,7 +29,7 @@ pub(crate) struct Tuning {
     pub classic_gram: ClassicGram,
     pub dot_tile: DotTile,
     pub lane_merge: LaneMerge,
-    pub words: Words,
+    pub bitmasks: Bitmasks,
     /// The counting kernels, smallest first. The first is shared by small tasks.
     pub counts: Vec<Table>,
     /// Fewer tasks than this are not worth a launch where a larger counting kernel runs anyway.
@@ -55,8 +55,8 @@ pub(crate) struct Tuning {
 fn fills(window_columns: u32, expanded_items: u32) -> Vec<Fill> {
     vec![
         expand(32, 8),
-        Fill::Words { sums: 128 },
-        Fill::Words { sums: 384 },
+        Fill::Bitmasks { sums: 128 },
+        Fill::Bitmasks { sums: 384 },
         hash(32, 4, 256),
         window(256, 4, window_columns),
         expand(256, expanded_items),
@@ -78,7 +78,7 @@ impl Tuning {
     fn spacious() -> Self {
         let roomy = Self::roomy();
         Self {
-            words: Words { table: table(32, 4, 256), most: 160, ..roomy.words },
+            bitmasks: Bitmasks { table: table(32, 4, 256), most: 160, ..roomy.bitmasks },
             counts: vec![table(32, 4, 512), table(128, 4, 2048)],
             narrow_fills: fills(4096, 10),
             wide_fills: fills(4096, 10),
@@ -108,7 +108,7 @@ impl Tuning {
                 stage: 8,
                 least_rows: 32_768,
             },
-            words: Words {
+            bitmasks: Bitmasks {
                 table: table(32, 4, 128),
                 most: 80,
                 products: 8192,

@@ -90,11 +90,11 @@ pub(crate) struct DotTile {
     pub steps: u32,
 }
 
-/// When a row's columns are kept as words in a small hash table.
+/// The kernels that store a row's columns in a small hash table of bitmasks, each for 16 neighbours.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Words {
+pub(crate) struct Bitmasks {
     pub table: Table,
-    /// The most words in a row; fewer than the table's slots.
+    /// The most bitmasks in a row; fewer than the table's slots.
     pub most: u32,
     /// The most products.
     pub products: u32,
@@ -122,8 +122,8 @@ pub(crate) enum Fill {
         lanes: u32,
         items: u32,
     },
-    /// For rows that were counted as [`Words`], with up to this many entries.
-    Words {
+    /// For rows that were counted as [`Bitmasks`], with up to this many entries.
+    Bitmasks {
         sums: u32,
     },
     Hash(Table),

@@ -1,11 +1,11 @@
 //! Which kernel takes which task. The rules are all here: the device only matches tasks to them.
 //!
-//! The lane merge, the word kernels, the expanding kernels and the shared counter trust their rules
+//! The lane merge, the bitmask kernels, the expanding kernels and the shared counter trust their rules
 //! for memory safety. The others take any task, and their rules only make them fast.
 
-use super::kernels::{self, CREW_SIZES};
+use super::kernels::{self, GROUP_SIZES};
 use crate::backend::Variant;
-use crate::runtime::tuning::{Fill, LaneMerge, Tuning, Words};
+use crate::runtime::tuning::{Bitmasks, Fill, LaneMerge, Tuning};
 use crate::runtime::{Arguments, Job};
 use crate::{Result, ScalarKind};
 
@@ -19,7 +19,7 @@ const WINDOW_SPARSITY: u32 = 6;
 const DENSE_SPARSITY: u32 = 1;
 
 /// The most workgroups that wait for tasks to be left over.
-const GLEANERS: u32 = 4096;
+const LEFTOVER_WORKGROUPS: u32 = 4096;
 
 /// A series of windows beats a series of hash tables from one entry in 2^this columns.
 const LARGE_WINDOW_SPARSITY: u32 = 7;
@@ -27,22 +27,24 @@ const LARGE_WINDOW_SPARSITY: u32 = 7;
 /// So few windows cost less than a launch of the hash, however empty they are.
 const FEW_WINDOWS: u32 = 16;
 
-/// Bounds on a task. While counting, its size is its products; while filling, its entries.
+/// Bounds on a task. Its size is its products in the symbolic phase, which counts the entries of C,
+/// and its entries in the numeric phase, which fills them.
 #[derive(Clone, Copy)]
 struct Rule {
     size: u32,
     products: u32,
-    /// Of its row of A.
+    /// The entries in its row of A.
     length: u32,
-    /// From its first column to its last.
+    /// The columns from its first to its last.
     span: u32,
     /// Its span is at most its size times 2^sparsity.
     sparsity: u32,
     /// Its rows of B are at least this long on average.
     b_length: u32,
     takes_pieces: bool,
-    /// It was counted as this many words or fewer, unless this is the greatest word.
-    words: u32,
+    /// The symbolic phase found at most this many bitmasks in it. `u32::MAX` also takes the tasks that
+    /// were counted in another way.
+    bitmasks: u32,
     /// 2^team_bits such tasks share a workgroup.
     team_bits: u32,
 }
@@ -55,16 +57,16 @@ const ANY: Rule = Rule {
     sparsity: 31,
     b_length: 0,
     takes_pieces: true,
-    words: u32::MAX,
+    bitmasks: u32::MAX,
     team_bits: 0,
 };
 
 impl Rule {
-    /// As `choose_bin` reads them.
-    fn words(&self, bin: u32) -> [u32; 12] {
+    /// The rule as the three quads that `choose_bin` reads.
+    fn encode(&self, bin: u32) -> [u32; 12] {
         let last_piece = if self.takes_pieces { u32::MAX } else { 0 };
-        let Self { size, products, length, span, sparsity, b_length, words, .. } = *self;
-        [size, products, length, span, sparsity, b_length, last_piece, words, bin, 0, 0, 0]
+        let Self { size, products, length, span, sparsity, b_length, bitmasks, .. } = *self;
+        [size, products, length, span, sparsity, b_length, last_piece, bitmasks, bin, 0, 0, 0]
     }
 }
 
@@ -78,16 +80,16 @@ struct Stage {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
-    /// A workgroup a task or a crew.
+    /// A workgroup takes one task, or one group of small tasks.
     Plain,
-    /// A lane a task.
+    /// A lane takes one task.
     LaneMerge,
     /// Like `Plain`, but the next kernel can take its tasks too.
     Optional,
-    /// It may leave tasks over.
-    Leaves,
-    /// It also takes what was left over.
-    Gleans,
+    /// It leaves the tasks that overflow its table to a later kernel.
+    LeavesTasks,
+    /// Like `Plain`, with more workgroups for the tasks that an earlier kernel left.
+    TakesLeftovers,
 }
 
 /// The kernels that are worth their launches only on some operands.
@@ -111,8 +113,8 @@ pub(super) struct Bins {
 impl Bins {
     pub(super) fn for_counting(Extras { lanes, is_regular }: Extras, tuning: &Tuning) -> Self {
         let mut bins = Self { few_tasks: tuning.few_tasks, ..Self::starting_with(lanes, 0) };
-        let words = bins.add_stage(kernels::count_words(tuning.words), false);
-        bins.stages[words].role = Role::Leaves;
+        let bitmasks = bins.add_stage(kernels::count_bitmasks(tuning.bitmasks), false);
+        bins.stages[bitmasks].role = Role::LeavesTasks;
         for (index, &shape) in tuning.counts.iter().enumerate() {
             let is_shared = index == 0;
             let stage = bins.add_stage(kernels::count(shape, is_shared), is_shared);
@@ -126,15 +128,15 @@ impl Bins {
             }
             bins.add_rule(stage, Rule { size: shape.slots / 4 * 3, ..any });
             if is_shared && is_regular {
-                let Words { products, b_length, .. } = tuning.words;
-                bins.add_rule(words, Rule { products, b_length, ..any });
+                let Bitmasks { products, b_length, .. } = tuning.bitmasks;
+                bins.add_rule(bitmasks, Rule { products, b_length, ..any });
             }
             bins.add_rule(
                 stage,
                 Rule { span: shape.slots * 32, products: shape.lanes * LANE_PRODUCTS / 4, ..any },
             );
             let is_last = index + 1 == tuning.counts.len();
-            bins.stages[stage].role = if is_last { Role::Gleans } else { Role::Optional };
+            bins.stages[stage].role = if is_last { Role::TakesLeftovers } else { Role::Optional };
         }
         bins
     }
@@ -150,14 +152,15 @@ impl Bins {
         let last_expand = fills.iter().rposition(|fill| matches!(fill, Fill::Expand { .. }));
         for (index, &fill) in fills.iter().enumerate() {
             match fill {
-                Fill::Words { .. } | Fill::Hash(_) if !is_regular && index + 1 < fills.len() => {}
+                Fill::Bitmasks { .. } | Fill::Hash(_) if !is_regular && index + 1 < fills.len() => {
+                }
                 Fill::Expand { lanes, items } => {
                     let stage = bins.add_stage(
                         kernels::fill_expand(lanes, items, index == 0, kind),
                         index == 0,
                     );
                     for team_bits in (0..bins.stages[stage].bins).rev() {
-                        // The spans of a crew add up to its greatest key.
+                        // The spans of the tasks that share a workgroup must add up to less than 2^32.
                         let (length, span) = (lanes >> team_bits, u32::MAX >> team_bits);
                         // Only the last takes several batches, and its scan counts them in 16 bits.
                         let products = if Some(index) == last_expand && index > 0 {
@@ -168,10 +171,13 @@ impl Bins {
                         bins.add_rule(stage, Rule { products, length, span, team_bits, ..ANY });
                     }
                 }
-                Fill::Words { sums } => {
+                Fill::Bitmasks { sums } => {
                     let stage =
-                        bins.add_stage(kernels::fill_words(tuning.words, sums, kind), false);
-                    bins.add_rule(stage, Rule { size: sums, words: tuning.words.most, ..ANY });
+                        bins.add_stage(kernels::fill_bitmasks(tuning.bitmasks, sums, kind), false);
+                    bins.add_rule(
+                        stage,
+                        Rule { size: sums, bitmasks: tuning.bitmasks.most, ..ANY },
+                    );
                 }
                 Fill::Hash(shape) => {
                     last_hash = bins.add_stage(kernels::fill_hash(shape), false);
@@ -212,14 +218,14 @@ impl Bins {
 
     fn add_stage(&mut self, variant: Variant, is_shared: bool) -> usize {
         let first_bin = self.stages.last().map_or(0, |last| last.first_bin + last.bins);
-        let bins = if is_shared { CREW_SIZES.len() as u32 } else { 1 };
+        let bins = if is_shared { GROUP_SIZES.len() as u32 } else { 1 };
         self.stages.push(Stage { variant, first_bin, bins, role: Role::Plain });
         self.stages.len() - 1
     }
 
     fn add_rule(&mut self, stage: usize, rule: Rule) {
         let stage = &self.stages[stage];
-        self.rules.push(rule.words(stage.first_bin + stage.bins - 1 - rule.team_bits));
+        self.rules.push(rule.encode(stage.first_bin + stage.bins - 1 - rule.team_bits));
     }
 
     /// Adds what the kernels that bin tasks need.
@@ -247,10 +253,10 @@ impl Bins {
         self.stages.into_iter().filter_map(move |stage| {
             let (earlier, rest) = sizes.split_at(stage.first_bin as usize);
             let (own, later) = rest.split_at(stage.bins as usize);
-            let mut crews: Vec<u32> = own.iter().rev().copied().collect();
+            let mut groups: Vec<u32> = own.iter().rev().copied().collect();
             let first_task = earlier.iter().sum::<u32>() - passed_on;
-            crews[0] += std::mem::take(&mut passed_on);
-            let tasks: u32 = crews.iter().sum();
+            groups[0] += std::mem::take(&mut passed_on);
+            let tasks: u32 = groups.iter().sum();
             if stage.role == Role::Optional
                 && tasks < few_tasks
                 && later.iter().any(|&size| size > 0)
@@ -258,12 +264,12 @@ impl Bins {
                 passed_on = tasks;
                 return None;
             }
-            at_risk += if stage.role == Role::Leaves { tasks } else { 0 };
+            at_risk += if stage.role == Role::LeavesTasks { tasks } else { 0 };
             let workgroups = match stage.role {
                 Role::LaneMerge => tasks.div_ceil(stage.variant.lanes),
-                Role::Gleans => tasks + at_risk.min(GLEANERS),
-                Role::Plain | Role::Optional | Role::Leaves => {
-                    crews.iter().zip(0..).map(|(tasks, bits)| tasks.div_ceil(1 << bits)).sum()
+                Role::TakesLeftovers => tasks + at_risk.min(LEFTOVER_WORKGROUPS),
+                Role::Plain | Role::Optional | Role::LeavesTasks => {
+                    groups.iter().zip(0..).map(|(tasks, bits)| tasks.div_ceil(1 << bits)).sum()
                 }
             };
             if workgroups == 0 {
@@ -271,11 +277,11 @@ impl Bins {
             }
             let arguments =
                 arguments.clone().word("first_task", first_task).word("task_count", tasks);
-            let crews = CREW_SIZES.iter().zip(crews.into_iter().chain(std::iter::repeat(0)));
+            let groups = GROUP_SIZES.iter().zip(groups.into_iter().chain(std::iter::repeat(0)));
             Some((
                 stage.variant,
                 workgroups,
-                crews.fold(arguments, |all, (name, tasks)| all.word(name, tasks)),
+                groups.fold(arguments, |all, (name, tasks)| all.word(name, tasks)),
             ))
         })
     }
@@ -291,7 +297,7 @@ pub(super) fn bind_cuts(fills: &[Fill], arguments: Arguments) -> Arguments {
     fills.iter().fold(arguments, |arguments, fill| match *fill {
         Fill::Expand { lanes, .. } => arguments.word("expanded_length", lanes),
         Fill::Window(shape) => arguments.word("window_columns", shape.slots),
-        Fill::Words { .. } | Fill::Hash(_) => arguments,
+        Fill::Bitmasks { .. } | Fill::Hash(_) => arguments,
     })
 }
 

@@ -7,24 +7,24 @@ use crate::matrix::roles::{A, B, C, LEFT, LEFT_PARAMETERS, RIGHT};
 use crate::primitives::totals::{self, PARTITION, TALLY};
 use crate::primitives::walk::{ADD_BATCH, WALK, walking};
 use crate::primitives::{
-    INTEGERS, LANES, RANK, RANK_CONSTANTS, TABLE, TRIE, WIDE, WORD_BITS, WORKGROUP,
+    INTEGERS, LANES, MASK_BITS, RANK, RANK_CONSTANTS, TABLE, TRIE, WIDE, WORKGROUP,
 };
-use crate::runtime::tuning::{LaneMerge, Table, Words};
+use crate::runtime::tuning::{Bitmasks, LaneMerge, Table};
 
-/// The words of a task.
+/// The size of a task in a list, in words.
 pub(super) const TASK_WORDS: u64 = 8;
 
 /// The parameters that say how many tasks go 1, 2, 4, 8 and 16 to a workgroup.
-pub(super) const CREW_SIZES: [&str; 5] = ["tasks_1", "tasks_2", "tasks_4", "tasks_8", "tasks_16"];
+pub(super) const GROUP_SIZES: [&str; 5] = ["tasks_1", "tasks_2", "tasks_4", "tasks_8", "tasks_16"];
 
 const TASK: Source = source!("matmul/task");
 const RULES: Source = source!("matmul/rules");
 const PIECES: Source = source!("matmul/pieces");
 const LISTED_TASKS: Source = source!("matmul/listed");
 const COUNTED: Source = source!("matmul/counted");
-const HELD: Source = source!("matmul/held");
-const WORDS: Source = source!("matmul/words");
-const CREW: Source = source!("matmul/crew");
+const BROADCAST: Source = source!("matmul/broadcast");
+const BITMASKS: Source = source!("matmul/bitmasks");
+const TASK_GROUP: Source = source!("matmul/task_group");
 const CHUNK: Source = source!("matmul/chunk");
 const SUMS: Source = source!("matmul/sums");
 
@@ -49,8 +49,8 @@ const PIECE_CONSTANTS: &[(&str, u32)] = &[
     ("DENSE_PIECES", 4),
 ];
 const TASK_PARAMETERS: &[&str] = &[B.columns, "first_task", "task_count"];
-const CREW_CONSTANTS: &[(&str, u32)] =
-    &[("CREW_SIZES", CREW_SIZES.len() as u32), ("MAX_TEAMS", 1 << (CREW_SIZES.len() - 1))];
+const GROUP_CONSTANTS: &[(&str, u32)] =
+    &[("GROUP_SIZES", GROUP_SIZES.len() as u32), ("MAX_TEAMS", 1 << (GROUP_SIZES.len() - 1))];
 
 pub(super) static ANALYSE: Kernel = Kernel {
     name: "analyse",
@@ -145,7 +145,7 @@ const fn counting(name: &'static str, constants: Constants, sources: &'static [S
         &[PATTERNS, ROW_ENTRIES, totals::BINDINGS, &[TASKS, TASK_COUNTS, LEFTOVERS]];
     Kernel {
         name,
-        parameters: &[LEFT_PARAMETERS, TASK_PARAMETERS, &CREW_SIZES],
+        parameters: &[LEFT_PARAMETERS, TASK_PARAMETERS, &GROUP_SIZES],
         bindings,
         constants,
         sources,
@@ -155,7 +155,7 @@ const fn counting(name: &'static str, constants: Constants, sources: &'static [S
 /// A kernel that fills listed tasks.
 const fn filling(name: &'static str, constants: Constants, sources: &'static [Source]) -> Kernel {
     const BINDINGS: &[&[Binding]] = &[&A.read(), &B.read(), &C.write(), &[TASKS]];
-    let parameters: &[&[&str]] = &[LEFT_PARAMETERS, TASK_PARAMETERS, &CREW_SIZES, &[C.columns]];
+    let parameters: &[&[&str]] = &[LEFT_PARAMETERS, TASK_PARAMETERS, &GROUP_SIZES, &[C.columns]];
     Kernel { name, parameters, bindings: BINDINGS, constants, sources }
 }
 
@@ -173,7 +173,7 @@ static FILL_LANES: Kernel = filling(
 
 static COUNT: Kernel = counting(
     "count",
-    &[totals::CONSTANTS, CREW_CONSTANTS, PATIENCE],
+    &[totals::CONSTANTS, GROUP_CONSTANTS, PATIENCE],
     &[
         INTEGERS,
         WORKGROUP,
@@ -183,28 +183,28 @@ static COUNT: Kernel = counting(
         TASK,
         LISTED_TASKS,
         COUNTED,
-        CREW,
+        TASK_GROUP,
         WALK,
         CHUNK,
         source!("matmul/count"),
     ],
 );
 
-static COUNT_WORDS: Kernel = counting(
-    "count_words",
+static COUNT_BITMASKS: Kernel = counting(
+    "count_bitmasks",
     &[RANK_CONSTANTS, totals::CONSTANTS],
-    &[INTEGERS, WORKGROUP, TABLE, LEFT, RIGHT, TASK, LISTED_TASKS, COUNTED, HELD, WORDS],
+    &[INTEGERS, WORKGROUP, TABLE, LEFT, RIGHT, TASK, LISTED_TASKS, COUNTED, BROADCAST, BITMASKS],
 );
 
-static FILL_WORDS: Kernel = filling(
-    "fill_words",
+static FILL_BITMASKS: Kernel = filling(
+    "fill_bitmasks",
     &[RANK_CONSTANTS],
-    &[INTEGERS, WORKGROUP, TABLE, RANK, LEFT, RIGHT, TASK, LISTED_TASKS, SUMS, HELD, WORDS],
+    &[INTEGERS, WORKGROUP, TABLE, RANK, LEFT, RIGHT, TASK, LISTED_TASKS, SUMS, BROADCAST, BITMASKS],
 );
 
 static FILL_EXPAND: Kernel = filling(
     "fill_expand",
-    &[RANK_CONSTANTS, CREW_CONSTANTS, &[("FEW_PRODUCTS", 1)]],
+    &[RANK_CONSTANTS, GROUP_CONSTANTS, &[("FEW_PRODUCTS", 1)]],
     &[
         INTEGERS,
         WORKGROUP,
@@ -215,7 +215,7 @@ static FILL_EXPAND: Kernel = filling(
         RIGHT,
         TASK,
         LISTED_TASKS,
-        CREW,
+        TASK_GROUP,
         WALK,
         CHUNK,
         SUMS,
@@ -237,7 +237,7 @@ static FILL_HASH: Kernel = filling(
         RIGHT,
         TASK,
         LISTED_TASKS,
-        CREW,
+        TASK_GROUP,
         WALK,
         CHUNK,
         SUMS,
@@ -258,7 +258,7 @@ static FILL_WINDOW: Kernel = filling(
         RIGHT,
         TASK,
         LISTED_TASKS,
-        CREW,
+        TASK_GROUP,
         WALK,
         CHUNK,
         SUMS,
@@ -300,26 +300,34 @@ pub(super) fn fill_hash(shape: Table) -> Variant {
 }
 
 pub(super) fn fill_window(shape: Table) -> Variant {
-    walking(&FILL_WINDOW, Table { slots: shape.slots / WORD_BITS, ..shape })
+    walking(&FILL_WINDOW, Table { slots: shape.slots / MASK_BITS, ..shape })
         .constant("SUMS", shape.slots)
 }
 
-/// A word kernel, with `room` words of its table before the keys and the marks.
-fn with_words(kernel: &'static Kernel, Words { table, most, .. }: Words, room: u32) -> Variant {
+/// A bitmask kernel, with `room` words of its table before the keys and the bitmasks.
+fn with_bitmasks(
+    kernel: &'static Kernel,
+    Bitmasks { table, most, .. }: Bitmasks,
+    room: u32,
+) -> Variant {
     (Variant::new(kernel, table.lanes).constant("ITEMS", table.items))
         .constant("SLOTS", table.slots)
         .constant("LANE_SLOTS", table.slots / table.lanes)
         .constant("TABLE", room + 2 * table.slots)
-        .constant("MOST_WORDS", most)
+        .constant("MOST_BITMASKS", most)
 }
 
-pub(super) fn count_words(shape: Words) -> Variant {
-    with_words(&COUNT_WORDS, shape, 0)
+pub(super) fn count_bitmasks(shape: Bitmasks) -> Variant {
+    with_bitmasks(&COUNT_BITMASKS, shape, 0)
 }
 
-pub(super) fn fill_words(shape: Words, sums: u32, kind: ScalarKind) -> Variant {
+pub(super) fn fill_bitmasks(shape: Bitmasks, sums: u32, kind: ScalarKind) -> Variant {
     let are_in_table = kind.bytes() == 4;
-    (with_words(&FILL_WORDS, shape, if are_in_table { sums.max(shape.most) } else { shape.most }))
-        .constant("SUMS", sums)
-        .constant("SUMS_IN_TABLE", are_in_table.into())
+    (with_bitmasks(
+        &FILL_BITMASKS,
+        shape,
+        if are_in_table { sums.max(shape.most) } else { shape.most },
+    ))
+    .constant("SUMS", sums)
+    .constant("SUMS_IN_TABLE", are_in_table.into())
 }

@@ -1,8 +1,9 @@
 //! `auto`: rows are binned on the device, and each bin goes to the kernel that suits it.
 //!
 //! The analysis finds each row's products and columns, and cuts heavy rows into pieces. These tasks
-//! are binned by products and counted, then binned again by entries and filled. Where the operands'
-//! longest rows show that every row is short, none of that is needed, and a lane merges each.
+//! are binned by products and counted (the symbolic phase), then binned again by entries and filled
+//! (the numeric phase). Where the operands' longest rows show that every row is short, none of that
+//! is needed, and a lane merges each.
 
 mod bins;
 mod kernels;
@@ -69,7 +70,7 @@ pub(super) async fn count(
     let has_many_short_rows = part.row_count() >= lanes.least_rows
         && part.a.mean_length() <= ways.into()
         && typical_products <= lanes.products.into();
-    let is_regular = part.row_count() >= tuning.words.least_rows
+    let is_regular = part.row_count() >= tuning.bitmasks.least_rows
         && f64::from(part.b.longest_row) <= REGULAR_SPREAD * part.b.mean_length();
     let extras = Extras { lanes: has_many_short_rows.then_some(lanes), is_regular };
     let bins = Bins::for_counting(extras, tuning);
@@ -81,7 +82,7 @@ pub(super) async fn count(
     analyse(job, &part, &analysing)?;
     let totals = Totals::read_now(job, totals).await?;
 
-    // The bins count in words, so they can be believed only if this fits one.
+    // The sizes of the bins have 32 bits, so they are right only if this bound on them fits too.
     let pieces = totals.products() / u64::from(bins::least_piece(tuning, part.a.kind));
     let rows = u64::from(part.row_count());
     Error::check_index(
