@@ -2,34 +2,10 @@
 
 use std::hash::{Hash, Hasher};
 
+use super::link::Linked;
+use super::source::{Bindings, Constants, Parameters, Source};
 use crate::value::wgsl::alias;
 use crate::{Expression, Result, ScalarKind, Semiring};
-
-/// A piece of a kernel: one WGSL file, from which its CUDA is generated.
-pub(crate) struct Source {
-    pub wgsl: &'static str,
-    /// Hand-written CUDA bodies for some of its functions, or nothing.
-    #[cfg_attr(not(feature = "cuda"), allow(dead_code))]
-    pub cuda: &'static str,
-}
-
-/// The [`Source`] with this stem under `shaders/`. `source!("stem", cuda)` also has hand-written
-/// bodies, in the file with that stem under `cuda/`.
-macro_rules! source {
-    ($stem:literal) => {
-        $crate::backend::Source {
-            wgsl: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $stem, ".wgsl")),
-            cuda: "",
-        }
-    };
-    ($stem:literal, cuda) => {
-        $crate::backend::Source {
-            cuda: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/cuda/", $stem, ".cu")),
-            ..$crate::backend::source!($stem)
-        }
-    };
-}
-pub(crate) use source;
 
 /// What a kernel may do to a buffer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +15,7 @@ pub(crate) enum Access {
 }
 
 /// What a buffer is an array of.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Item {
     Word,
     AtomicWord,
@@ -54,7 +30,7 @@ pub(crate) enum Item {
 }
 
 /// A buffer that a kernel takes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Binding {
     pub name: &'static str,
     pub access: Access,
@@ -71,17 +47,16 @@ impl Binding {
     }
 }
 
-pub(crate) type Constants = &'static [&'static [(&'static str, u32)]];
-
-/// A kernel. Its last source defines `run(workgroup)`, which each of `LANES` lanes calls.
+/// A kernel. One of its sources defines `run(workgroup)`, which each of `LANES` lanes calls.
 ///
-/// The lists of lists let kernels share the declarations that go with a shared source.
+/// It lists that source, and what that source itself uses. Each [`Source`] brings the other sources,
+/// parameters, bindings and constants that it needs, so order and repeats do not matter.
 pub(crate) struct Kernel {
-    /// Unique; it is also the kernel's name in a profile.
+    /// The kernel's name in a profile. A device refuses a second kernel of the same name.
     pub name: &'static str,
     /// Words that can differ for each launch.
-    pub parameters: &'static [&'static [&'static str]],
-    pub bindings: &'static [&'static [Binding]],
+    pub parameters: Parameters,
+    pub bindings: Bindings,
     /// Words that are the same for every variant. Those that are not 0 also satisfy `#if`.
     pub constants: Constants,
     pub sources: &'static [Source],
@@ -89,7 +64,7 @@ pub(crate) struct Kernel {
 
 impl PartialEq for Kernel {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
+        std::ptr::eq(self, other)
     }
 }
 
@@ -167,15 +142,20 @@ impl Variant {
         self.functions.iter().try_for_each(|(_, expression)| expression.check(kind))
     }
 
-    pub(crate) fn parameters(&self) -> impl Iterator<Item = &'static str> + use<> {
-        Self::GRID_PARAMETERS
-            .iter()
-            .chain(self.kernel.parameters.iter().copied().flatten())
-            .copied()
+    /// All the kernel's sources, each after those that it needs.
+    pub(crate) fn sources(&self) -> impl Iterator<Item = &'static Source> + use<> {
+        Linked::of(self.kernel).sources.iter().copied()
     }
 
+    pub(crate) fn parameters(&self) -> impl Iterator<Item = &'static str> + use<> {
+        Self::GRID_PARAMETERS.iter().chain(&Linked::of(self.kernel).parameters).copied()
+    }
+
+    /// The buffers that a launch takes. Those of values are among them only if there is a scalar.
     pub(crate) fn bindings(&self) -> impl Iterator<Item = &'static Binding> + use<> {
-        self.kernel.bindings.iter().copied().flatten()
+        let has_values = self.scalar.is_some();
+        (Linked::of(self.kernel).bindings.iter())
+            .filter(move |binding| has_values || !matches!(binding.item, Item::Value | Item::Pack))
     }
 
     pub(crate) fn constants(&self) -> impl Iterator<Item = (&'static str, u32)> {
@@ -185,13 +165,20 @@ impl Variant {
             .into_iter()
             .chain([("FLOAT_VALUES", self.scalar.is_some_and(ScalarKind::is_float).into())])
             .chain([("SEMIRING", self.semiring.is_some().into())])
-            .chain(self.kernel.constants.iter().copied().flatten().copied())
+            .chain(Linked::of(self.kernel).constants.iter().copied())
             .chain(self.constants.iter().copied())
     }
 
     /// The value of a constant, or 0 if there is none of that name.
     pub(crate) fn constant_value(&self, name: &str) -> u32 {
-        self.constants().find(|constant| constant.0 == name).map_or(0, |constant| constant.1)
+        self.directive_value(name).unwrap_or(0)
+    }
+
+    /// What a name means in a directive: its constant, or 0 for a flag that no constant sets.
+    pub(super) fn directive_value(&self, name: &str) -> Option<u32> {
+        let constant = self.constants().find(|constant| constant.0 == name);
+        let is_flag = || self.sources().any(|source| source.flags.contains(&name));
+        constant.map(|constant| constant.1).or_else(|| is_flag().then_some(0))
     }
 
     /// The scalar, the semiring and the functions as source.

@@ -5,8 +5,10 @@ pub(crate) mod cuda;
 mod dump;
 mod info;
 mod kernel;
+mod link;
 mod preprocess;
 mod shader;
+mod source;
 pub(crate) mod wgpu;
 
 use std::any::Any;
@@ -15,8 +17,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use info::{BackendKind, DeviceInfo};
-pub(crate) use kernel::{Access, Binding, Constants, Item, Kernel, Source, Variant, source};
+pub(crate) use kernel::{Access, Binding, Item, Kernel, Variant};
 pub(crate) use shader::shader_source;
+pub(crate) use source::{Constants, Source, source};
 
 use crate::{Error, Pending, Result};
 

@@ -1,6 +1,7 @@
 //! Joins a kernel's declaration, prelude and sources into one WGSL module, for either back end.
 
 use super::preprocess::preprocess;
+use crate::Result;
 use crate::backend::{Access, Item, Variant};
 
 /// A grid too long for one dimension is folded into rows of this many workgroups.
@@ -9,18 +10,18 @@ pub(super) const FOLD: u32 = 1024;
 /// The module for wgpu, with the entry point `main`. The parameters are immediates or else a uniform
 /// buffer, bound after the kernel's own buffers. With subgroups, lanes are numbered subgroup by
 /// subgroup, since nothing ties subgroups to invocation indices.
-pub(crate) fn shader_source(variant: &Variant, has_immediates: bool) -> String {
+pub(crate) fn shader_source(variant: &Variant, has_immediates: bool) -> Result<String> {
     let has_subgroups = variant.constant_value("SUBGROUPS") != 0;
     module(variant, has_immediates, if has_subgroups { LANE_BY_SUBGROUP } else { LANE_BY_INDEX })
 }
 
 /// The module that CUDA is generated from. There a warp is a run of invocation indices.
 #[cfg(feature = "cuda")]
-pub(super) fn source_for_cuda(variant: &Variant) -> String {
+pub(super) fn source_for_cuda(variant: &Variant) -> Result<String> {
     module(variant, true, LANE_BY_INDEX)
 }
 
-fn module(variant: &Variant, has_immediates: bool, numbering: &str) -> String {
+fn module(variant: &Variant, has_immediates: bool, numbering: &str) -> Result<String> {
     let constants: String =
         variant.constants().map(|(name, value)| format!("const {name} = {value}u;\n")).collect();
     let fields: String = variant.parameters().map(|name| format!("    {name}: u32,\n")).collect();
@@ -28,14 +29,15 @@ fn module(variant: &Variant, has_immediates: bool, numbering: &str) -> String {
         true => "var<immediate>".into(),
         false => format!("@group(0) @binding({}) var<uniform>", variant.bindings().count()),
     };
-    let sources: String = variant.kernel.sources.iter().map(|source| source.wgsl).collect();
-    let body =
-        preprocess(&(sources + &entry_point(numbering)), &|name| variant.constant_value(name));
-    format!(
-        "{constants}{}struct Parameters {{\n{fields}}}\n{parameters} params: Parameters;\n{}{body}",
-        preprocess(&variant.prelude(), &|name| variant.constant_value(name)),
+    let sources: String = (variant.sources())
+        .map(|source| preprocess(variant, &format!("shaders/{}.wgsl", source.stem), source.wgsl))
+        .collect::<Result<_>>()?;
+    Ok(format!(
+        "{constants}{}struct Parameters {{\n{fields}}}\n{parameters} params: Parameters;\n{}{sources}{}",
+        preprocess(variant, "the prelude", &variant.prelude())?,
         bindings(variant),
-    )
+        preprocess(variant, "the entry point", &entry_point(numbering))?,
+    ))
 }
 
 fn bindings(variant: &Variant) -> String {

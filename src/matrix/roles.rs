@@ -4,6 +4,7 @@
 //! WebGPU's eight bindings.
 
 use crate::backend::{Binding, Item, Source, source};
+use crate::primitives::{INTEGERS, TEAM};
 
 /// The names under which kernels know a matrix.
 pub(crate) struct Role {
@@ -18,17 +19,32 @@ pub(crate) const B: Role = Role { pattern: "b_pattern", columns: "b_columns", va
 pub(crate) const C: Role = Role { pattern: "c_pattern", columns: "c_columns", values: "c_values" };
 pub(crate) const M: Role = Role { pattern: "m_pattern", columns: "m_columns", values: "m_values" };
 
-pub(crate) const LEFT: Source = source!("lib/left");
-pub(crate) const LEFT_PARAMETERS: &[&str] = &[A.columns, "a_first_row", "max_length"];
-pub(crate) const RIGHT: Source = source!("lib/right");
-/// Dots of rows of A and B. It goes after `INTEGERS`, `WORKGROUP` and `TEAM`.
-pub(crate) const INTERSECT: Source = source!("lib/intersect", cuda);
+pub(crate) const LEFT: Source = source!("lib/left")
+    .needs(&[INTEGERS])
+    .parameters(&[&[A.columns, "a_first_row", "max_length"]])
+    .bindings(&[&[A.read()[0]]]);
+pub(crate) const RIGHT: Source =
+    source!("lib/right").needs(&[INTEGERS]).parameters(&[&[B.columns]]).bindings(&[&[B.read()[0]]]);
+/// Dots of rows of A and B.
+pub(crate) const INTERSECT: Source = source!("lib/intersect", cuda)
+    .needs(&[INTEGERS, TEAM])
+    .parameters(&[&[A.columns, B.columns]])
+    .bindings(&[&A.read(), &B.read()]);
 
-/// Finds an entry's row in A or, under the constant `MASK_ROWS`, in the mask.
-pub(crate) const ROW_SEARCH: Source = source!("lib/row_search");
-/// Finds the number of an entry's row in a sparse or hypersparse A. It goes after `ROW_SEARCH`.
-pub(crate) const ROW_NUMBER: Source = source!("lib/row_number");
-pub(crate) const SEARCH_PARAMETERS: &[&str] = &["rows", "entries"];
+/// Finds an entry's row in A.
+pub(crate) const ROW_SEARCH: Source = source!("lib/row_search")
+    .needs(&[INTEGERS])
+    .parameters(&[&["rows", "entries"]])
+    .bindings(&[&[A.read()[0]]])
+    .flags(&["MASK_ROWS"]);
+/// The same search in the mask.
+pub(crate) const MASK_ROW_SEARCH: Source =
+    ROW_SEARCH.bindings(&[&[M.read()[0]]]).constants(&[&[("MASK_ROWS", 1)]]);
+/// Finds the number of an entry's row in a sparse or hypersparse A.
+pub(crate) const ROW_NUMBER: Source = source!("lib/row_number")
+    .needs(&[ROW_SEARCH])
+    .parameters(&[&[ROW_NUMBERS.1]])
+    .bindings(&[&[NUMBERS]]);
 
 impl Role {
     pub(crate) const fn read(&self) -> [Binding; 2] {

@@ -6,14 +6,12 @@ use crate::host::{Axis, HostMatrix};
 use crate::matrix::Extent;
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_matrix::{DeviceMatrix, Rows};
-use crate::matrix::roles::{
-    A, B, C, NUMBERS, RIGHT, ROW_NUMBER, ROW_NUMBERS, ROW_SEARCH, SEARCH_PARAMETERS,
-};
-use crate::primitives::compact::{PLACE, PLACE_BINDINGS, compact, count_kept};
+use crate::matrix::roles::{A, B, C, RIGHT, ROW_NUMBER};
+use crate::primitives::compact::{PLACE, compact, count_kept};
 use crate::primitives::convert::{self, of_keys};
 use crate::primitives::formula::with_formula;
 use crate::primitives::kept::{self, KEPT};
-use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
+use crate::primitives::{INTEGERS, LANES};
 use crate::resident::Resident;
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::value::by_kind;
@@ -25,26 +23,13 @@ const RANKS: Binding = Binding::read("ranks", Item::Word);
 
 static LOCATE: Kernel = Kernel {
     name: "combine_locate",
-    parameters: &[
-        SEARCH_PARAMETERS,
-        &[A.columns, ROW_NUMBERS.1, B.columns, B_ROW_NUMBERS.1, "b_rows"],
-    ],
+    parameters: &[&[A.columns, B_ROW_NUMBERS.1, "b_rows"]],
     bindings: &[
-        &[A.read()[0], NUMBERS, B.read()[0], Binding::read(B_ROW_NUMBERS.0, Item::Word)],
+        &[Binding::read(B_ROW_NUMBERS.0, Item::Word)],
         &[Binding::write("ranks", Item::Word)],
-        kept::BINDINGS,
     ],
     constants: &[],
-    sources: &[
-        INTEGERS,
-        WORKGROUP,
-        TEAM,
-        KEPT,
-        ROW_SEARCH,
-        ROW_NUMBER,
-        RIGHT,
-        source!("combine/locate"),
-    ],
+    sources: &[INTEGERS, KEPT, ROW_NUMBER, RIGHT, source!("combine/locate")],
 };
 
 static PAIR: Kernel = Kernel {
@@ -63,18 +48,18 @@ static PAIR: Kernel = Kernel {
 
 static MERGE_ROWS: Kernel = Kernel {
     name: "combine_merge_rows",
-    parameters: &[SEARCH_PARAMETERS, &[ROW_NUMBERS.1, "skips_shared"]],
-    bindings: &[&[A.read()[0], NUMBERS, RANKS, Binding::write("keys", Item::Word)], PLACE_BINDINGS],
+    parameters: &[&["skips_shared"]],
+    bindings: &[&[RANKS, Binding::write("keys", Item::Word)]],
     constants: &[],
-    sources: &[INTEGERS, ROW_SEARCH, ROW_NUMBER, PLACE, source!("combine/merge")],
+    sources: &[ROW_NUMBER, PLACE, source!("combine/merge")],
 };
 
 static MERGE: Kernel = Kernel {
     name: "combine_merge",
     parameters: &[&["entries", A.columns, C.columns, "skips_shared"]],
-    bindings: &[&A.read(), &C.write(), &[RANKS], PLACE_BINDINGS],
+    bindings: &[&A.read(), &C.write(), &[RANKS]],
     constants: &[],
-    sources: &[INTEGERS, PLACE, source!("combine/merge")],
+    sources: &[PLACE, source!("combine/merge")],
 };
 
 impl<T: ValueType> Matrix<T> {

@@ -7,7 +7,7 @@ use crate::backend::{Binding, Item, Kernel, Variant, source};
 use crate::host::{HostDense, HostMatrix, HostValues};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_dense::DeviceDense;
-use crate::matrix::roles::{A, ROW_SEARCH, SEARCH_PARAMETERS};
+use crate::matrix::roles::{A, ROW_SEARCH};
 use crate::matrix::{Extent, Pattern};
 use crate::pending::on_host;
 use crate::primitives::cast::copy_cells;
@@ -25,8 +25,8 @@ const FINDINGS: [(&str, u32); 4] =
 
 static VALIDATE: Kernel = Kernel {
     name: "validate",
-    parameters: &[SEARCH_PARAMETERS, &[A.columns, "cols"]],
-    bindings: &[&[A.read()[0], Binding::write("findings", Item::AtomicWord)]],
+    parameters: &[&[A.columns, "cols"]],
+    bindings: &[&[Binding::write("findings", Item::AtomicWord)]],
     constants: &[&FINDINGS],
     sources: &[INTEGERS, ROW_SEARCH, source!("parts/validate")],
 };

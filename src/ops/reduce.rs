@@ -7,7 +7,7 @@ use crate::matrix::roles::{A, C};
 use crate::ops::spmm::rows::Spmm;
 use crate::pending::on_host;
 use crate::primitives::scan::Scan;
-use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP, WORKGROUP_ADD, convert};
+use crate::primitives::{INTEGERS, LANES, WORKGROUP_ADD, convert};
 use crate::resident::Resident;
 use crate::runtime::{Arguments, Job, Purpose};
 use crate::value::by_kind;
@@ -21,7 +21,7 @@ static REDUCE: Kernel = Kernel {
     parameters: &[&["entries", "share"]],
     bindings: &[&[A.read()[1], C.write()[1]]],
     constants: &[],
-    sources: &[INTEGERS, WORKGROUP, TEAM, WORKGROUP_ADD, source!("reduce/sum")],
+    sources: &[INTEGERS, WORKGROUP_ADD, source!("reduce/sum")],
 };
 
 fn variant(kind: ScalarKind, monoid: Monoid) -> Variant {

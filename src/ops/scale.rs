@@ -4,10 +4,7 @@ use crate::backend::{Binding, Item, Kernel, source};
 use crate::host::{HostDense, HostMatrix};
 use crate::matrix::device_dense::DeviceDense;
 use crate::matrix::device_matrix::DeviceMatrix;
-use crate::matrix::roles::{
-    A, C, NUMBERS, ROW_NUMBER, ROW_NUMBERS, ROW_SEARCH, SEARCH_PARAMETERS, X,
-};
-use crate::primitives::INTEGERS;
+use crate::matrix::roles::{A, C, ROW_NUMBER, ROW_NUMBERS, X};
 use crate::primitives::formula::with_formula;
 use crate::resident::Resident;
 use crate::runtime::{Arguments, Job, Purpose};
@@ -17,14 +14,10 @@ use crate::{DenseMatrix, Error, Expression, IntoExpression, Matrix, Pending, Res
 
 static SCALE: Kernel = Kernel {
     name: "scale",
-    parameters: &[
-        SEARCH_PARAMETERS,
-        &X.parameters(),
-        &[A.columns, ROW_NUMBERS.1, "cols", "has_pattern", "by_column"],
-    ],
-    bindings: &[&A.read(), &[NUMBERS, Binding::read(X.values, Item::Value), C.write()[1]]],
+    parameters: &[&X.parameters(), &[A.columns, "cols", "has_pattern", "by_column"]],
+    bindings: &[&A.read(), &[Binding::read(X.values, Item::Value), C.write()[1]]],
     constants: &[],
-    sources: &[INTEGERS, ROW_SEARCH, ROW_NUMBER, source!("scale/apply")],
+    sources: &[ROW_NUMBER, source!("scale/apply")],
 };
 
 impl<T: ValueType> Matrix<T> {

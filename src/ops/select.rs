@@ -3,11 +3,11 @@
 use crate::backend::{Kernel, Variant, source};
 use crate::host::HostMatrix;
 use crate::matrix::device_matrix::Rows;
-use crate::matrix::roles::{A, NUMBERS, ROW_NUMBER, ROW_NUMBERS, ROW_SEARCH, SEARCH_PARAMETERS};
+use crate::matrix::roles::{A, ROW_NUMBER};
 use crate::primitives::compact::compact;
 use crate::primitives::formula::passing;
 use crate::primitives::kept::{self, KEPT};
-use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP, convert};
+use crate::primitives::{LANES, convert};
 use crate::resident::Resident;
 use crate::runtime::{Arguments, Job, Purpose};
 use crate::value::expression::checked_with;
@@ -16,13 +16,10 @@ use crate::{IntoExpression, Matrix, Pending, Result, Select, ValueType, referenc
 
 static BY_PLACE: Kernel = Kernel {
     name: "select_places",
-    parameters: &[
-        SEARCH_PARAMETERS,
-        &[A.columns, ROW_NUMBERS.1, "below_diagonal", "on_diagonal", "above_diagonal"],
-    ],
-    bindings: &[&[A.read()[0], NUMBERS], kept::BINDINGS],
+    parameters: &[&[A.columns, "below_diagonal", "on_diagonal", "above_diagonal"]],
+    bindings: &[],
     constants: &[],
-    sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, ROW_SEARCH, ROW_NUMBER, source!("select/places")],
+    sources: &[KEPT, ROW_NUMBER, source!("select/places")],
 };
 
 impl<T: ValueType> Matrix<T> {

@@ -4,21 +4,19 @@ use crate::backend::{Binding, Item, Kernel, Variant, source};
 use crate::matrix::Extent;
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_matrix::{Cells, DeviceMatrix, Rows};
-use crate::matrix::roles::{
-    A, BITMAP, C, NUMBERS, ROW_NUMBER, ROW_NUMBERS, ROW_SEARCH, SEARCH_PARAMETERS,
-};
+use crate::matrix::roles::{A, BITMAP, C, ROW_NUMBER, ROW_NUMBERS, ROW_SEARCH};
 use crate::primitives::convert::{rows_of_keys, sparse_of_keys};
-use crate::primitives::kept::{self, KEPT};
+use crate::primitives::kept::KEPT;
 use crate::primitives::sort::{Sorted, sort};
-use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
+use crate::primitives::{INTEGERS, LANES};
 use crate::resident::Resident;
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Matrix, Pending, Result, ValueType};
 
 static GATHER: Kernel = Kernel {
     name: "transpose_gather",
-    parameters: &[SEARCH_PARAMETERS, &[C.columns, ROW_NUMBERS.1]],
-    bindings: &[&A.read(), &C.write(), &[Binding::read("origins", Item::Word), NUMBERS]],
+    parameters: &[&[C.columns]],
+    bindings: &[&A.read(), &C.write(), &[Binding::read("origins", Item::Word)]],
     constants: &[],
     sources: &[INTEGERS, ROW_SEARCH, ROW_NUMBER, source!("transpose/gather")],
 };
@@ -26,9 +24,9 @@ static GATHER: Kernel = Kernel {
 static CELLS: Kernel = Kernel {
     name: "transpose_cells",
     parameters: &[&["rows", "cols", "has_bitmap"]],
-    bindings: &[&[A.read()[1], C.write()[1], Binding::read("bitmap", Item::Word)], kept::BINDINGS],
+    bindings: &[&[A.read()[1], C.write()[1], Binding::read("bitmap", Item::Word)]],
     constants: &[],
-    sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, source!("transpose/cells")],
+    sources: &[INTEGERS, KEPT, source!("transpose/cells")],
 };
 
 impl<T: ValueType> Matrix<T> {

@@ -8,12 +8,12 @@ use crate::backend::{Kernel, Variant, source};
 use crate::host::{Axis, HostMatrix};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_matrix::{DeviceMatrix, Rows};
-use crate::matrix::roles::{A, ROW_SEARCH, SEARCH_PARAMETERS};
+use crate::matrix::roles::{A, ROW_SEARCH};
 use crate::ops::transpose::transpose_any;
 use crate::pending::on_host;
+use crate::primitives::LANES;
 use crate::primitives::convert::{self, onto_stored_rows};
-use crate::primitives::kept::{self, KEPT};
-use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
+use crate::primitives::kept::KEPT;
 use crate::resident::Resident;
 use crate::runtime::{Job, Purpose};
 use crate::value::by_kind;
@@ -23,10 +23,10 @@ use crate::{
 
 static ORIENT: Kernel = Kernel {
     name: "triangles_orient",
-    parameters: &[SEARCH_PARAMETERS, &[A.columns]],
-    bindings: &[&[A.read()[0]], kept::BINDINGS],
+    parameters: &[&[A.columns]],
+    bindings: &[],
     constants: &[],
-    sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, ROW_SEARCH, source!("triangles/orient")],
+    sources: &[KEPT, ROW_SEARCH, source!("triangles/orient")],
 };
 
 impl<T: ValueType> Matrix<T> {

@@ -4,29 +4,30 @@
 
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
-use crate::matrix::roles::{A, B, C, ROW_SEARCH, SEARCH_PARAMETERS};
+use crate::matrix::roles::{A, B, C, ROW_SEARCH};
 use crate::primitives::scan::Scan;
 use crate::primitives::totals::{self, TALLY, Totals};
-use crate::primitives::walk::walking;
-use crate::primitives::{INTEGERS, LANES, MASK_BITS, WIDE, WORKGROUP};
+use crate::primitives::walk::{ADD_BATCH, WALK, walking};
+use crate::primitives::{LANES, MASK_BITS, WIDE};
 use crate::runtime::tuning::{Table, Tuning};
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Result, ScalarKind};
 
-/// These go before and after `WALK` and `ADD_BATCH`.
-pub(crate) const BAND_SUMS: Source = source!("bands/sums");
-pub(crate) const SUM_BAND: Source = source!("bands/sum_band");
-pub(crate) const PARAMETERS: &[&str] = &[A.columns, B.columns, "inner", "bands"];
+pub(crate) const BAND_SUMS: Source = source!("bands/sums").flags(&["PRESENCE"]);
+pub(crate) const SUM_BAND: Source = source!("bands/sum_band")
+    .needs(&[WALK, BAND_SUMS, ADD_BATCH.needs(&[WALK, BAND_SUMS])])
+    .parameters(&[&[A.columns, "inner"]])
+    .bindings(&[&A.read()]);
 
 const BUILD_PARAMETERS: &[&[&str]] =
-    &[SEARCH_PARAMETERS, &[A.columns, C.columns, "is_transposed", "band_columns", "inner"]];
-const BUILD_SOURCES: &[Source] = &[INTEGERS, ROW_SEARCH, source!("bands/build")];
+    &[&[A.columns, C.columns, "is_transposed", "band_columns", "inner"]];
+const BUILD_SOURCES: &[Source] = &[ROW_SEARCH, source!("bands/build").flags(&["SCATTER"])];
 const COUNTS: Binding = Binding::write("counts", Item::AtomicWord);
 
 static COUNT: Kernel = Kernel {
     name: "bands_count",
     parameters: BUILD_PARAMETERS,
-    bindings: &[&[A.read()[0], COUNTS]],
+    bindings: &[&[COUNTS]],
     constants: &[],
     sources: BUILD_SOURCES,
 };
@@ -44,9 +45,9 @@ const ITEMS: u32 = 8;
 static PRODUCTS: Kernel = Kernel {
     name: "count_products",
     parameters: &[&["entries", A.columns, "are_offsets"]],
-    bindings: &[&[A.read()[0], Binding::read("lengths", Item::Word)], totals::BINDINGS],
-    constants: &[totals::CONSTANTS, &[("ITEMS", ITEMS)]],
-    sources: &[WORKGROUP, WIDE, TALLY, source!("bands/products")],
+    bindings: &[&[A.read()[0], Binding::read("lengths", Item::Word)]],
+    constants: &[&[("ITEMS", ITEMS)]],
+    sources: &[WIDE, TALLY, source!("bands/products")],
 };
 
 /// A sparse right operand, stored as it is or as its transpose.
@@ -124,7 +125,7 @@ impl Bands {
         Ok(Self { segments, inner: right.shape().0, count: right.bands(&device.tuning) })
     }
 
-    /// As B, with the other [`PARAMETERS`] but A's.
+    /// Binds the bands as B, for [`SUM_BAND`].
     pub(crate) fn bind(&self, arguments: Arguments) -> Arguments {
         self.segments.bind(&B, arguments).word("inner", self.inner).word("bands", self.count)
     }

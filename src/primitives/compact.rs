@@ -11,8 +11,9 @@ use crate::runtime::{Arguments, Job, Lease, Purpose};
 const KEPT: Binding = Binding::read("kept", Item::Word);
 
 /// Where an entry goes, from the bits and the scan of [`count_kept`].
-pub(crate) const PLACE: Source = source!("compact/place");
-pub(crate) const PLACE_BINDINGS: &[Binding] = &[KEPT, Binding::read("offsets", Item::Word)];
+pub(crate) const PLACE: Source = source!("compact/place")
+    .needs(&[INTEGERS])
+    .bindings(&[&[KEPT, Binding::read("offsets", Item::Word)]]);
 
 static COUNT: Kernel = Kernel {
     name: "compact_count",
@@ -25,14 +26,9 @@ static COUNT: Kernel = Kernel {
 static MOVE: Kernel = Kernel {
     name: "compact_move",
     parameters: &[&["rows", "entries", A.columns, C.columns]],
-    bindings: &[
-        &A.read(),
-        &C.write(),
-        PLACE_BINDINGS,
-        &[Binding::write("longest", Item::AtomicWord)],
-    ],
+    bindings: &[&A.read(), &C.write(), &[Binding::write("longest", Item::AtomicWord)]],
     constants: &[],
-    sources: &[INTEGERS, WORKGROUP, PLACE, source!("compact/move")],
+    sources: &[WORKGROUP, PLACE, source!("compact/move")],
 };
 
 /// Starts the scan of the bits that are set in each word.

@@ -1,6 +1,6 @@
 //! Applies an expression to each value: for a new value, or for whether its entry stays.
 
-use crate::backend::{Kernel, Variant, source};
+use crate::backend::{Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_dense::DeviceDense;
 use crate::matrix::roles::{A, C};
@@ -12,20 +12,22 @@ use crate::{Expression, Operator, Result, ScalarKind, Value};
 /// The parameters that hold the scalar `b`.
 const B_VALUE: [&str; 2] = ["b_low", "b_high"];
 
+const APPLY: Source = source!("formula/apply").flags(&["SELECT"]);
+
 static MAP: Kernel = Kernel {
     name: "map",
     parameters: &[&["entries"], &B_VALUE],
     bindings: &[&[A.read()[1], C.write()[1]]],
     constants: &[],
-    sources: &[source!("formula/apply")],
+    sources: &[APPLY],
 };
 
 static TEST: Kernel = Kernel {
     name: "test_values",
     parameters: &[&["entries"], &B_VALUE],
-    bindings: &[&[A.read()[1]], kept::BINDINGS],
+    bindings: &[&[A.read()[1]]],
     constants: &[&[("SELECT", 1)]],
-    sources: &[WORKGROUP, TEAM, KEPT, source!("formula/apply")],
+    sources: &[WORKGROUP, TEAM, KEPT, APPLY],
 };
 
 /// A kernel that calls the user's expression as `formula(a, b)`.

@@ -1,12 +1,12 @@
 //! A bit for each entry or cell, which kernels set on those that are to stay.
 
+use super::TEAM;
 use crate::Result;
 use crate::backend::{Binding, Item, Source, source};
 use crate::runtime::{Job, Lease, Purpose};
 
-/// It goes after `WORKGROUP` and `TEAM`.
-pub(crate) const KEPT: Source = source!("lib/kept");
-pub(crate) const BINDINGS: &[Binding] = &[Binding::write("kept", Item::AtomicWord)];
+pub(crate) const KEPT: Source =
+    source!("lib/kept").needs(&[TEAM]).bindings(&[&[Binding::write("kept", Item::AtomicWord)]]);
 
 /// There is a word for the place after the last entry too.
 pub(crate) fn words(entries: u32) -> u32 {

@@ -19,13 +19,13 @@ use crate::backend::{Source, source};
 
 pub(crate) const INTEGERS: Source = source!("lib/integers");
 pub(crate) const WORKGROUP: Source = source!("lib/workgroup", cuda);
-pub(crate) const TEAM: Source = source!("lib/team");
-/// It goes after `TEAM`.
-pub(crate) const WORKGROUP_ADD: Source = source!("lib/workgroup_add");
-pub(crate) const WIDE: Source = source!("lib/wide");
+pub(crate) const TEAM: Source = source!("lib/team").needs(&[WORKGROUP]);
+pub(crate) const WORKGROUP_ADD: Source = source!("lib/workgroup_add").needs(&[TEAM]);
+pub(crate) const WIDE: Source = source!("lib/wide").needs(&[WORKGROUP]);
 pub(crate) const TABLE: Source = source!("lib/table", cuda);
-pub(crate) const RANK: Source = source!("lib/rank");
-pub(crate) const TRIE: Source = source!("lib/trie");
+pub(crate) const RANK: Source =
+    source!("lib/rank").needs(&[WORKGROUP, TABLE]).constants(&[RANK_CONSTANTS]);
+pub(crate) const TRIE: Source = source!("lib/trie").needs(&[RANK]);
 
 /// The bits of a bitmask, which is the low half of a word. [`RANK`] puts a count in the high half.
 pub(crate) const MASK_BITS: u32 = 16;

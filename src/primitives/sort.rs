@@ -1,7 +1,7 @@
 //! A stable radix sort of words, least significant digit first.
 
 use super::scan::Scan;
-use super::{LANES, MASK_BITS, RANK, RANK_CONSTANTS, TABLE, WORKGROUP};
+use super::{LANES, MASK_BITS, RANK};
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::runtime::{Arguments, Job, Lease};
@@ -13,13 +13,13 @@ const WORDS: u32 = DIGITS * LANES * ITEMS / MASK_BITS;
 
 const PARAMETERS: &[&[&str]] = &[&["length", "first_key", "shift"]];
 const CONSTANTS: &[(&str, u32)] = &[("DIGITS", DIGITS), ("ITEMS", ITEMS), ("TABLE", WORDS)];
-const SOURCES: &[Source] = &[WORKGROUP, TABLE, RANK, source!("primitives/sort_pass")];
+const SOURCES: &[Source] = &[RANK, source!("primitives/sort_pass").flags(&["SCATTER"])];
 
 static COUNT: Kernel = Kernel {
     name: "sort_count",
     parameters: PARAMETERS,
     bindings: &[&[Binding::read("keys", Item::Word), Binding::write("counts", Item::Word)]],
-    constants: &[RANK_CONSTANTS, CONSTANTS],
+    constants: &[CONSTANTS],
     sources: SOURCES,
 };
 
@@ -33,7 +33,7 @@ static SCATTER: Kernel = Kernel {
         Binding::write("sorted_keys", Item::Word),
         Binding::write("sorted_origins", Item::Word),
     ]],
-    constants: &[RANK_CONSTANTS, CONSTANTS, &[("SCATTER", 1)]],
+    constants: &[CONSTANTS, &[("SCATTER", 1)]],
     sources: SOURCES,
 };
 

@@ -1,6 +1,7 @@
 //! A small buffer that workgroups add to: a 64-bit count of products, a count of tasks that one
 //! kernel left over for another, and the bins of partitions.
 
+use super::{WIDE, WORKGROUP};
 use crate::Result;
 use crate::backend::{Binding, Item, Source, source};
 use crate::runtime::{Job, Lease, Ticket};
@@ -8,8 +9,13 @@ use crate::runtime::{Job, Lease, Ticket};
 /// The bins of a partition; no more than a workgroup's lanes.
 const BINS: u32 = 32;
 
-pub(crate) const TALLY: Source = source!("lib/tally");
-pub(crate) const PARTITION: Source = source!("lib/partition");
+pub(crate) const TALLY: Source =
+    source!("lib/tally").needs(&[WIDE]).bindings(&[BINDINGS]).constants(&[CONSTANTS]);
+pub(crate) const PARTITION: Source = source!("lib/partition")
+    .needs(&[WORKGROUP])
+    .parameters(&[&["first_bin"]])
+    .bindings(&[BINDINGS])
+    .constants(&[CONSTANTS]);
 pub(crate) const BINDINGS: &[Binding] = &[Binding::write("totals", Item::AtomicWord)];
 pub(crate) const CONSTANTS: &[(&str, u32)] =
     &[("PRODUCTS_LOW", 0), ("PRODUCTS_HIGH", 1), ("LEFTOVERS", 2), ("BINS", BINS)];

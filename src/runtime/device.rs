@@ -56,7 +56,12 @@ impl Device {
             return Ok(pipeline.clone());
         }
         variant.check()?;
-        log::debug!("compiling {} for {} lanes", variant.kernel.name, variant.lanes);
+        let name = variant.kernel.name;
+        let is_twin = |known: &Variant| known.kernel.name == name && known.kernel != variant.kernel;
+        if self.pipelines.lock().keys().any(is_twin) {
+            return Err(Error::Device(format!("two kernels are named `{name}`")));
+        }
+        log::debug!("compiling {name} for {} lanes", variant.lanes);
         let pipeline = self.backend.compile(&Self::specialise(&self.info, variant))?;
         self.pipelines.lock().insert(variant.clone(), pipeline.clone());
         Ok(pipeline)

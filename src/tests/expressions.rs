@@ -29,7 +29,7 @@ static APPLY: LazyLock<Kernel> = LazyLock::new(|| {
         )
     });
     let wgsl = format!("fn run(workgroup: u32) {{\n{}}}\n", calls.collect::<String>()).leak();
-    let source = Source { wgsl, cuda: "" };
+    let source = Source::new("expressions", wgsl, "");
     const BINDINGS: &[&[Binding]] =
         &[&[Binding::read("pairs", Item::Value), Binding::write("results", Item::Value)]];
     let sources = vec![source].leak();

@@ -6,6 +6,7 @@ mod casts;
 pub mod catalogue;
 mod check;
 mod contexts;
+mod declarations;
 mod dot;
 mod embedding;
 mod entrywise;

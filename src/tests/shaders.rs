@@ -1,13 +1,13 @@
 //! Every variant of every kernel, through the compilers that need no GPU.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 use wgpu::naga;
 
 use super::{expressions, semirings};
-use crate::backend::{Variant, shader_source};
+use crate::backend::{Kernel, Source, Variant, shader_source};
 use crate::ops::matmul::{auto, factor, row_merge};
 use crate::ops::transpose;
 use crate::primitives::{compact, convert, copy, scan, self_test, sort};
@@ -101,7 +101,8 @@ fn variants(device: &DeviceInfo, kinds: &[ScalarKind], with_semirings: bool) -> 
 
 fn assert_valid(device: &DeviceInfo, variant: &Variant, capabilities: naga::valid::Capabilities) {
     let source =
-        shader_source(variant, capabilities.contains(naga::valid::Capabilities::IMMEDIATES));
+        shader_source(variant, capabilities.contains(naga::valid::Capabilities::IMMEDIATES))
+            .unwrap();
     let name = variant.kernel.name;
     let module = naga::front::wgsl::parse_str(&source)
         .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&source)));
@@ -150,6 +151,34 @@ fn naga_accepts_every_variant_within_its_device_limits() {
     }
 }
 
+#[test]
+fn no_two_kernels_share_a_name() {
+    let mut kernels = HashMap::new();
+    for Variant { kernel, .. } in variants(&imagined(None, 48 << 10, true), ScalarKind::ALL, true) {
+        assert!(*kernels.entry(kernel.name).or_insert(kernel) == kernel, "{}", kernel.name);
+    }
+}
+
+/// Each shared source is compiled with nothing but what it declares, and the constants that its user sets.
+#[test]
+fn every_source_declares_what_it_uses() {
+    const RUN: Source = Source::new("run", "fn run(workgroup: u32) {}\n", "");
+    let (device, mut seen) = (imagined(None, 48 << 10, false), HashSet::new());
+    for variant in variants(&device, &[ScalarKind::F32], false) {
+        let switches = ["VALUES", "SEMIRING", "FUSED"].map(|name| variant.constant_value(name));
+        for source in variant.sources().filter(|source| !source.wgsl.contains("fn run(")) {
+            if seen.insert((source.stem, source.constants, switches)) {
+                let (name, sources) = (source.stem, vec![*source, RUN].leak());
+                let kernel =
+                    Kernel { name, parameters: &[], bindings: &[], sources, ..*variant.kernel };
+                let mut alone = variant.clone();
+                alone.kernel = Box::leak(Box::new(kernel));
+                assert_valid(&device, &alone, naga::valid::Capabilities::empty());
+            }
+        }
+    }
+}
+
 #[cfg(feature = "cuda")]
 fn imagined_cuda() -> DeviceInfo {
     DeviceInfo { multiprocessor_bytes: 228 << 10, ..imagined(Some(32..=32), 48 << 10, true) }
@@ -194,6 +223,6 @@ fn export_portable_shaders() {
         variants(&imagined(None, 16 << 10, false), &SLOW_COMPILER_KINDS, true).iter().enumerate()
     {
         let name = format!("{index:03}_{}_{}.wgsl", variant.kernel.name, variant.lanes);
-        std::fs::write(folder.join(name), shader_source(variant, false)).unwrap();
+        std::fs::write(folder.join(name), shader_source(variant, false).unwrap()).unwrap();
     }
 }

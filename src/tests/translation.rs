@@ -127,7 +127,7 @@ fn kernel(name: &'static str, cases: &[Cases]) -> Kernel {
     let lines: String = lines.collect();
     let wgsl = format!("{DECLARATIONS}fn run(workgroup: u32) {{{OPERANDS}{lines}}}\n").leak();
     const BINDINGS: &[&[Binding]] = &[&[Binding::write("results", Item::Word)]];
-    let sources = vec![Source { wgsl, cuda: "" }].leak();
+    let sources = vec![Source::new("cases", wgsl, "")].leak();
     Kernel { name, parameters: &[&["one"]], bindings: BINDINGS, constants: &[], sources }
 }
 

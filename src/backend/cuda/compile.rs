@@ -16,10 +16,11 @@ pub(super) const ENTRY_POINT: &CStr = c"entry_point";
 
 /// The entry point takes one `Arguments`: the buffers' addresses, then the parameters.
 pub(crate) fn kernel_source(variant: &Variant) -> Result<String> {
-    let wgsl = source_for_cuda(variant);
+    let wgsl = source_for_cuda(variant)?;
     dump(variant, "wgsl", &wgsl)?;
-    let bodies: String = variant.kernel.sources.iter().map(|source| source.cuda).collect();
-    let bodies = preprocess(&bodies, &|name| variant.constant_value(name));
+    let bodies: String = (variant.sources())
+        .map(|source| preprocess(variant, &format!("cuda/{}.cu", source.stem), source.cuda))
+        .collect::<Result<_>>()?;
     let cuda = generate(&wgsl, &bodies).map_err(|cause| {
         Error::Unsupported(format!("cannot generate CUDA for {}: {cause}", variant.kernel.name))
     })?;

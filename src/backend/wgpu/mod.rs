@@ -177,7 +177,7 @@ impl Backend for Wgpu {
     }
 
     fn compile(&self, variant: &Variant) -> Result<Pipeline> {
-        let source = shader_source(variant, self.has_immediates);
+        let source = shader_source(variant, self.has_immediates)?;
         dump(variant, "wgsl", &source)?;
         self.trap.run(0, || self.create_pipeline(variant, &source)).map(Pipeline::new)
     }

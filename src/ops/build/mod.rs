@@ -14,9 +14,9 @@ use crate::matrix::roles::{C, X};
 use crate::matrix::{Batches, Extent};
 use crate::primitives::convert::of_keys;
 use crate::primitives::formula::with_formula;
-use crate::primitives::kept::{self, KEPT};
+use crate::primitives::kept::KEPT;
 use crate::primitives::sort::{Sorted, sort};
-use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
+use crate::primitives::{INTEGERS, LANES};
 use crate::resident::Resident;
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::value::expression::checked;
@@ -48,20 +48,17 @@ static KEYS: Kernel = Kernel {
 static HEADS: Kernel = Kernel {
     name: "build_heads",
     parameters: &[&["entries", C.columns]],
-    bindings: &[
-        &[
-            Binding::read("keys", Item::Word),
-            Binding::read("row_origins", Item::Word),
-            Binding::read("column_keys", Item::Word),
-            Binding::read("column_origins", Item::Word),
-            C.write()[0],
-            Binding::write("starts", Item::Word),
-            Binding::write("origins", Item::Word),
-        ],
-        kept::BINDINGS,
-    ],
+    bindings: &[&[
+        Binding::read("keys", Item::Word),
+        Binding::read("row_origins", Item::Word),
+        Binding::read("column_keys", Item::Word),
+        Binding::read("column_origins", Item::Word),
+        C.write()[0],
+        Binding::write("starts", Item::Word),
+        Binding::write("origins", Item::Word),
+    ]],
     constants: &[],
-    sources: &[WORKGROUP, TEAM, KEPT, source!("build/heads")],
+    sources: &[KEPT, source!("build/heads")],
 };
 
 static FOLD: Kernel = Kernel {

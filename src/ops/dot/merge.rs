@@ -4,50 +4,49 @@
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::{A, B, INTERSECT};
-use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP, WORKGROUP_ADD};
+use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP_ADD};
 use crate::runtime::tuning::DotTile;
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Error, Result, ScalarKind, Semiring, ValueType};
 
-const PAIRS: Source = source!("dot/pairs");
-const RUNS: Source = source!("dot/runs", cuda);
+const PAIRS: Source = source!("dot/pairs")
+    .needs(&[INTEGERS])
+    .parameters(&[&["has_pairs", "pair_count", "a_entries", "b_entries"]])
+    .bindings(&[&[Binding::read("dot_pairs", Item::Word)]]);
+const RUNS: Source = source!("dot/runs", cuda).bindings(&[DOTS]);
 
-const COLUMNS: &[&str] = &[A.columns, B.columns];
-const PAIR_PARAMETERS: &[&str] = &["has_pairs", "pair_count", "a_entries", "b_entries"];
-
-const READ_PAIRS: Binding = Binding::read("dot_pairs", Item::Word);
 const READ_CUTS: Binding = Binding::read("dot_cuts", Item::Quad);
 const DOTS: &[Binding] =
     &[Binding::write("dot_sums", Item::Value), Binding::write("dot_matches", Item::Word)];
 
 static CUTS: Kernel = Kernel {
     name: "dot_cuts",
-    parameters: &[COLUMNS, PAIR_PARAMETERS, &["tiles"]],
-    bindings: &[&[A.read()[0], B.read()[0], READ_PAIRS, Binding::write("dot_cuts", Item::Quad)]],
+    parameters: &[&["tiles"]],
+    bindings: &[&[Binding::write("dot_cuts", Item::Quad)]],
     constants: &[],
     sources: &[INTEGERS, INTERSECT, PAIRS, source!("dot/cuts", cuda)],
 };
 
 static TILE: Kernel = Kernel {
     name: "dot_tile",
-    parameters: &[COLUMNS, &["first_carry"]],
-    bindings: &[&A.read(), &B.read(), &[READ_CUTS], DOTS],
+    parameters: &[&["first_carry"]],
+    bindings: &[&[READ_CUTS], DOTS],
     constants: &[],
-    sources: &[INTEGERS, WORKGROUP, TEAM, WORKGROUP_ADD, INTERSECT, source!("dot/tile", cuda)],
+    sources: &[INTEGERS, TEAM, WORKGROUP_ADD, INTERSECT, source!("dot/tile", cuda)],
 };
 
 static MIXED: Kernel = Kernel {
     name: "dot_mixed",
-    parameters: &[COLUMNS, PAIR_PARAMETERS, &["first_carry"]],
-    bindings: &[&A.read(), &B.read(), &[READ_PAIRS, READ_CUTS], DOTS],
+    parameters: &[&["first_carry"]],
+    bindings: &[&[READ_CUTS]],
     constants: &[],
-    sources: &[INTEGERS, WORKGROUP, TEAM, INTERSECT, PAIRS, RUNS, source!("dot/mixed", cuda)],
+    sources: &[INTEGERS, INTERSECT, PAIRS, RUNS, source!("dot/mixed", cuda)],
 };
 
 static CARRY: Kernel = Kernel {
     name: "dot_carry",
     parameters: &[&["first_carry", "carries", "tile_stride"]],
-    bindings: &[&[READ_CUTS], DOTS],
+    bindings: &[&[READ_CUTS]],
     constants: &[],
     sources: &[RUNS, source!("dot/carry", cuda)],
 };

@@ -1,26 +1,25 @@
 //! `auto`: X times Yᵀ by rows, with Yᵀ in bands or, where Y is dense enough, as a dense matrix.
 //! Of X·Xᵀ, about half is computed and the rest mirrored.
 
-use super::finish::{self, FINISH};
-use super::function::FUNCTIONS;
+use super::finish::FINISH;
 use super::problem::{K, Panel, Problem};
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_dense::{DeviceDense, PACK, PACKS, packing};
-use crate::matrix::roles::{A, B, RIGHT, X};
+use crate::matrix::roles::{A, X};
 use crate::ops::reduce::reduce;
 use crate::ops::transpose::hypersparse_transpose;
 use crate::primitives::bands::{self, BAND_SUMS, Bands, Right, SUM_BAND};
 use crate::primitives::convert::{onto_stored_rows, scatter};
-use crate::primitives::walk::{ADD_BATCH, WALK};
-use crate::primitives::{INTEGERS, LANES, WORKGROUP};
+use crate::primitives::{INTEGERS, LANES};
 use crate::runtime::tuning::Tuning;
 use crate::runtime::{Job, Purpose};
 use crate::value::{Class, Erase};
 use crate::{Monoid, Result, ScalarKind};
 
 const PANEL: &[&str] = &["a_first_row", "rows", "cols", "is_symmetric"];
-const MIRRORED: Source = source!("gram/mirrored");
+const MIRRORED: Source =
+    source!("gram/mirrored").needs(&[INTEGERS]).parameters(&[&["a_first_row", "is_symmetric"]]);
 
 /// The lanes that share a row of the left operand, in the product with a dense Yᵀ.
 const BREADTH: u32 = 32;
@@ -37,40 +36,21 @@ static MIRROR: Kernel = Kernel {
 
 static BANDED: Kernel = Kernel {
     name: "gram_banded",
-    parameters: &[finish::PARAMETERS, bands::PARAMETERS, &K.parameters(), PANEL],
-    bindings: &[&A.read(), &B.read(), &[Binding::write(K.values, Item::Value)], finish::BINDINGS],
-    constants: &[finish::CONSTANTS],
-    sources: &[
-        INTEGERS,
-        WORKGROUP,
-        FUNCTIONS,
-        FINISH,
-        RIGHT,
-        BAND_SUMS,
-        WALK,
-        ADD_BATCH,
-        SUM_BAND,
-        MIRRORED,
-        source!("gram/banded"),
-    ],
+    parameters: &[&K.parameters(), PANEL],
+    bindings: &[&[Binding::write(K.values, Item::Value)]],
+    constants: &[],
+    sources: &[INTEGERS, FINISH, BAND_SUMS, SUM_BAND, MIRRORED, source!("gram/banded")],
 };
 
 static DENSIFIED: Kernel = Kernel {
     name: "gram_densified",
-    parameters: &[
-        finish::PARAMETERS,
-        &X.parameters(),
-        &K.parameters(),
-        PANEL,
-        &[A.columns, "groups"],
-    ],
+    parameters: &[&X.parameters(), &K.parameters(), PANEL, &[A.columns, "groups"]],
     bindings: &[
         &A.read(),
         &[Binding::read(X.values, Item::Pack), Binding::write(K.values, Item::Pack)],
-        finish::BINDINGS,
     ],
-    constants: &[finish::CONSTANTS, &[("BREADTH", BREADTH), ("IN_BLOCKS", 1), ("LEAST_BLOCK", 32)]],
-    sources: &[INTEGERS, FUNCTIONS, FINISH, PACKS, MIRRORED, source!("gram/densified")],
+    constants: &[&[("BREADTH", BREADTH), ("IN_BLOCKS", 1), ("LEAST_BLOCK", 32)]],
+    sources: &[INTEGERS, FINISH, PACKS, MIRRORED, source!("gram/densified")],
 };
 
 pub(super) enum Auto {

@@ -1,28 +1,30 @@
 //! The methods, after K. Sopyła's kernels, that intersect two sparse rows for each cell.
 
-use super::finish::{self, FINISH};
-use super::function::FUNCTIONS;
+use super::finish::FINISH;
 use super::problem::{K, Panel, Problem};
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
-use crate::matrix::roles::{A, B, LEFT, LEFT_PARAMETERS, RIGHT};
-use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
+use crate::matrix::roles::{A, B, LEFT, RIGHT};
+use crate::primitives::{LANES, TEAM};
 use crate::runtime::tuning::Tuning;
 use crate::runtime::{Device, Job};
 use crate::{Result, ScalarKind};
 
-/// It goes after `TEAM`, `LEFT` and `FINISH`.
-pub(super) const STORE: Source = source!("gram/store");
-pub(super) const STORE_PARAMETERS: &[&str] = &[K.first, K.stride, "rows", "cols", "team_bits"];
-pub(super) const STORE_BINDINGS: &[Binding] = &[Binding::write(K.values, Item::Value)];
+pub(super) const STORE: Source = source!("gram/store")
+    .needs(&[TEAM, LEFT, FINISH])
+    .parameters(&[&[K.first, K.stride, "rows", "cols", "team_bits"]])
+    .bindings(&[&[Binding::write(K.values, Item::Value)]])
+    .flags(&["IN_TEAMS"]);
 
 /// The rows of Y that a workgroup caches in turn.
 const STRIP: u32 = 8;
 /// The least rows of X that share a cached row of Y.
 const TILE_ROWS: u32 = 64;
 
-const MERGE: Source = source!("gram/merge", cuda);
-const SEARCH: Source = source!("gram/search", cuda);
+const Y_ROW: Source = source!("gram/y_row", cuda).needs(&[RIGHT]).bindings(&[&B.read()]);
+const MERGE: Source = source!("gram/merge", cuda).needs(&[LEFT, Y_ROW]).bindings(&[&A.read()]);
+const SEARCH: Source =
+    source!("gram/search", cuda).needs(&[LEFT, Y_ROW, STORE]).bindings(&[&A.read()]);
 const UNCACHED: Source = source!("gram/uncached", cuda);
 const CACHED: Source = source!("gram/cached", cuda);
 
@@ -46,30 +48,10 @@ macro_rules! classic {
         Classic {
             kernel: Kernel {
                 name: $name,
-                parameters: &[
-                    finish::PARAMETERS,
-                    LEFT_PARAMETERS,
-                    STORE_PARAMETERS,
-                    &[B.columns, "tile_rows"],
-                ],
-                bindings: &[&A.read(), &B.read(), finish::BINDINGS, STORE_BINDINGS],
-                constants: &[
-                    finish::CONSTANTS,
-                    &[("IN_TEAMS", $in_teams as u32), ("STRIP", STRIP)],
-                ],
-                sources: &[
-                    INTEGERS,
-                    WORKGROUP,
-                    TEAM,
-                    LEFT,
-                    RIGHT,
-                    FUNCTIONS,
-                    FINISH,
-                    STORE,
-                    source!("gram/y_row", cuda),
-                    $dot,
-                    $run,
-                ],
+                parameters: &[&["tile_rows"]],
+                bindings: &[],
+                constants: &[&[("IN_TEAMS", $in_teams as u32), ("STRIP", STRIP)]],
+                sources: &[STORE, $dot, $run],
             },
             grid: $grid,
             in_teams: $in_teams,

@@ -1,17 +1,15 @@
 //! The method, after K. Sopyła's, that makes each row of Y a dense vector and multiplies X by it.
 //! A launch takes a batch of vectors, and a bitmap tells their entries from their gaps.
 
-use super::classic::{STORE, STORE_BINDINGS, STORE_PARAMETERS, team_width};
-use super::finish::{self, FINISH};
-use super::function::FUNCTIONS;
+use super::classic::{STORE, team_width};
 use super::problem::{Panel, Problem};
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_dense::{DeviceDense, PACK};
-use crate::matrix::roles::{A, LEFT, LEFT_PARAMETERS};
+use crate::matrix::roles::{A, LEFT};
 use crate::primitives::convert::scatter_with;
-use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP, kept};
+use crate::primitives::{INTEGERS, LANES, kept};
 use crate::runtime::{Job, Lease, Purpose};
 
 /// The host waits after so many batches, which bounds the commands that it holds.
@@ -19,29 +17,13 @@ const BATCHES_IN_FLIGHT: usize = 1024;
 
 static MULTIPLY: Kernel = Kernel {
     name: "gram_dense_vector",
-    parameters: &[
-        finish::PARAMETERS,
-        LEFT_PARAMETERS,
-        STORE_PARAMETERS,
-        &["first_column", "vector_count", "vector_stride"],
-    ],
+    parameters: &[&["first_column", "vector_count", "vector_stride"]],
     bindings: &[
         &A.read(),
-        finish::BINDINGS,
-        STORE_BINDINGS,
         &[Binding::read("vector_values", Item::Value), Binding::read("bitmap", Item::Word)],
     ],
-    constants: &[finish::CONSTANTS, &[("IN_TEAMS", 1)]],
-    sources: &[
-        INTEGERS,
-        WORKGROUP,
-        TEAM,
-        LEFT,
-        FUNCTIONS,
-        FINISH,
-        STORE,
-        source!("gram/dense_vector", cuda),
-    ],
+    constants: &[&[("IN_TEAMS", 1)]],
+    sources: &[INTEGERS, LEFT, STORE, source!("gram/dense_vector", cuda)],
 };
 
 pub(super) fn variant() -> Variant {

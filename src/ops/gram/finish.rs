@@ -1,19 +1,20 @@
 //! The last step of every method: the kernel function, or the monoid's identity for an empty sum.
 //!
-//! A kernel that stores cells declares [`PARAMETERS`], [`BINDINGS`] and [`CONSTANTS`], and calls
-//! `finish` of the source [`FINISH`].
+//! A kernel that stores cells calls `finish` of the source [`FINISH`].
 
-use super::function::{self, Function};
+use super::function::{FUNCTIONS, Function};
 use super::norms;
 use crate::backend::{Binding, Item, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::runtime::{Arguments, Job};
 use crate::{GramKernel, Result, ScalarKind, Semiring};
 
-/// It goes after [`function::FUNCTIONS`].
-pub(super) const FINISH: Source = source!("gram/finish");
-pub(super) use function::{CONSTANTS, PARAMETERS};
-pub(super) const BINDINGS: &[Binding] =
+pub(super) const FINISH: Source = source!("gram/finish")
+    .needs(&[FUNCTIONS])
+    .parameters(&[&["a_first_row", "cols"]])
+    .bindings(&[BINDINGS])
+    .flags(&["IN_BLOCKS"]);
+const BINDINGS: &[Binding] =
     &[Binding::read("norms", Item::Value), Binding::write("doubts", Item::AtomicWord)];
 
 /// A kernel function and a semiring, ready for the rows of one X and one Y.

@@ -5,9 +5,9 @@ use crate::runtime::Arguments;
 use crate::runtime::tuning::Tuning;
 use crate::{GramKernel, ScalarKind, Value};
 
-/// A kernel with this source declares [`PARAMETERS`] and [`CONSTANTS`].
-pub(super) const FUNCTIONS: Source = source!("gram/functions");
-pub(super) const PARAMETERS: &[&str] = &[
+pub(super) const FUNCTIONS: Source =
+    source!("gram/functions").parameters(&[PARAMETERS]).constants(&[CONSTANTS]);
+const PARAMETERS: &[&str] = &[
     GAMMA[0],
     GAMMA[1],
     COEF0[0],
@@ -18,7 +18,7 @@ pub(super) const PARAMETERS: &[&str] = &[
     "norm_rows",
     "first_y_norm",
 ];
-pub(super) const CONSTANTS: &[(&str, u32)] =
+const CONSTANTS: &[(&str, u32)] =
     &[("COSINE", COSINE), ("POLYNOMIAL", POLYNOMIAL), ("RBF", RBF), ("TAYLOR_ORDER", 13)];
 
 /// The biased exponents between which a row's greatest value must lie for its sums to be trusted.

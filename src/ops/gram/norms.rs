@@ -14,13 +14,9 @@ const PLANES: u64 = 4;
 
 static NORMS: Kernel = Kernel {
     name: "gram_norms",
-    parameters: &[
-        function::PARAMETERS,
-        function::RANGE_PARAMETERS,
-        &["rows", "longest_row", "first_norm"],
-    ],
+    parameters: &[function::RANGE_PARAMETERS, &["rows", "longest_row", "first_norm"]],
     bindings: &[&A.read(), &[Binding::write("norms", Item::Value)]],
-    constants: &[function::CONSTANTS, &[("TEAM_ROW", 4 * LANES)]],
+    constants: &[&[("TEAM_ROW", 4 * LANES)]],
     sources: &[INTEGERS, WORKGROUP, TEAM, WORKGROUP_ADD, FUNCTIONS, source!("gram/norms")],
 };
 

@@ -4,8 +4,8 @@ use super::finish::specialise;
 use super::function::{self, FUNCTIONS};
 use super::problem::{K, Panel, Problem};
 use crate::backend::{Binding, Item, Kernel, Variant, source};
-use crate::matrix::roles::{A, B, INTERSECT};
-use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
+use crate::matrix::roles::INTERSECT;
+use crate::primitives::{INTEGERS, LANES, WORKGROUP};
 use crate::runtime::Job;
 use crate::{Result, ScalarKind, Semiring};
 
@@ -17,20 +17,17 @@ const WORKGROUPS: u32 = 1 << 12;
 static REPAIR: Kernel = Kernel {
     name: "gram_repair",
     parameters: &[
-        function::PARAMETERS,
         function::DIFFERENCE_PARAMETERS,
         &K.parameters(),
-        &[A.columns, B.columns, "a_first_row", "rows", "cols", "is_symmetric"],
+        &["a_first_row", "rows", "cols", "is_symmetric"],
         &["words", "share", "least_width"],
     ],
     bindings: &[
-        &A.read(),
-        &B.read(),
         &[Binding::read("norms", Item::Value), Binding::read("doubts", Item::Word)],
         &[Binding::write(K.values, Item::Value)],
     ],
-    constants: &[function::CONSTANTS],
-    sources: &[INTEGERS, WORKGROUP, TEAM, INTERSECT, FUNCTIONS, source!("gram/repair")],
+    constants: &[],
+    sources: &[INTEGERS, WORKGROUP, INTERSECT, FUNCTIONS, source!("gram/repair")],
 };
 
 pub(super) fn variant(kind: ScalarKind) -> Variant {

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Variant, source};
 use crate::matrix::Extent;
 use crate::matrix::device_csr::DeviceCsr;
-use crate::matrix::roles::{A, LEFT, LEFT_PARAMETERS, Role};
+use crate::matrix::roles::{A, LEFT, Role};
 use crate::primitives::scan::Scan;
 use crate::primitives::{INTEGERS, LANES};
 use crate::runtime::{Job, Purpose};
@@ -16,9 +16,8 @@ const G: Role = Role { pattern: "g_pattern", columns: "g_columns", values: "g_va
 
 static COUNT: Kernel = Kernel {
     name: "factor_count",
-    parameters: &[LEFT_PARAMETERS, &["rows", "piece_length"]],
+    parameters: &[&["rows", "piece_length"]],
     bindings: &[&[
-        A.read()[0],
         Binding::write("long_entries", Item::Word),
         Binding::write("long_pieces", Item::Word),
     ]],
@@ -28,7 +27,7 @@ static COUNT: Kernel = Kernel {
 
 static SPLIT: Kernel = Kernel {
     name: "factor_split",
-    parameters: &[LEFT_PARAMETERS, &["rows", "piece_length", S.columns, G.columns]],
+    parameters: &[&["rows", "piece_length", S.columns, G.columns]],
     bindings: &[&A.read(), &S.write(), &G.write(), &[Binding::read("entry_offsets", Item::Word)]],
     constants: &[],
     sources: &[INTEGERS, LEFT, source!("factor/split", cuda)],

@@ -8,9 +8,6 @@ use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::{A, B};
 use crate::runtime::Arguments;
 
-/// What every counting kernel reads of the operands.
-pub(super) const PATTERNS: &[Binding] = &[A.read()[0], B.read()[0]];
-
 /// Each row's count of entries, zero at first. A part writes only those of its own rows.
 pub(super) const ROW_ENTRIES: &[Binding] = &[Binding::write("row_entries", Item::AtomicWord)];
 

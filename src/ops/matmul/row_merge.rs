@@ -3,11 +3,11 @@
 //! The analysis gives each block of rows a team width and scratch for the products of its two-level
 //! rows. Blocks then run in waves that share one bounded scratch buffer.
 
-use super::part::{PATTERNS, Part, ROW_ENTRIES};
+use super::part::{Part, ROW_ENTRIES};
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
-use crate::matrix::roles::{A, B, C, LEFT, LEFT_PARAMETERS, RIGHT};
+use crate::matrix::roles::{A, B, C, LEFT, RIGHT};
 use crate::primitives::totals::{self, TALLY, wide};
 use crate::primitives::{INTEGERS, TEAM, WIDE, WORKGROUP};
 use crate::runtime::{Arguments, Device, Job, Purpose};
@@ -16,30 +16,30 @@ use crate::runtime::{Arguments, Device, Job, Purpose};
 const BLOCK_ROWS: u32 = 64;
 
 const MERGE_PARAMETERS: &[&str] =
-    &[B.columns, "rows", "block_rows", "first_block", "list_columns", "c_first_row"];
+    &["rows", "block_rows", "first_block", "list_columns", "c_first_row"];
 const MERGE_SOURCES: &[Source] =
     &[INTEGERS, WORKGROUP, TEAM, LEFT, RIGHT, source!("row_merge/merge", cuda)];
 const LISTS: Binding = Binding::write("lists", Item::Word);
 
 static ANALYSE: Kernel = Kernel {
     name: "merge_analyse",
-    parameters: &[LEFT_PARAMETERS, &[B.columns, "rows", "block_rows"]],
-    bindings: &[PATTERNS, totals::BINDINGS, &[Binding::write("blocks", Item::Quad)]],
-    constants: &[totals::CONSTANTS],
+    parameters: &[&["rows", "block_rows"]],
+    bindings: &[&[Binding::write("blocks", Item::Quad)]],
+    constants: &[],
     sources: &[INTEGERS, WORKGROUP, WIDE, TALLY, LEFT, RIGHT, source!("row_merge/analyse", cuda)],
 };
 
 static COUNT: Kernel = Kernel {
     name: "merge_count",
-    parameters: &[LEFT_PARAMETERS, MERGE_PARAMETERS],
-    bindings: &[PATTERNS, ROW_ENTRIES, &[LISTS]],
+    parameters: &[MERGE_PARAMETERS],
+    bindings: &[ROW_ENTRIES, &[LISTS]],
     constants: &[],
     sources: MERGE_SOURCES,
 };
 
 static FILL: Kernel = Kernel {
     name: "merge_fill",
-    parameters: &[LEFT_PARAMETERS, MERGE_PARAMETERS, &[C.columns]],
+    parameters: &[MERGE_PARAMETERS, &[C.columns]],
     bindings: &[
         &A.read(),
         &B.read(),

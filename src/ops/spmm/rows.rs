@@ -5,7 +5,7 @@ use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_dense::{DeviceDense, PACK, PACKS, packing};
 use crate::matrix::roles::{A, X, Y};
-use crate::primitives::{INTEGERS, TEAM, WORKGROUP};
+use crate::primitives::{INTEGERS, TEAM};
 use crate::runtime::{Arguments, Job, Purpose, tuning};
 use crate::{Error, Result, Semiring, Value};
 
@@ -19,39 +19,42 @@ const ALPHA: [&str; 2] = ["alpha_low", "alpha_high"];
 const BETA: [&str; 2] = ["beta_low", "beta_high"];
 const SHAPE: &[&str] = &["packs", "breadth_bits", "depth_bits", "groups", "has_alpha", "has_beta"];
 const TASKS: Binding = Binding::read("tasks", Item::Quad);
-const SOURCES: &[Source] =
-    &[INTEGERS, WORKGROUP, TEAM, PACKS, source!("spmm/gather"), source!("spmm/rows")];
-const UNLISTED_PARAMETERS: &[&[&str]] = &[
-    &X.parameters(),
-    &Y.parameters(),
-    &ALPHA,
-    &BETA,
-    SHAPE,
-    &[A.columns, "first_task", "end_task"],
-];
+const GATHER: Source = source!("spmm/gather").needs(&[INTEGERS, PACKS]).flags(&["CARRY"]);
+/// Sums the rows of X that entries of A select.
+const GATHER_PRODUCTS: Source =
+    GATHER.parameters(&[&X.parameters(), &[A.columns]]).bindings(&[&A.read(), &[X_PACKS]]);
+/// Sums rows of partial sums, which are given as X.
+const GATHER_CARRIES: Source =
+    GATHER.parameters(&[&X.parameters()]).bindings(&[&[X_PACKS]]).constants(&[&[("CARRY", 1)]]);
+const RUN: Source = source!("spmm/rows")
+    .needs(&[INTEGERS, TEAM, PACKS])
+    .parameters(&[&Y.parameters(), &ALPHA, &BETA, SHAPE])
+    .bindings(&[&[Y_PACKS]])
+    .flags(&["SCHEDULED", "LISTED"]);
+const UNLISTED_PARAMETERS: &[&[&str]] = &[&["first_task", "end_task"]];
 
 static ROWS: Kernel = Kernel {
     name: "spmm_rows",
     parameters: UNLISTED_PARAMETERS,
-    bindings: &[&A.read(), &[X_PACKS, Y_PACKS]],
+    bindings: &[],
     constants: &[],
-    sources: SOURCES,
+    sources: &[GATHER_PRODUCTS, RUN],
 };
 
 static LISTED: Kernel = Kernel {
     name: "spmm_listed",
-    parameters: &[&X.parameters(), &Y.parameters(), &ALPHA, &BETA, SHAPE, &[A.columns], &CLASSES],
-    bindings: &[&A.read(), &[X_PACKS, Y_PACKS, TASKS, Binding::write("partials", Item::Pack)]],
+    parameters: &[&CLASSES],
+    bindings: &[&[TASKS, Binding::write("partials", Item::Pack)]],
     constants: &[schedule::CONSTANTS, &[("SCHEDULED", 1), ("LISTED", 1)]],
-    sources: SOURCES,
+    sources: &[GATHER_PRODUCTS, RUN],
 };
 
 static CARRY: Kernel = Kernel {
     name: "spmm_carry",
     parameters: UNLISTED_PARAMETERS,
-    bindings: &[&[X_PACKS, Y_PACKS, TASKS]],
-    constants: &[&[("SCHEDULED", 1), ("CARRY", 1)]],
-    sources: SOURCES,
+    bindings: &[&[TASKS]],
+    constants: &[&[("SCHEDULED", 1)]],
+    sources: &[GATHER_CARRIES, RUN],
 };
 
 /// Y = α·A·X + β·Y, for operands whose shapes fit.

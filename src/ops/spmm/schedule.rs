@@ -5,7 +5,7 @@ use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::A;
 use crate::primitives::totals::{self, PARTITION, Totals, first_bin};
-use crate::primitives::{INTEGERS, LANES, WORKGROUP};
+use crate::primitives::{INTEGERS, LANES};
 use crate::runtime::{Job, Lease};
 
 /// The parameters that give the tasks of each class. The first class holds the pieces; after it,
@@ -14,22 +14,22 @@ pub(super) const CLASSES: [&str; 8] =
     ["class_0", "class_1", "class_2", "class_3", "class_4", "class_5", "class_6", "class_7"];
 pub(super) const CONSTANTS: &[(&str, u32)] = &[("CLASSES", CLASSES.len() as u32)];
 
-const PARAMETERS: &[&[&str]] = &[&["rows", "piece_length", "shortest_class", "first_bin"]];
-const SOURCES: &[Source] = &[INTEGERS, WORKGROUP, PARTITION, source!("spmm/schedule")];
+const PARAMETERS: &[&[&str]] = &[&["rows", "piece_length", "shortest_class"]];
+const SOURCES: &[Source] = &[INTEGERS, PARTITION, source!("spmm/schedule").flags(&["LIST"])];
 
 static COUNT: Kernel = Kernel {
     name: "schedule_count",
     parameters: PARAMETERS,
-    bindings: &[&[A.read()[0]], totals::BINDINGS],
-    constants: &[CONSTANTS, totals::CONSTANTS],
+    bindings: &[&[A.read()[0]]],
+    constants: &[CONSTANTS],
     sources: SOURCES,
 };
 
 static LIST: Kernel = Kernel {
     name: "schedule_list",
     parameters: PARAMETERS,
-    bindings: &[&[A.read()[0], Binding::write("tasks", Item::Quad)], totals::BINDINGS],
-    constants: &[CONSTANTS, totals::CONSTANTS, &[("LIST", 1)]],
+    bindings: &[&[A.read()[0], Binding::write("tasks", Item::Quad)]],
+    constants: &[CONSTANTS, &[("LIST", 1)]],
     sources: SOURCES,
 };
 

@@ -7,11 +7,11 @@ use crate::matrix::Extent;
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_dense::DeviceDense;
 use crate::matrix::device_matrix::Cells;
-use crate::matrix::roles::{A, BITMAP, C, ROW_SEARCH, SEARCH_PARAMETERS, Y};
+use crate::matrix::roles::{A, BITMAP, C, ROW_SEARCH, Y};
+use crate::primitives::LANES;
 use crate::primitives::cast::copy_cells;
 use crate::primitives::compact::compact;
 use crate::primitives::kept::{self, KEPT};
-use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Error, Result, ScalarKind, Value};
 
@@ -28,14 +28,10 @@ static FILL: Kernel = Kernel {
 
 static SCATTER: Kernel = Kernel {
     name: "scatter_cells",
-    parameters: &[
-        SEARCH_PARAMETERS,
-        &Y.parameters(),
-        &[A.columns, "first_row", "end_row", "is_transposed", BITMAP.1],
-    ],
-    bindings: &[&A.read(), &[CELLS], kept::BINDINGS],
+    parameters: &[&Y.parameters(), &[A.columns, "first_row", "end_row", "is_transposed", BITMAP.1]],
+    bindings: &[&A.read(), &[CELLS]],
     constants: &[],
-    sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, ROW_SEARCH, source!("convert/scatter")],
+    sources: &[KEPT, ROW_SEARCH, source!("convert/scatter")],
 };
 
 static EVERY_CELL: Kernel = Kernel {

@@ -2,7 +2,7 @@
 //! is stored is its slot.
 
 use crate::Result;
-use crate::backend::{Binding, Item, Kernel, Variant, source};
+use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_matrix::Rows;
 use crate::matrix::roles::{NUMBERS, ROW_NUMBERS};
@@ -12,28 +12,27 @@ use crate::primitives::kept::{self, KEPT};
 use crate::primitives::{LANES, TEAM, WORKGROUP};
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 
+const DIRECTORY: Source = source!("convert/directory").flags(&["BUILD"]);
+
 static BUILD: Kernel = Kernel {
     name: "directory_build",
     parameters: &[&["rows", "hash_bits"]],
     bindings: &[&[NUMBERS, Binding::write("directory", Item::AtomicWord)]],
     constants: &[&[("BUILD", 1)]],
-    sources: &[source!("convert/directory")],
+    sources: &[DIRECTORY],
 };
 
 static LOOK_UP: Kernel = Kernel {
     name: "directory_look_up",
     parameters: &[&["hash_bits", "length", "has_keys", "first_key", "first_slot"]],
-    bindings: &[
-        &[
-            NUMBERS,
-            Binding::read("directory", Item::Word),
-            Binding::read("keys", Item::Word),
-            Binding::write("slots", Item::Word),
-        ],
-        kept::BINDINGS,
-    ],
+    bindings: &[&[
+        NUMBERS,
+        Binding::read("directory", Item::Word),
+        Binding::read("keys", Item::Word),
+        Binding::write("slots", Item::Word),
+    ]],
     constants: &[],
-    sources: &[WORKGROUP, TEAM, KEPT, source!("convert/directory")],
+    sources: &[WORKGROUP, TEAM, KEPT, DIRECTORY],
 };
 
 /// A list of row numbers or of slots: words of a buffer or, with none, `first` and the numbers after it.

@@ -1,29 +1,29 @@
 //! To and from the hypersparse format.
 
-use super::keys::{KEYS, KEYS_BELOW, rows_of_keys};
+use super::keys::{KEYS_BELOW, rows_of_keys};
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_matrix::{DeviceMatrix, RowNumbers, Rows};
-use crate::matrix::roles::{A, C, NUMBERS, ROW_NUMBER, ROW_NUMBERS, ROW_SEARCH, SEARCH_PARAMETERS};
+use crate::matrix::roles::{A, C, ROW_NUMBER};
+use crate::primitives::LANES;
 use crate::primitives::copy::copy;
-use crate::primitives::{INTEGERS, LANES};
 use crate::runtime::{Job, Purpose};
 
 static ENTRY_ROWS: Kernel = Kernel {
     name: "entry_rows",
-    parameters: &[SEARCH_PARAMETERS, &[ROW_NUMBERS.1]],
-    bindings: &[&[A.read()[0], NUMBERS, Binding::write("keys", Item::Word)]],
+    parameters: &[],
+    bindings: &[&[Binding::write("keys", Item::Word)]],
     constants: &[],
-    sources: &[INTEGERS, ROW_SEARCH, ROW_NUMBER, source!("convert/entry_rows")],
+    sources: &[ROW_NUMBER, source!("convert/entry_rows")],
 };
 
 static EVERY_ROW: Kernel = Kernel {
     name: "every_row",
     parameters: &[&["rows", "all_rows"]],
-    bindings: &[&[A.read()[0], KEYS, C.write()[0]]],
+    bindings: &[&[A.read()[0], C.write()[0]]],
     constants: &[],
-    sources: &[INTEGERS, KEYS_BELOW, source!("convert/every_row")],
+    sources: &[KEYS_BELOW, source!("convert/every_row")],
 };
 
 /// A hypersparse copy that stores no empty row.

@@ -11,14 +11,17 @@ use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Result, ScalarKind};
 
 pub(super) const KEYS: Binding = Binding::read("keys", Item::Word);
-pub(super) const KEYS_BELOW: Source = source!("convert/keys_below");
+pub(super) const KEYS_BELOW: Source =
+    source!("convert/keys_below").needs(&[INTEGERS]).bindings(&[&[KEYS]]);
+
+const RUNS: Source = source!("convert/runs").flags(&["WRITE"]);
 
 static COUNT_KEYS: Kernel = Kernel {
     name: "count_keys",
     parameters: &[&["rows", "entries"]],
-    bindings: &[&[KEYS, Binding::write("counts", Item::Word)]],
+    bindings: &[&[Binding::write("counts", Item::Word)]],
     constants: &[],
-    sources: &[INTEGERS, KEYS_BELOW, source!("convert/count_keys")],
+    sources: &[KEYS_BELOW, source!("convert/count_keys")],
 };
 
 static COUNT_RUNS: Kernel = Kernel {
@@ -26,7 +29,7 @@ static COUNT_RUNS: Kernel = Kernel {
     parameters: &[&["entries"]],
     bindings: &[&[KEYS, Binding::write("counts", Item::Word)]],
     constants: &[],
-    sources: &[source!("convert/runs")],
+    sources: &[RUNS],
 };
 
 static WRITE_RUNS: Kernel = Kernel {
@@ -39,7 +42,7 @@ static WRITE_RUNS: Kernel = Kernel {
         C.write()[0],
     ]],
     constants: &[&[("WRITE", 1)]],
-    sources: &[source!("convert/runs")],
+    sources: &[RUNS],
 };
 
 /// [`rows_of_keys`] or [`sparse_of_keys`].

@@ -3,10 +3,10 @@
 use super::side;
 use crate::backend::{Binding, Constants, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_dense::{PACKS, packing};
-use crate::matrix::roles::{A, B, C, INTERSECT, M, ROW_SEARCH, SEARCH_PARAMETERS};
-use crate::primitives::kept::{self, KEPT};
-use crate::primitives::totals::{self, TALLY};
-use crate::primitives::{INTEGERS, TABLE, TEAM, WIDE, WORKGROUP};
+use crate::matrix::roles::{A, B, C, INTERSECT, MASK_ROW_SEARCH};
+use crate::primitives::kept::KEPT;
+use crate::primitives::totals::TALLY;
+use crate::primitives::{INTEGERS, TABLE, TEAM, WORKGROUP};
 use crate::runtime::tuning::Dots;
 use crate::{ScalarKind, Semiring};
 
@@ -19,7 +19,6 @@ pub(super) const DOT_WORDS: u32 = 3;
 
 const LIST_CONSTANTS: &[(&str, u32)] = &[("HEADER", HEADER), ("DOT_WORDS", DOT_WORDS)];
 const CLASSIFY_CONSTANTS: &[(&str, u32)] = &[
-    ("MASK_ROWS", 1),
     ("ITEMS", CLASSIFY_ITEMS),
     ("BUCKET_PAIRS", BUCKETS / 2),
     // One row is at least this many times the other in a skewed dot.
@@ -34,109 +33,74 @@ const CLASSIFY_CONSTANTS: &[(&str, u32)] = &[
     ("PROBE", 4),
 ];
 
-const SIDES: Source = source!("masked/sides");
-const SLOTS: Source = source!("masked/slots");
-const LISTED: Source = source!("masked/listed");
-
-const SLOT_PARAMETERS: &[&str] = &["has_a_slots", "first_a_slot", "first_b_slot"];
-const SLOT_BINDINGS: &[Binding] =
-    &[M.read()[0], Binding::read("a_slots", Item::Word), Binding::read("b_slots", Item::Word)];
-
-const CLASSIFY_PARAMETERS: &[&[&str]] = &[
-    SEARCH_PARAMETERS,
-    SLOT_PARAMETERS,
-    side::PARAMETERS,
-    &["first_entry", "end_entry", "has_allowed", "short_length", "few_keys"],
-    &["tiny_length", "probe_length", "probe_run", "probe_skew"],
-];
-const CLASSIFY_BINDINGS: &[Binding] =
-    &[A.read()[0], B.read()[0], Binding::read("allowed", Item::Word)];
-const CLASSIFY_SOURCES: &[Source] =
-    &[INTEGERS, WORKGROUP, ROW_SEARCH, SIDES, SLOTS, source!("masked/classify", cuda)];
+const SIDES: Source = source!("masked/sides")
+    .needs(&[INTEGERS])
+    .parameters(&[side::PARAMETERS])
+    .bindings(&[&[A.read()[0], B.read()[0]]]);
+const SLOTS: Source = source!("masked/slots")
+    .parameters(&[&["has_a_slots", "first_a_slot", "first_b_slot"]])
+    .bindings(&[&[Binding::read("a_slots", Item::Word), Binding::read("b_slots", Item::Word)]]);
+const LISTED: Source = source!("masked/listed")
+    .needs(&[SIDES, INTERSECT, KEPT])
+    .parameters(&[&["first_dot", "end_dot"]])
+    .bindings(&[&[Binding::read("dots", Item::Word), C.write()[1]]])
+    .constants(&[LIST_CONSTANTS]);
+const CLASSIFICATION: Source = source!("masked/classify", cuda)
+    .needs(&[INTEGERS, WORKGROUP, MASK_ROW_SEARCH, SIDES, SLOTS])
+    .parameters(&[
+        &["first_entry", "end_entry", "has_allowed", "short_length", "few_keys"],
+        &["tiny_length", "probe_length", "probe_run", "probe_skew"],
+    ])
+    .bindings(&[&[Binding::read("allowed", Item::Word)]])
+    .constants(&[CLASSIFY_CONSTANTS])
+    .flags(&["SCATTER"]);
 
 pub(super) static CLASSIFY: Kernel = Kernel {
     name: "dots_classify",
-    parameters: CLASSIFY_PARAMETERS,
-    bindings: &[SLOT_BINDINGS, CLASSIFY_BINDINGS, &[Binding::write("counts", Item::Word)]],
-    constants: &[CLASSIFY_CONSTANTS],
-    sources: CLASSIFY_SOURCES,
+    parameters: &[],
+    bindings: &[&[Binding::write("counts", Item::Word)]],
+    constants: &[],
+    sources: &[CLASSIFICATION],
 };
 
 pub(super) static SCATTER: Kernel = Kernel {
     name: "dots_scatter",
-    parameters: CLASSIFY_PARAMETERS,
-    bindings: &[
-        SLOT_BINDINGS,
-        CLASSIFY_BINDINGS,
-        &[Binding::read("offsets", Item::Word), Binding::write("dots", Item::Word)],
-    ],
-    constants: &[CLASSIFY_CONSTANTS, LIST_CONSTANTS, &[("SCATTER", 1)]],
-    sources: CLASSIFY_SOURCES,
+    parameters: &[],
+    bindings: &[&[Binding::read("offsets", Item::Word), Binding::write("dots", Item::Word)]],
+    constants: &[LIST_CONSTANTS, &[("SCATTER", 1)]],
+    sources: &[CLASSIFICATION],
 };
 
-const DOT_PARAMETERS: &[&[&str]] = &[side::PARAMETERS, &["first_dot", "end_dot", "width_bits"]];
-const DOT_BINDINGS: &[&[Binding]] = &[
-    &A.read(),
-    &B.read(),
-    &[Binding::read("dots", Item::Word), C.write()[1]],
-    kept::BINDINGS,
-    totals::BINDINGS,
-];
-
-/// A kernel with a team for each dot. The last constant says how the team shares it.
+/// A kernel with a team for each dot. Its constant says how the team shares the dot.
 const fn teams(name: &'static str, constants: Constants) -> Kernel {
-    const SOURCES: &[Source] = &[
-        INTEGERS,
-        WORKGROUP,
-        TEAM,
-        WIDE,
-        TALLY,
-        KEPT,
-        INTERSECT,
-        SIDES,
-        LISTED,
-        source!("masked/teams", cuda),
-    ];
-    Kernel { name, parameters: DOT_PARAMETERS, bindings: DOT_BINDINGS, constants, sources: SOURCES }
+    const TEAMS: Source = source!("masked/teams", cuda)
+        .needs(&[INTERSECT, LISTED, TALLY])
+        .flags(&["MERGE", "SEARCH", "GATHER"]);
+    Kernel { name, parameters: &[&["width_bits"]], bindings: &[], constants, sources: &[TEAMS] }
 }
 
-pub(super) static MERGE: Kernel =
-    teams("dots_merge", &[LIST_CONSTANTS, totals::CONSTANTS, &[("MERGE", 1)]]);
-pub(super) static SEARCH: Kernel =
-    teams("dots_search", &[LIST_CONSTANTS, totals::CONSTANTS, &[("SEARCH", 1)]]);
-pub(super) static GATHER: Kernel =
-    teams("dots_gather", &[LIST_CONSTANTS, totals::CONSTANTS, &[("GATHER", 1)]]);
+pub(super) static MERGE: Kernel = teams("dots_merge", &[&[("MERGE", 1)]]);
+pub(super) static SEARCH: Kernel = teams("dots_search", &[&[("SEARCH", 1)]]);
+pub(super) static GATHER: Kernel = teams("dots_gather", &[&[("GATHER", 1)]]);
 
 static PROBE: Kernel = Kernel {
     name: "dots_probe",
-    parameters: DOT_PARAMETERS,
-    bindings: DOT_BINDINGS,
-    // Where the table has room, it takes 2^SPARE_BITS slots for each entry of the row.
-    constants: &[LIST_CONSTANTS, totals::CONSTANTS, &[("SPARE_BITS", 2)]],
-    sources: &[
-        INTEGERS,
-        WORKGROUP,
-        TEAM,
-        WIDE,
-        TALLY,
-        KEPT,
-        TABLE,
-        INTERSECT,
-        SIDES,
-        LISTED,
-        source!("masked/probe"),
-    ],
+    parameters: &[&["width_bits"]],
+    bindings: &[],
+    constants: &[&[("SPARE_BITS", 2)]],
+    sources: &[INTEGERS, WORKGROUP, TALLY, TABLE, INTERSECT, LISTED, source!("masked/probe")],
 };
 
 static SAMPLED: Kernel = Kernel {
     name: "dots_sampled",
-    parameters: &[SEARCH_PARAMETERS, SLOT_PARAMETERS, &["packs", "width_bits"]],
-    bindings: &[
-        SLOT_BINDINGS,
-        &[Binding::read(A.values, Item::Pack), Binding::read(B.values, Item::Pack), C.write()[1]],
-    ],
-    constants: &[&[("MASK_ROWS", 1)]],
-    sources: &[INTEGERS, WORKGROUP, TEAM, PACKS, ROW_SEARCH, SLOTS, source!("masked/sampled")],
+    parameters: &[&["packs", "width_bits"]],
+    bindings: &[&[
+        Binding::read(A.values, Item::Pack),
+        Binding::read(B.values, Item::Pack),
+        C.write()[1],
+    ]],
+    constants: &[],
+    sources: &[TEAM, PACKS, MASK_ROW_SEARCH, SLOTS, source!("masked/sampled")],
 };
 
 /// The slots that the table's bytes hold: a column each, and a value if the semiring reads it.

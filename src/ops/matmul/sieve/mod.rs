@@ -8,17 +8,21 @@ pub(crate) use windowed::Windowed;
 
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
-use crate::matrix::roles::{A, M, NUMBERS, ROW_NUMBERS, ROW_SEARCH, SEARCH_PARAMETERS};
+use crate::matrix::roles::{A, M, NUMBERS, ROW_NUMBERS, ROW_SEARCH};
 use crate::primitives::compact::compact;
 use crate::primitives::convert::Slots;
 use crate::primitives::kept::{self, KEPT};
-use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
+use crate::primitives::{INTEGERS, LANES, WORKGROUP};
 use crate::pruning::Pruning;
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Result, Value};
 
-const RULES: Source = source!("sieve/rules");
-const CUT: Source = source!("sieve/cut");
+const RULES: Source =
+    source!("sieve/rules").parameters(&[RULE_PARAMETERS]).bindings(&[&[M.read()[0]]]);
+const CUT: Source = source!("sieve/cut")
+    .needs(&[INTEGERS, WORKGROUP, RULES])
+    .bindings(&[&[A.read()[1]]])
+    .flags(&["WINDOWED"]);
 const THRESHOLD: [&str; 2] = ["threshold_low", "threshold_high"];
 const RULE_PARAMETERS: &[&str] = &[
     THRESHOLD[0],
@@ -40,26 +44,18 @@ const SMALL_LANES: u32 = 32;
 
 static FILTER: Kernel = Kernel {
     name: "sieve_filter",
-    parameters: &[
-        RULE_PARAMETERS,
-        SEARCH_PARAMETERS,
-        &[A.columns, "first_row", ROW_NUMBERS.1, MASK_SLOTS.1],
-    ],
-    bindings: &[
-        &A.read(),
-        &[M.read()[0], NUMBERS, Binding::read(MASK_SLOTS.0, Item::Word)],
-        kept::BINDINGS,
-    ],
+    parameters: &[&[A.columns, "first_row", ROW_NUMBERS.1, MASK_SLOTS.1]],
+    bindings: &[&A.read(), &[NUMBERS, Binding::read(MASK_SLOTS.0, Item::Word)]],
     constants: &[],
-    sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, ROW_SEARCH, RULES, source!("sieve/filter")],
+    sources: &[KEPT, ROW_SEARCH, RULES, source!("sieve/filter")],
 };
 
 static BEST: Kernel = Kernel {
     name: "sieve_best",
-    parameters: &[RULE_PARAMETERS],
-    bindings: &[&A.read(), &[M.read()[0]], kept::BINDINGS],
+    parameters: &[],
+    bindings: &[&A.read()],
     constants: &[],
-    sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, RULES, CUT, source!("sieve/best")],
+    sources: &[INTEGERS, KEPT, CUT, source!("sieve/best")],
 };
 
 /// A structural mask.

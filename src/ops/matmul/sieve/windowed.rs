@@ -2,16 +2,15 @@
 
 use std::ops::Range;
 
-use super::{CUT, RULE_PARAMETERS, RULES, Sieve};
-use crate::backend::{Kernel, Variant, source};
+use super::{CUT, RULES, Sieve};
+use crate::backend::{Kernel, Source, Variant, source};
 use crate::matrix::Extent;
 use crate::matrix::device_csr::DeviceCsr;
-use crate::matrix::roles::{A, B, C, M, RIGHT};
+use crate::matrix::roles::{A, C};
 use crate::primitives::bands::{self, BAND_SUMS, Bands, Right, SUM_BAND};
 use crate::primitives::scan::Scan;
 use crate::primitives::stack::Stack;
-use crate::primitives::walk::{ADD_BATCH, WALK};
-use crate::primitives::{INTEGERS, RANK, RANK_CONSTANTS, TABLE, WORKGROUP};
+use crate::primitives::{INTEGERS, RANK, TABLE, WORKGROUP};
 use crate::runtime::{Job, Purpose};
 use crate::{Error, Result, ScalarKind, Semiring};
 
@@ -20,27 +19,23 @@ const PACK_LANES: u32 = 64;
 /// So many candidates beyond the best k may wait, or k if that is more, before the worst are dropped.
 const SPARE_CANDIDATES: u32 = 64;
 
+/// Chooses among the candidates that wait in C.
+const CUT_IN_C: Source = CUT.bindings(&[&[C.write()[1]]]).constants(&[&[("WINDOWED", 1)]]);
+
 static WINDOWED: Kernel = Kernel {
     name: "sieve_windowed",
-    parameters: &[
-        RULE_PARAMETERS,
-        bands::PARAMETERS,
-        &[C.columns, "first_row", "capacity", "crowd"],
-    ],
-    bindings: &[&A.read(), &B.read(), &C.write(), &[M.read()[0]]],
-    constants: &[RANK_CONSTANTS, &[("WINDOWED", 1), ("PRESENCE", 1)]],
+    parameters: &[&[C.columns, "first_row", "bands", "capacity", "crowd"]],
+    bindings: &[&C.write()],
+    constants: &[&[("PRESENCE", 1)]],
     sources: &[
         INTEGERS,
         WORKGROUP,
         TABLE,
         RANK,
-        RIGHT,
         BAND_SUMS,
-        WALK,
-        ADD_BATCH,
         SUM_BAND,
         RULES,
-        CUT,
+        CUT_IN_C,
         source!("sieve/windowed"),
     ],
 };
