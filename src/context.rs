@@ -6,7 +6,7 @@ use crate::backend::{self, Backend, BackendKind, DeviceInfo, Settings};
 use crate::primitives::self_test::{self, Fault};
 use crate::resident::Resident;
 use crate::runtime::Device;
-use crate::runtime::tuning::Tuning;
+use crate::runtime::tuning::{Tuned, Tuning};
 use crate::{Error, Pending, Result, ScalarKind};
 
 /// An open device, with its buffer pool and compiled kernels, or the [host](Context::host). Clones
@@ -43,6 +43,7 @@ pub struct ContextBuilder {
     backend: BackendKind,
     settings: Settings,
     has_chosen_device: bool,
+    tuning: Tuning,
 }
 
 impl ContextBuilder {
@@ -65,6 +66,13 @@ impl ContextBuilder {
         self
     }
 
+    /// Changes fields of the device's stock tuning table. If kernels cannot run with them, opening is
+    /// an [`Error::Tuning`]. The host has no table, and ignores this.
+    pub fn tuning(mut self, tuning: Tuning) -> Self {
+        self.tuning = tuning;
+        self
+    }
+
     /// Opens the device and tests its driver. A device that is not there is [`Error::Unavailable`], and
     /// a driver that computes wrongly [`Error::FaultyDriver`].
     pub fn open(self) -> Pending<'static, Context> {
@@ -75,7 +83,8 @@ impl ContextBuilder {
                     Err(backend::no_such_device(self.backend, device, 1))
                 }
                 (kind, _) => {
-                    Context::on_backend(backend::open(kind, &self.settings).await?.into()).await
+                    let backend = backend::open(kind, &self.settings).await?;
+                    Context::on_backend(backend.into(), &self.tuning).await
                 }
             }
         })
@@ -169,17 +178,19 @@ impl Context {
         ContextBuilder::default()
     }
 
-    pub(crate) async fn on_backend(backend: Arc<dyn Backend>) -> Result<Self> {
+    pub(crate) async fn on_backend(backend: Arc<dyn Backend>, tuning: &Tuning) -> Result<Self> {
         let info = backend.info().clone();
-        Self::tested(backend, Tuning::for_device(&info), info).await
+        Self::tested(backend, tuning.applied_to(Tuned::for_device(&info))?, info).await
     }
 
-    /// Steps down to team operations in workgroup memory if those on subgroups fail the self-test.
+    /// Checks the table and the driver. Steps down to team operations in workgroup memory if those on
+    /// subgroups fail the self-test.
     pub(crate) async fn tested(
         backend: Arc<dyn Backend>,
-        tuning: Tuning,
+        tuning: Tuned,
         mut info: DeviceInfo,
     ) -> Result<Self> {
+        tuning.validate(&info)?;
         loop {
             let device = Device::new(backend.clone(), info.clone(), tuning.clone());
             let Some(fault) = self_test::find_fault(&device).await? else {
@@ -200,6 +211,15 @@ impl Context {
         match &self.engine {
             Resident::Host(info) => info,
             Resident::Device(device, ()) => &device.info,
+        }
+    }
+
+    /// The table in use, with every field, or `None` for the host. Printed, it is a file to start from.
+    pub fn tuning(&self) -> Option<Tuning> {
+        match &self.engine {
+            Resident::Host(_) => None,
+            // TOML can hold every number that passed validation.
+            Resident::Device(device, ()) => Tuning::whole(&device.tuning).ok(),
         }
     }
 

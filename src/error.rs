@@ -79,6 +79,15 @@ pub enum Error {
         /// What is wrong there.
         cause: String,
     },
+    /// A [`Tuning`](crate::Tuning) with an unknown field, or a value that kernels cannot run with.
+    #[error("bad tuning field `{field}`: {rule}")]
+    #[non_exhaustive]
+    Tuning {
+        /// The field's path, such as `dots.lanes` or `counts[1].slots`.
+        field: String,
+        /// The rule that it breaks.
+        rule: String,
+    },
     /// A file that breaks its format.
     #[error(
         "{}line {line}: {cause}",

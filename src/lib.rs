@@ -39,9 +39,10 @@
 //! # Stability
 //!
 //! Programs that use the public items, features, flags and JSON keys keep working in later releases.
-//! These may change: the wording of messages and of `Debug`, the names of kernels and buckets, what
-//! `auto` chooses and so the last bits of floats, and the oldest Rust that builds the crate. JSON may
-//! gain keys. On native targets every type is `Send`, and all but [`Pending`] are `Sync`.
+//! These may change: the wording of messages and of `Debug`, the names of kernels and buckets, the
+//! fields of a [`Tuning`], what `auto` chooses and so the last bits of floats, and the oldest Rust that
+//! builds the crate. JSON may gain keys.
+//! On native targets every type is `Send`, and all but [`Pending`] are `Sync`.
 //! The [`wgpu`] that is re-exported here stays at version 30.
 
 mod allocate;
@@ -81,6 +82,7 @@ pub use ops::spmm::MatmulDense;
 pub use ops::triangles::Triangles;
 pub use pending::Pending;
 pub use resident::{DenseMatrix, Matrix};
+pub use runtime::tuning::Tuning;
 pub use runtime::{KernelReport, Report};
 pub use select::Select;
 pub use step::Step;
@@ -100,7 +102,7 @@ const _: fn() = || {
     shared::<(Csr<f32>, Dense<f32>, Hypersparse<f32>, Matrix<f32>, DenseMatrix<f32>)>();
     shared::<(Matmul<f32>, MatmulDense<f32>, Gram<f32>, Panels<f32>, GramPanels<f32>)>();
     shared::<(Dot<f32>, RowDots<f32>, Mask, Operand<f32>, Select, Triplets<f32>)>();
-    shared::<(Plan<f32>, TransposePlan<f32>)>();
+    shared::<(Plan<f32>, TransposePlan<f32>, Tuning)>();
     sent::<Pending<()>>();
 };
 

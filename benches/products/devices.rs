@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 use cudarc::driver::{CudaContext, CudaStream};
-use wgsparse::Context;
+use wgsparse::{BackendKind, Context, Tuning};
 
 use crate::cusparse::Cusparse;
 use crate::{Result, bandwidth};
@@ -47,20 +47,18 @@ pub struct Devices {
 
 impl Devices {
     /// Opens what `contenders` need, and warms the clocks.
-    pub fn open(contenders: &[Contender]) -> Self {
+    pub fn open(contenders: &[Contender], tuning: &Tuning) -> Self {
         use Contender::*;
         let stream = open_cuda_stream().map_err(|error| error.to_string());
-        let wgsl =
-            open_for(contenders, &[Wgsl, WgslRowMerge, WgslRefill], || Ok(Context::open().wait()?));
-        let cuda =
-            open_for(
-                contenders,
-                &[Cuda, CudaRowMerge, CudaRefill],
-                || Ok(Context::cuda(0).wait()?),
-            );
-        let portable = open_for(contenders, &[Portable], || {
-            Ok(Context::builder().portable(true).open().wait()?)
+        let tuned = || Context::builder().tuning(tuning.clone());
+        let wgsl = open_for(contenders, &[Wgsl, WgslRowMerge, WgslRefill], || {
+            Ok(tuned().open().wait()?)
         });
+        let cuda = open_for(contenders, &[Cuda, CudaRowMerge, CudaRefill], || {
+            Ok(tuned().backend(BackendKind::Cuda).open().wait()?)
+        });
+        let portable =
+            open_for(contenders, &[Portable], || Ok(tuned().portable(true).open().wait()?));
         let cusparse = open_for(contenders, &[Cusparse, CusparseLean], || {
             crate::cusparse::Cusparse::open(stream.clone()?)
         });

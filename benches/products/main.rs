@@ -35,13 +35,13 @@ fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> Result<()> {
-    let tasks = options.tasks()?;
+    let (tasks, tuning) = (options.tasks()?, options.tuning()?);
     let mut contenders = Contender::value_variants().to_vec();
     contenders.retain(|&contender| {
         (options.only.is_empty() || options.only.contains(&contender))
             && tasks.iter().any(|task| task.operation.has(contender))
     });
-    let devices = Devices::open(&contenders);
+    let devices = Devices::open(&contenders, &tuning);
     contenders.retain(|&contender| {
         let device = devices.describe(contender);
         match &device {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
+use wgsparse::Tuning;
 
 use crate::Result;
 use crate::devices::Contender;
@@ -39,6 +40,9 @@ pub struct Options {
     /// Write spgemm's results.csv, and a chart for each suite and type, into this folder
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Change the stock tuning table of wgsparse's contenders by the fields of this TOML file
+    #[arg(long, value_name = "FILE")]
+    tuning: Option<PathBuf>,
     /// Cargo passes this to every benchmark.
     #[arg(long = "bench", hide = true)]
     _bench: bool,
@@ -102,6 +106,12 @@ pub struct Task {
 impl Options {
     pub fn budget(&self) -> Duration {
         Duration::from_millis(self.budget_ms)
+    }
+
+    pub fn tuning(&self) -> Result<Tuning> {
+        let Some(path) = &self.tuning else { return Ok(Tuning::default()) };
+        let read = || -> Result<Tuning> { Ok(std::fs::read_to_string(path)?.parse()?) };
+        read().map_err(|error| format!("{}: {error}", path.display()).into())
     }
 
     pub fn tasks(&self) -> Result<Vec<Task>> {

@@ -114,7 +114,7 @@ fn count_in_ranges(group: TaskGroup, task: Task) -> Tally {
         let columns = front_of(left, width);
         let as_bitmap = length_of(columns) <= BITMAP_COLUMNS;
         let part = narrowed(task, columns);
-        let share = count_columns(group, part, length_of(task.entries), as_bitmap, PATIENCE);
+        let share = count_columns(group, part, length_of(task.entries), as_bitmap, MOST_PROBES);
         if as_uniform(share.products) == NONE {
             width = max(BITMAP_COLUMNS, length_of(columns) / 2u);
             continue;

@@ -108,7 +108,7 @@ fn run(workgroup: u32) {
     while done < task.size && left.start < left.end {
         var part = narrowed(task, front_of(left, width));
         part.output += done;
-        let overflowed = accumulate(group, part, select(PATIENCE, NONE, fits));
+        let overflowed = accumulate(group, part, select(MOST_PROBES, NONE, fits));
         let count = pack_table();
         if overflowed || count > CAPACITY {
             width = length_of(part.columns) / 2u;

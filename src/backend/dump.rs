@@ -33,12 +33,12 @@ fn write(folder: &Path, variant: &Variant, extension: &str, source: &str) -> Res
 #[cfg(test)]
 mod tests {
     use super::write;
-    use crate::primitives::sort;
+    use crate::primitives::self_test;
 
     #[test]
     fn each_variant_gets_its_own_file_and_a_bad_folder_is_named() {
         let root = tempfile::tempdir().unwrap();
-        let (folder, variants) = (root.path().join("new"), sort::variants());
+        let (folder, variants) = (root.path().join("new"), self_test::variants());
         variants.iter().for_each(|variant| write(&folder, variant, "cu", "text").unwrap());
         let files: Vec<_> = folder.read_dir().unwrap().map(|file| file.unwrap().path()).collect();
         assert_eq!(files.len(), variants.len());

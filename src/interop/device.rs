@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::backend::wgpu::{self as backend, Wgpu};
-use crate::{Context, Pending};
+use crate::{Context, Pending, Tuning};
 
 impl Context {
     /// A context on the caller's device, with whatever features and limits it was opened with, so
@@ -29,7 +29,19 @@ impl Context {
     /// # }).unwrap();
     /// ```
     pub fn from_wgpu(device: wgpu::Device, queue: wgpu::Queue) -> Pending<'static, Self> {
-        Pending::new(async { Self::on_backend(Arc::new(Wgpu::shared(device, queue)?)).await })
+        Self::from_wgpu_tuned(device, queue, Tuning::default())
+    }
+
+    /// [`Context::from_wgpu`] with changes to the device's stock tuning table, as
+    /// [`ContextBuilder::tuning`](crate::ContextBuilder::tuning) makes them.
+    pub fn from_wgpu_tuned(
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+        tuning: Tuning,
+    ) -> Pending<'static, Self> {
+        Pending::new(async move {
+            Self::on_backend(Arc::new(Wgpu::shared(device, queue)?), &tuning).await
+        })
     }
 
     /// The adapter's features that the library can use, for the caller to add to its own with `|`.

@@ -9,7 +9,7 @@ use crate::primitives::scan::Scan;
 use crate::primitives::totals::{self, TALLY, Totals};
 use crate::primitives::walk::{ADD_BATCH, WALK, walking};
 use crate::primitives::{LANES, MASK_BITS, WIDE};
-use crate::runtime::tuning::{Table, Tuning};
+use crate::runtime::tuning::{Table, Tuned};
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Result, ScalarKind};
 
@@ -63,17 +63,17 @@ impl Right<'_> {
         if self.is_transposed { (cols, rows) } else { (rows, cols) }
     }
 
-    pub(crate) fn bands(self, tuning: &Tuning) -> u32 {
+    pub(crate) fn bands(self, tuning: &Tuned) -> u32 {
         self.shape().1.div_ceil(tuning.band(self.csr.kind).slots)
     }
 
     /// A segment is the part of one row in one band. Each takes two words to build.
-    pub(crate) fn segments(self, tuning: &Tuning) -> u64 {
+    pub(crate) fn segments(self, tuning: &Tuned) -> u64 {
         u64::from(self.bands(tuning)) * u64::from(self.shape().0)
     }
 
     /// About what the bands take.
-    pub(crate) fn band_bytes(self, tuning: &Tuning) -> u64 {
+    pub(crate) fn band_bytes(self, tuning: &Tuned) -> u64 {
         4 * self.segments(tuning) + u64::from(self.csr.nnz) * (4 + self.csr.kind.bytes())
     }
 
@@ -132,7 +132,7 @@ impl Bands {
 }
 
 /// A kernel around [`SUM_BAND`]. Its `table` is a bitmap of the band.
-pub(crate) fn summing(kernel: &'static Kernel, tuning: &Tuning, kind: ScalarKind) -> Variant {
+pub(crate) fn summing(kernel: &'static Kernel, tuning: &Tuned, kind: ScalarKind) -> Variant {
     let band = tuning.band(kind);
     walking(kernel, Table { slots: band.slots / MASK_BITS, ..band }).constant("BAND", band.slots)
 }

@@ -6,10 +6,8 @@ use super::{INTEGERS, LANES, WIDE, WORKGROUP};
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Variant, source};
 use crate::matrix::Extent;
+use crate::runtime::tuning::Tuned;
 use crate::runtime::{Arguments, Job, Lease};
-
-/// The neighbouring counts that a lane scans at once.
-const ITEMS: u32 = 4;
 
 static REDUCE: Kernel = Kernel {
     name: "scan_reduce",
@@ -27,9 +25,13 @@ static WRITE: Kernel = Kernel {
         Binding::read("partials", Item::Quad),
         Binding::write("offsets", Item::Word),
     ]],
-    constants: &[&[("ITEMS", ITEMS)]],
+    constants: &[],
     sources: &[INTEGERS, WORKGROUP, source!("primitives/scan_write")],
 };
+
+fn writing(tuning: &Tuned) -> Variant {
+    Variant::new(&WRITE, LANES).constant("ITEMS", tuning.scan_items)
+}
 
 /// A scan whose first half has been launched.
 pub(crate) struct Scan {
@@ -45,7 +47,7 @@ impl Scan {
         let share = length
             .div_ceil(job.device.tuning.scan_workgroups)
             .max(1)
-            .next_multiple_of(LANES * ITEMS);
+            .next_multiple_of(LANES * job.device.tuning.scan_items);
         let workgroups = length.div_ceil(share).max(1);
         let partials = job.scratch_words(4 * workgroups)?;
         let arguments =
@@ -71,7 +73,7 @@ impl Scan {
     /// Writes 0 and the sum after each count at the start of `offsets`. The total must fit a word.
     pub(crate) fn write(self, job: &mut Job, offsets: &Lease) -> Result<()> {
         job.launch(
-            &Variant::new(&WRITE, LANES),
+            &writing(&job.device.tuning),
             self.workgroups,
             &self.arguments.buffer("offsets", offsets),
         )
@@ -79,6 +81,6 @@ impl Scan {
 }
 
 #[cfg(test)]
-pub(crate) fn variants() -> Vec<Variant> {
-    vec![Variant::new(&REDUCE, LANES), Variant::new(&WRITE, LANES)]
+pub(crate) fn variants(tuning: &Tuned) -> Vec<Variant> {
+    vec![Variant::new(&REDUCE, LANES), writing(tuning)]
 }

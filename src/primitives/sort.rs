@@ -4,22 +4,17 @@ use super::scan::Scan;
 use super::{LANES, MASK_BITS, RANK};
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
+use crate::runtime::tuning::Sort;
 use crate::runtime::{Arguments, Job, Lease};
 
-const DIGIT_BITS: u32 = 5;
-const DIGITS: u32 = 1 << DIGIT_BITS;
-const ITEMS: u32 = 4;
-const WORDS: u32 = DIGITS * LANES * ITEMS / MASK_BITS;
-
 const PARAMETERS: &[&[&str]] = &[&["length", "first_key", "shift"]];
-const CONSTANTS: &[(&str, u32)] = &[("DIGITS", DIGITS), ("ITEMS", ITEMS), ("TABLE", WORDS)];
 const SOURCES: &[Source] = &[RANK, source!("primitives/sort_pass").flags(&["SCATTER"])];
 
 static COUNT: Kernel = Kernel {
     name: "sort_count",
     parameters: PARAMETERS,
     bindings: &[&[Binding::read("keys", Item::Word), Binding::write("counts", Item::Word)]],
-    constants: &[CONSTANTS],
+    constants: &[],
     sources: SOURCES,
 };
 
@@ -33,7 +28,7 @@ static SCATTER: Kernel = Kernel {
         Binding::write("sorted_keys", Item::Word),
         Binding::write("sorted_origins", Item::Word),
     ]],
-    constants: &[CONSTANTS, &[("SCATTER", 1)]],
+    constants: &[&[("SCATTER", 1)]],
     sources: SOURCES,
 };
 
@@ -53,13 +48,15 @@ pub(crate) fn sort(
     bound: u32,
 ) -> Result<Sorted> {
     let bits = u32::BITS - (bound.max(2) - 1).leading_zeros();
-    let tiles = length.div_ceil(LANES * ITEMS);
+    let shape = job.device.tuning.sort;
+    let (digits, [count, scatter]) = (1 << shape.digit_bits, variants(shape));
+    let tiles = length.div_ceil(LANES * shape.items);
     let (counts, offsets) =
-        (job.scratch_words(DIGITS * tiles)?, job.scratch_words(DIGITS * tiles + 1)?);
+        (job.scratch_words(digits * tiles)?, job.scratch_words(digits * tiles + 1)?);
     // The first pass reads no origins, so any buffer stands in for them.
     let mut input = Sorted { keys: keys.clone(), origins: keys.clone() };
     let mut spare = None;
-    for shift in (0..bits).step_by(DIGIT_BITS as usize) {
+    for shift in (0..bits).step_by(shape.digit_bits as usize) {
         let output = match spare.take() {
             Some(spare) => spare,
             None => {
@@ -76,15 +73,18 @@ pub(crate) fn sort(
             .word("length", length)
             .word("first_key", if shift == 0 { first_key } else { 0 })
             .word("shift", shift);
-        job.launch(&Variant::new(&COUNT, LANES), tiles, &arguments)?;
-        Scan::reduce(job, &counts, DIGITS * tiles)?.write(job, &offsets)?;
-        job.launch_long(&Variant::new(&SCATTER, LANES), tiles, &arguments, u64::from(length) * 4)?;
+        job.launch(&count, tiles, &arguments)?;
+        Scan::reduce(job, &counts, digits * tiles)?.write(job, &offsets)?;
+        job.launch_long(&scatter, tiles, &arguments, u64::from(length) * 4)?;
         spare = Some(std::mem::replace(&mut input, output)).filter(|_| shift != 0);
     }
     Ok(input)
 }
 
-#[cfg(test)]
-pub(crate) fn variants() -> Vec<Variant> {
-    vec![Variant::new(&COUNT, LANES), Variant::new(&SCATTER, LANES)]
+/// The two kernels of a pass: the one that counts digits, and the one that moves keys.
+pub(crate) fn variants(Sort { digit_bits, items }: Sort) -> [Variant; 2] {
+    [&COUNT, &SCATTER].map(|kernel| {
+        (Variant::new(kernel, LANES).constant("DIGITS", 1 << digit_bits).constant("ITEMS", items))
+            .constant("TABLE", ((LANES * items) << digit_bits) / MASK_BITS)
+    })
 }

@@ -13,10 +13,9 @@ pub(crate) const WALK: Source = source!("lib/walk")
 /// source that defines `load_sum` and `store_sum`.
 pub(crate) const ADD_BATCH: Source = source!("lib/add_batch");
 
-/// A kernel that walks the products. A page holds a whole number of its batches, or its only one.
+/// A kernel that walks the products.
 pub(crate) fn walking(kernel: &'static Kernel, shape: Table) -> Variant {
-    let batch_words = (shape.lanes * shape.items / 32).next_power_of_two();
     (Variant::new(kernel, shape.lanes).constant("ITEMS", shape.items))
         .constant("TABLE", shape.slots)
-        .constant("PAGE_WORDS", batch_words.max(shape.lanes / 2))
+        .constant("PAGE_WORDS", shape.page_words())
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::pool::{Lease, Pool};
-use super::tuning::Tuning;
+use super::tuning::Tuned;
 use crate::backend::{Backend, Batch, DeviceInfo, Outcome, Pipeline, Variant};
 use crate::{Error, Pending, Result, Scalar, ScalarKind};
 
@@ -20,14 +20,14 @@ pub(crate) struct Device {
     pub(super) backend: Arc<dyn Backend>,
     /// What kernels use of the device, which may be less than it has.
     pub info: DeviceInfo,
-    pub tuning: Tuning,
+    pub tuning: Tuned,
     pub(super) pool: Arc<Pool>,
     pipelines: Arc<Mutex<HashMap<Variant, Pipeline>>>,
     tables: Mutex<HashMap<Vec<u32>, Lease>>,
 }
 
 impl Device {
-    pub(crate) fn new(backend: Arc<dyn Backend>, info: DeviceInfo, tuning: Tuning) -> Arc<Self> {
+    pub(crate) fn new(backend: Arc<dyn Backend>, info: DeviceInfo, tuning: Tuned) -> Arc<Self> {
         let (pool, pipelines, tables) = Default::default();
         Arc::new(Self { backend, info, tuning, pool, pipelines, tables })
     }

@@ -1,6 +1,6 @@
 //! Pairs of operands that reach the corners of the kernels.
 
-use crate::runtime::tuning::{Fill, Tuning};
+use crate::runtime::tuning::{Fill, Tuned};
 use crate::{Csr, io};
 
 pub struct Case {
@@ -53,7 +53,7 @@ fn square(name: &str) -> Case {
 }
 
 /// One below, at and one above each size at which the tuning changes its mind.
-fn thresholds(tuning: &Tuning) -> Vec<u32> {
+fn thresholds(tuning: &Tuned) -> Vec<u32> {
     let tables = tuning.counts.iter().map(|table| (table.lanes, table.slots));
     let fills = tuning.narrow_fills.iter().map(|fill| match *fill {
         Fill::Expand { lanes, items } => (lanes, lanes * items),
@@ -70,7 +70,7 @@ fn thresholds(tuning: &Tuning) -> Vec<u32> {
 }
 
 /// Rows of C whose sizes sit on the thresholds, from two rows of B, with columns `stride` apart.
-fn sized_rows(tuning: &Tuning, stride: u32, overlap: bool) -> Case {
+fn sized_rows(tuning: &Tuned, stride: u32, overlap: bool) -> Case {
     let sizes = thresholds(tuning);
     let (rows, most) = (sizes.len() as u32, sizes[sizes.len() - 1]);
     let b = matrix(2 * rows, most * stride, |row| {
@@ -119,7 +119,7 @@ pub fn core() -> Vec<Case> {
 }
 
 /// `scale` stretches the heavy cases, to reach the same paths under stock limits.
-pub fn all(tuning: &Tuning, scale: u32) -> Vec<Case> {
+pub fn all(tuning: &Tuned, scale: u32) -> Vec<Case> {
     let (long, window) = (tuning.long_row, 512 * scale);
     let lengths =
         [long - 1, long, long + 1, 15, 16, 17, 63, 64, 65, 255, 256, 257, 1023, 1024, 1025, 1100];

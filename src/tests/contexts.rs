@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use crate::backend::{self, Backend, BackendKind, Settings};
 use crate::runtime::Device;
 use crate::runtime::tuning::{
-    Bitmasks, ClassicGram, DotTile, Dots, Fill, LaneMerge, Pruning, Spmm, Tuning, expand, hash,
+    Bitmasks, ClassicGram, DotTile, Dots, Fill, LaneMerge, Pruning, Spmm, Tuned, expand, hash,
     table, window,
 };
 use crate::{Context, Result};
@@ -37,7 +37,7 @@ impl Context {
     }
 
     /// The sizes around which a test builds its inputs. The host takes the lowered ones.
-    pub(crate) fn tuning(&self) -> &Tuning {
+    pub(crate) fn tuned(&self) -> &Tuned {
         if self.is_host() { &LOWERED_TUNING } else { &self.device().tuning }
     }
 }
@@ -69,7 +69,7 @@ pub fn lowered(backend: Arc<dyn Backend>) -> Result<Context> {
     pollster::block_on(Context::tested(backend, LOWERED_TUNING.clone(), info))
 }
 
-static LOWERED_TUNING: LazyLock<Tuning> = LazyLock::new(|| {
+pub static LOWERED_TUNING: LazyLock<Tuned> = LazyLock::new(|| {
     let fills = vec![
         expand(32, 2),
         Fill::Bitmasks { sums: 100 },
@@ -78,9 +78,9 @@ static LOWERED_TUNING: LazyLock<Tuning> = LazyLock::new(|| {
         window(64, 2, 96),
         hash(64, 2, 128),
     ];
-    Tuning {
+    Tuned {
         // Buffers are no larger than asked for, so that a sanitizer sees an overrun.
-        buffer_sizes: u64::MAX,
+        buffer_sizes: 1 << 40,
         submit_products: 20_000,
         scan_workgroups: 3,
         long_row: 150,
@@ -88,7 +88,12 @@ static LOWERED_TUNING: LazyLock<Tuning> = LazyLock::new(|| {
         merge_scratch: 4000,
         few_tasks: 3,
         dot_tile: DotTile { lanes: 32, steps: 3 },
-        classic_gram: ClassicGram { lane_entries: 2, cache_bytes: 256, vector_bytes: 40_000 },
+        classic_gram: ClassicGram {
+            lane_entries: 2,
+            cache_bytes: 256,
+            vector_bytes: 40_000,
+            ..Tuned::roomy().classic_gram
+        },
         lane_merge: LaneMerge { lanes: 32, ways: 4, products: 12, stage: 4, least_rows: 100 },
         bitmasks: Bitmasks {
             table: table(32, 2, 32),
@@ -113,10 +118,15 @@ static LOWERED_TUNING: LazyLock<Tuning> = LazyLock::new(|| {
             probe_width: 4,
             probe_items: 2,
             probe_run: 30,
-            ..Tuning::roomy().dots
+            ..Tuned::roomy().dots
         },
         bands: [table(32, 2, 96); 2],
-        pruning: Pruning { scratch_bytes: 60_000, sparsity: 4, least_rows: 20 },
+        pruning: Pruning {
+            scratch_bytes: 60_000,
+            sparsity: 4,
+            least_rows: 20,
+            ..Tuned::roomy().pruning
+        },
         densified_sparsity: 4,
         densified_packs: 1,
         long_gram_row: 2000,
@@ -126,8 +136,9 @@ static LOWERED_TUNING: LazyLock<Tuning> = LazyLock::new(|| {
             pack_items: 2,
             shortest_class: 1,
             piece_length: 50,
-            ..Tuning::roomy().spmm
+            ..Tuned::roomy().spmm
         },
+        ..Tuned::roomy()
     }
 });
 

@@ -52,7 +52,7 @@ fn assert_row_dots<T: Testable>(
 
 /// The steps of a tile, and the tiles whose carries one workgroup adds.
 fn tile(gpu: &Context) -> (u32, u32) {
-    let tile = gpu.tuning().dot_tile;
+    let tile = gpu.tuned().dot_tile;
     (tile.lanes * tile.steps, tile.lanes)
 }
 

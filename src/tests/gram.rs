@@ -54,7 +54,7 @@ const LINEAR: (GramKernel, &Semiring) = (GramKernel::Linear, &Semiring::PLUS_TIM
 
 /// Operands with empty rows, rows around the cache's size, and means that give every team width.
 fn operands(gpu: &Context) -> Vec<(Csr<f64>, Csr<f64>)> {
-    let cache = gpu.tuning().classic_gram.cache_bytes / 8;
+    let cache = gpu.tuned().classic_gram.cache_bytes / 8;
     let lengths = [0, cache - 1, cache, 0, 0, cache + 1, 1, 3 * cache, 2, 5, 0];
     let around = matrix(11, 4 * cache, |row| (0..lengths[row as usize]).map(move |at| at + row));
     let mut operands = vec![
@@ -66,7 +66,7 @@ fn operands(gpu: &Context) -> Vec<(Csr<f64>, Csr<f64>)> {
         (matrix(0, 4, |_| []), matrix(3, 4, |_| 0..4)),
         (matrix(3, 4, |_| 0..4), matrix(0, 4, |_| [])),
     ];
-    let lane_entries = gpu.tuning().classic_gram.lane_entries;
+    let lane_entries = gpu.tuned().classic_gram.lane_entries;
     operands.extend([4, 8, 16, 32].map(|width| {
         let cols = 200 * lane_entries;
         (

@@ -161,7 +161,7 @@ pub fn a_row_that_is_not_finite_spoils_only_its_own_cells(gpu: &Context) {
 
 /// A running sum of `f32` would never get past its first term.
 pub fn gram_cells_of_long_rows_keep_their_small_terms(gpu: &Context) {
-    let length = gpu.tuning().long_gram_row * 3 / 2;
+    let length = gpu.tuned().long_gram_row * 3 / 2;
     let values = (0..length).map(|column| (0, column, if column == 0 { 8192f32 } else { 1.0 }));
     let x = Csr::from_triplets(1, length as usize, values).unwrap();
     let square = 8192f32.powi(2) + length as f32;

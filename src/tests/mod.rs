@@ -33,6 +33,7 @@ mod spmm;
 #[cfg(feature = "cuda")]
 mod translation;
 mod triangles;
+mod tuning;
 mod untyped;
 
 /// A module of tests, one for each claim that holds on every back end and profile.

@@ -51,7 +51,7 @@ fn assert_same_bits<T: Testable>(gpu: &Context, Case { name, a, b }: &Case, meth
 }
 
 pub fn refills_have_the_bits_of_the_full_product(gpu: &Context) {
-    let mut cases = catalogue::all(gpu.tuning(), 1);
+    let mut cases = catalogue::all(gpu.tuned(), 1);
     let corners = ["no ", "a row factored twice", "many rows", "heavy, many windows"];
     let core = catalogue::core().len();
     let others = cases.split_off(core);

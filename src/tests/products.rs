@@ -28,7 +28,7 @@ pub fn assert_cases<T: Testable>(
 fn assert_all_ran(gpu: &Context, method: Method, kind: ScalarKind, ran: &BTreeSet<String>) {
     for variant in shaders::method_variants(
         gpu.device_info(),
-        gpu.tuning(),
+        gpu.tuned(),
         method,
         kind,
         &Semiring::PLUS_TIMES,
@@ -40,7 +40,7 @@ fn assert_all_ran(gpu: &Context, method: Method, kind: ScalarKind, ran: &BTreeSe
 
 fn catalogue_matches(gpu: &Context, method: Method) {
     let ran =
-        assert_cases::<f32>(gpu, &catalogue::all(gpu.tuning(), 1), &Semiring::PLUS_TIMES, method);
+        assert_cases::<f32>(gpu, &catalogue::all(gpu.tuned(), 1), &Semiring::PLUS_TIMES, method);
     assert_all_ran(gpu, method, ScalarKind::F32, &ran);
 }
 
@@ -53,9 +53,9 @@ pub fn row_merge_matches_the_reference_on_the_catalogue(gpu: &Context) {
 }
 
 pub fn stock_limits_match_the_reference<T: Testable>(gpu: &Context) {
-    let mut cases = catalogue::all(gpu.tuning(), 12);
+    let mut cases = catalogue::all(gpu.tuned(), 12);
     // Enough rows for the kernels that meshes get: rows of few entries, of many, and shuffled.
-    let rows = gpu.tuning().bitmasks.least_rows;
+    let rows = gpu.tuned().bitmasks.least_rows;
     let a = matrix(rows, 400, |row| {
         (0..if row % 256 == 0 { 40 } else { 0 }).map(move |step| row / 256 * 11 + step)
     });

@@ -12,27 +12,29 @@ use crate::ops::matmul::{auto, factor, row_merge};
 use crate::ops::transpose;
 use crate::primitives::{compact, convert, copy, scan, self_test, sort};
 use crate::runtime::Device;
-use crate::runtime::tuning::Tuning;
+use crate::runtime::tuning::Tuned;
 use crate::{DeviceInfo, Method, ScalarKind, Semiring};
 
 pub fn method_variants(
     device: &DeviceInfo,
-    tuning: &Tuning,
+    tuning: &Tuned,
     method: Method,
     kind: ScalarKind,
     semiring: &Semiring,
 ) -> Vec<Variant> {
     let own = match method {
-        Method::RowMerge => row_merge::variants(device.subgroup_width.is_some(), kind, semiring),
+        Method::RowMerge => {
+            row_merge::variants(tuning, device.subgroup_width.is_some(), kind, semiring)
+        }
         _ => auto::variants(tuning, kind, semiring),
     };
-    [own, scan::variants()].concat()
+    [own, scan::variants(tuning)].concat()
 }
 
 /// NVRTC and a browser get every kernel with these, and every semiring with all scalars.
 const SLOW_COMPILER_KINDS: [ScalarKind; 3] = [ScalarKind::F32, ScalarKind::F64, ScalarKind::I32];
 
-fn imagined(
+pub fn imagined(
     subgroup_width: Option<RangeInclusive<u32>>,
     workgroup_bytes: u32,
     has_f64: bool,
@@ -54,8 +56,18 @@ fn imagined(
 
 /// Each kernel with each of these scalars and, if asked, one kernel with each semiring and some expressions.
 fn variants(device: &DeviceInfo, kinds: &[ScalarKind], with_semirings: bool) -> Vec<Variant> {
-    let tuning = Tuning::for_device(device);
-    let mut all = [self_test::variants(), sort::variants(), copy::variants()].concat();
+    tuned_variants(device, &Tuned::for_device(device), kinds, with_semirings)
+}
+
+/// The same under any table.
+pub fn tuned_variants(
+    device: &DeviceInfo,
+    tuning: &Tuned,
+    kinds: &[ScalarKind],
+    with_semirings: bool,
+) -> Vec<Variant> {
+    let mut all =
+        [self_test::variants(), sort::variants(tuning.sort).into(), copy::variants()].concat();
     all.extend(crate::ops::parts::variants());
     for kind in
         ScalarKind::ALL.iter().copied().filter(|&kind| device.has_f64 || kind != ScalarKind::F64)
@@ -71,7 +83,7 @@ fn variants(device: &DeviceInfo, kinds: &[ScalarKind], with_semirings: bool) -> 
             continue;
         }
         for method in super::check::METHODS {
-            all.extend(method_variants(device, &tuning, method, kind, &Semiring::PLUS_TIMES));
+            all.extend(method_variants(device, tuning, method, kind, &Semiring::PLUS_TIMES));
         }
         all.extend([factor::variants(kind), transpose::variants(kind)].concat());
         all.extend(compact::variants(kind));
@@ -79,15 +91,15 @@ fn variants(device: &DeviceInfo, kinds: &[ScalarKind], with_semirings: bool) -> 
             [crate::ops::plan::variants(), crate::primitives::origins::variants(kind)].concat(),
         );
         all.extend(crate::primitives::bands::variants(kind));
-        all.extend(crate::ops::matmul::masked::variants(&tuning, kind));
-        all.extend(crate::ops::matmul::sieve::variants(&tuning, kind));
-        all.extend(crate::ops::spmm::variants(&tuning, kind));
+        all.extend(crate::ops::matmul::masked::variants(tuning, kind));
+        all.extend(crate::ops::matmul::sieve::variants(tuning, kind));
+        all.extend(crate::ops::spmm::variants(tuning, kind));
         all.extend(convert::variants(kind));
         all.extend(crate::ops::entrywise_variants(kind));
         all.extend(crate::primitives::cast::variants(device, kind));
         all.extend(crate::primitives::formula::variants(kind));
-        all.extend(crate::ops::dot::variants(&tuning, kind));
-        all.extend(crate::ops::gram::variants(&tuning, kind));
+        all.extend(crate::ops::dot::variants(tuning, kind));
+        all.extend(crate::ops::gram::variants(tuning, kind));
     }
     if let Ok(prefixes) = std::env::var("WGSPARSE_KERNELS") {
         all.retain(|variant| prefixes.split(',').any(|name| variant.kernel.name.starts_with(name)));
@@ -99,7 +111,11 @@ fn variants(device: &DeviceInfo, kinds: &[ScalarKind], with_semirings: bool) -> 
         .collect()
 }
 
-fn assert_valid(device: &DeviceInfo, variant: &Variant, capabilities: naga::valid::Capabilities) {
+pub fn assert_valid(
+    device: &DeviceInfo,
+    variant: &Variant,
+    capabilities: naga::valid::Capabilities,
+) {
     let source =
         shader_source(variant, capabilities.contains(naga::valid::Capabilities::IMMEDIATES))
             .unwrap();

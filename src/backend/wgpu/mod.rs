@@ -93,8 +93,8 @@ impl Wgpu {
         }
         let checks = wgpu::ShaderRuntimeChecks::unchecked();
         // SAFETY: the sources are this crate's own. Their loops end, their divisors are not zero and
-        // their indices stay in bounds for valid matrices, and this crate's safe calls make no other
-        // matrix and hand out no pattern.
+        // their indices stay in bounds for valid matrices and a validated tuning table. This crate's
+        // safe calls make no other matrix or table, and hand out no pattern.
         unsafe { self.device.create_shader_module_trusted(descriptor, checks) }
     }
 

@@ -27,8 +27,6 @@ use crate::{
 
 /// With more rows than this for each triplet, offsets for all of them would outweigh the entries.
 const HYPERSPARSE_ROWS: u64 = 16;
-/// A turn of one lane's fold takes about as long as this many products of a whole device.
-const TURN_PRODUCTS: u64 = 1024;
 
 const ORIGINS: Binding = Binding::read("origins", Item::Word);
 
@@ -191,7 +189,8 @@ async fn fold(
 ) -> Result<DeviceCsr> {
     let values = DeviceDense::allocate(job, x.kind, (runs.nnz, 1), Purpose::Result)?.values;
     let (variant, longest) = (with_formula(&FOLD, x.kind, op), job.zeroed_words(1)?);
-    let turns = job.device.tuning.submit_products.div_ceil(TURN_PRODUCTS) as u32;
+    let turns =
+        job.device.tuning.submit_products.div_ceil(job.device.tuning.fold_turn_products) as u32;
     let arguments =
         (x.bind(&X, Arguments::default()).word("triplets", x.rows).word("turns", turns))
             .word("entries", runs.nnz)

@@ -12,7 +12,7 @@ pub use request::{Dot, RowDots};
 
 #[cfg(test)]
 pub(crate) fn variants(
-    tuning: &crate::runtime::tuning::Tuning,
+    tuning: &crate::runtime::tuning::Tuned,
     kind: crate::ScalarKind,
 ) -> Vec<crate::backend::Variant> {
     [merge::variants(tuning.dot_tile, kind), vec![pairs::variant(tuning.dot_tile)]].concat()

@@ -12,9 +12,6 @@ use crate::runtime::tuning::DotTile;
 use crate::runtime::{Arguments, Job, Runs};
 use crate::{Result, Semiring, ValueType};
 
-/// The most pairs in a batch, which bounds the scratch and the read-back.
-const BATCH_PAIRS: usize = 1 << 22;
-
 static MEASURE: Kernel = Kernel {
     name: "dot_measure",
     parameters: &[&["pair_count", "first_x_slot", "first_y_slot"]],
@@ -43,7 +40,7 @@ pub(super) async fn row_dots<T: ValueType>(
 ) -> Result<(Vec<Option<T>>, u64)> {
     let merge = Merge { a: &x.csr, b: &y.csr, semiring };
     let (mut dots, mut products) = (try_with_capacity(pairs.len())?, 0);
-    let mut batches = Runs::of(0..pairs.len()).at_most(BATCH_PAIRS);
+    let mut batches = Runs::of(0..pairs.len()).at_most(job.device.tuning.dot_batch_pairs as usize);
     while let Some(batch) = batches.next() {
         let attempt = async {
             let measured = measure(job, (x, y), &pairs[batch]).await?;

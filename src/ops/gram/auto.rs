@@ -12,7 +12,7 @@ use crate::ops::transpose::hypersparse_transpose;
 use crate::primitives::bands::{self, BAND_SUMS, Bands, Right, SUM_BAND};
 use crate::primitives::convert::{onto_stored_rows, scatter};
 use crate::primitives::{INTEGERS, LANES};
-use crate::runtime::tuning::Tuning;
+use crate::runtime::tuning::Tuned;
 use crate::runtime::{Job, Purpose};
 use crate::value::{Class, Erase};
 use crate::{Monoid, Result, ScalarKind};
@@ -21,8 +21,6 @@ const PANEL: &[&str] = &["a_first_row", "rows", "cols", "is_symmetric"];
 const MIRRORED: Source =
     source!("gram/mirrored").needs(&[INTEGERS]).parameters(&[&["a_first_row", "is_symmetric"]]);
 
-/// The lanes that share a row of the left operand, in the product with a dense Yᵀ.
-const BREADTH: u32 = 32;
 /// The side of a tile that is mirrored.
 const SIDE: u32 = 32;
 
@@ -49,7 +47,7 @@ static DENSIFIED: Kernel = Kernel {
         &A.read(),
         &[Binding::read(X.values, Item::Pack), Binding::write(K.values, Item::Pack)],
     ],
-    constants: &[&[("BREADTH", BREADTH), ("IN_BLOCKS", 1), ("LEAST_BLOCK", 32)]],
+    constants: &[&[("IN_BLOCKS", 1), ("LEAST_BLOCK", 32)]],
     sources: &[INTEGERS, FINISH, PACKS, MIRRORED, source!("gram/densified")],
 };
 
@@ -125,9 +123,10 @@ impl Auto {
             }
             Self::Densified(dense) => {
                 let variant = densified(tuning);
-                let groups = k.rows.div_ceil(variant.lanes / BREADTH);
+                let groups = k.rows.div_ceil(variant.lanes / tuning.densified_abreast);
                 let work = cells as f64 * x.mean_length() / f64::from(4 * PACK);
-                let workgroups = groups * k.cols.div_ceil(PACK * BREADTH * tuning.densified_packs);
+                let workgroups = groups
+                    * k.cols.div_ceil(PACK * tuning.densified_abreast * tuning.densified_packs);
                 (variant, workgroups, dense.bind(&X, arguments).word("groups", groups), work)
             }
         };
@@ -137,8 +136,9 @@ impl Auto {
     }
 }
 
-fn densified(tuning: &Tuning) -> Variant {
-    packing(Variant::new(&DENSIFIED, LANES), true).constant("ACROSS", tuning.densified_packs)
+fn densified(tuning: &Tuned) -> Variant {
+    (packing(Variant::new(&DENSIFIED, LANES), true).constant("ACROSS", tuning.densified_packs))
+        .constant("BREADTH", tuning.densified_abreast)
 }
 
 pub(super) fn mirror(kind: ScalarKind) -> Variant {
@@ -158,6 +158,6 @@ async fn is_finite(job: &mut Job, x: &DeviceCsr) -> Result<bool> {
 }
 
 #[cfg(test)]
-pub(super) fn variants(tuning: &Tuning, kind: ScalarKind) -> [Variant; 2] {
+pub(super) fn variants(tuning: &Tuned, kind: ScalarKind) -> [Variant; 2] {
     [bands::summing(&BANDED, tuning, kind), densified(tuning)]
 }

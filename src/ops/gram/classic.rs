@@ -6,7 +6,7 @@ use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::{A, B, LEFT, RIGHT};
 use crate::primitives::{LANES, TEAM};
-use crate::runtime::tuning::Tuning;
+use crate::runtime::tuning::Tuned;
 use crate::runtime::{Device, Job};
 use crate::{Result, ScalarKind};
 
@@ -15,11 +15,6 @@ pub(super) const STORE: Source = source!("gram/store")
     .parameters(&[&[K.first, K.stride, "rows", "cols", "team_bits"]])
     .bindings(&[&[Binding::write(K.values, Item::Value)]])
     .flags(&["IN_TEAMS"]);
-
-/// The rows of Y that a workgroup caches in turn.
-const STRIP: u32 = 8;
-/// The least rows of X that share a cached row of Y.
-const TILE_ROWS: u32 = 64;
 
 const Y_ROW: Source = source!("gram/y_row", cuda).needs(&[RIGHT]).bindings(&[&B.read()]);
 const MERGE: Source = source!("gram/merge", cuda).needs(&[LEFT, Y_ROW]).bindings(&[&A.read()]);
@@ -50,7 +45,7 @@ macro_rules! classic {
                 name: $name,
                 parameters: &[&["tile_rows"]],
                 bindings: &[],
-                constants: &[&[("IN_TEAMS", $in_teams as u32), ("STRIP", STRIP)]],
+                constants: &[&[("IN_TEAMS", $in_teams as u32)]],
                 sources: &[STORE, $dot, $run],
             },
             grid: $grid,
@@ -76,12 +71,14 @@ pub(super) fn team_width(device: &Device, x: &DeviceCsr) -> u32 {
 }
 
 impl Classic {
-    fn variant(&'static self, tuning: &Tuning, kind: ScalarKind) -> Variant {
+    fn variant(&'static self, tuning: &Tuned, kind: ScalarKind) -> Variant {
         let cache = match self.grid {
             Grid::Cells(_) => 0,
             Grid::Tiles => tuning.classic_gram.cache_bytes / (4 + kind.bytes() as u32),
         };
-        Variant::new(&self.kernel, LANES).constant("CACHE", cache)
+        Variant::new(&self.kernel, LANES)
+            .constant("CACHE", cache)
+            .constant("STRIP", tuning.classic_gram.strip)
     }
 
     pub(super) fn fill(
@@ -92,10 +89,11 @@ impl Classic {
     ) -> Result<()> {
         let (x, y, k) = (&problem.x, &problem.y, &panel.k);
         let width = if self.in_teams { team_width(&job.device, x) } else { 1 };
-        let tile_rows = TILE_ROWS.max(LANES / width);
+        let tuning = job.device.tuning.classic_gram;
+        let tile_rows = tuning.tile_rows.max(LANES / width);
         let workgroups = match self.grid {
             Grid::Cells(cells) => (k.rows * k.cols.div_ceil(cells)).div_ceil(LANES / width),
-            Grid::Tiles => k.rows.div_ceil(tile_rows) * k.cols.div_ceil(STRIP),
+            Grid::Tiles => k.rows.div_ceil(tile_rows) * k.cols.div_ceil(tuning.strip),
         };
         let x_steps = problem.most_x_entries(panel) * u64::from(k.cols);
         let steps = match self.in_teams {
@@ -111,7 +109,7 @@ impl Classic {
 }
 
 #[cfg(test)]
-pub(super) fn variants(tuning: &Tuning, kind: ScalarKind) -> Vec<Variant> {
+pub(super) fn variants(tuning: &Tuned, kind: ScalarKind) -> Vec<Variant> {
     [&PAIR_MERGE, &PAIR_MERGE_CACHED, &TEAM_SEARCH, &TEAM_SEARCH_CACHED, &TEAM_SEARCH_PAIRED]
         .map(|method| method.variant(tuning, kind))
         .into()

@@ -12,9 +12,6 @@ use crate::primitives::convert::scatter_with;
 use crate::primitives::{INTEGERS, LANES, kept};
 use crate::runtime::{Job, Lease, Purpose};
 
-/// The host waits after so many batches, which bounds the commands that it holds.
-const BATCHES_IN_FLIGHT: usize = 1024;
-
 static MULTIPLY: Kernel = Kernel {
     name: "gram_dense_vector",
     parameters: &[&["first_column", "vector_count", "vector_stride"]],
@@ -61,12 +58,12 @@ impl DenseVectors {
             .buffer("bitmap", bitmap);
         let words = kept::words(vectors.rows * vectors.stride);
         let vector_steps = problem.most_x_entries(panel) + u64::from(rows) * u64::from(width);
-        let mut unsent = 0;
+        let (in_flight, mut unsent) = (job.device.tuning.classic_gram.vector_batches as usize, 0);
         for (batch, first) in (0..y.rows).step_by(vectors.cols as usize).enumerate() {
             let count = vectors.cols.min(y.rows - first);
             let steps = vector_steps * u64::from(count);
             unsent += steps + u64::from(words);
-            if batch % BATCHES_IN_FLIGHT == BATCHES_IN_FLIGHT - 1 {
+            if batch % in_flight == in_flight - 1 {
                 job.finish().await?;
             } else if batch > 0 && unsent > job.device.tuning.submit_products {
                 job.end_submit();

@@ -2,7 +2,7 @@
 
 use crate::backend::{Source, source};
 use crate::runtime::Arguments;
-use crate::runtime::tuning::Tuning;
+use crate::runtime::tuning::Tuned;
 use crate::{GramKernel, ScalarKind, Value};
 
 pub(super) const FUNCTIONS: Source =
@@ -52,7 +52,7 @@ pub(super) struct Function {
 }
 
 impl Function {
-    pub(super) fn of(kernel: GramKernel, kind: ScalarKind, tuning: &Tuning) -> Self {
+    pub(super) fn of(kernel: GramKernel, kind: ScalarKind, tuning: &Tuned) -> Self {
         let (number, gamma, coef0, degree) = match kernel {
             GramKernel::Linear => (LINEAR, 0.0, 0.0, 0),
             GramKernel::Cosine => (COSINE, 0.0, 0.0, 0),

@@ -25,7 +25,7 @@ pub use request::Gram;
 
 #[cfg(test)]
 pub(crate) fn variants(
-    tuning: &crate::runtime::tuning::Tuning,
+    tuning: &crate::runtime::tuning::Tuned,
     kind: crate::ScalarKind,
 ) -> Vec<crate::backend::Variant> {
     let mut methods = classic::variants(tuning, kind);

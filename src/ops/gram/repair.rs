@@ -9,11 +9,6 @@ use crate::primitives::{INTEGERS, LANES, WORKGROUP};
 use crate::runtime::Job;
 use crate::{Result, ScalarKind, Semiring};
 
-/// The steps of a merge that one lane takes, at most, where a workgroup has lanes enough.
-const LANE_STEPS: u32 = 1 << 16;
-/// A small panel is spread over about this many workgroups.
-const WORKGROUPS: u32 = 1 << 12;
-
 static REPAIR: Kernel = Kernel {
     name: "gram_repair",
     parameters: &[
@@ -41,10 +36,11 @@ pub(super) async fn repair(job: &mut Job, problem: &Problem, panel: &Panel) -> R
     if marked_words == 0 {
         return Ok(());
     }
+    let tuning = job.device.tuning.gram_repair;
     let words = (panel.k.rows * panel.k.cols).div_ceil(32);
-    let share = (words / WORKGROUPS).clamp(1, LANES);
+    let share = (words / tuning.workgroups).clamp(1, LANES);
     let longest = x.longest_row + y.longest_row;
-    let least_width = longest.div_ceil(LANE_STEPS).clamp(1, LANES).next_power_of_two();
+    let least_width = longest.div_ceil(tuning.lane_steps).clamp(1, LANES).next_power_of_two();
     let all_steps = problem.most_x_entries(panel) * u64::from(y.rows)
         + u64::from(y.nnz) * u64::from(panel.k.rows);
     let steps = all_steps.min(32 * u64::from(marked_words) * u64::from(longest));

@@ -18,12 +18,6 @@ use crate::primitives::formula::nonzero;
 use crate::runtime::{Device, Job, Purpose};
 use crate::{Report, Result};
 
-/// Costs, in steps of a dot: a product by rows, with its share of counting and sieving; moving an
-/// entry in a transpose; and classifying an entry of the mask.
-const PRODUCT_COST: f64 = 4.0;
-const TRANSPOSE_COST: f64 = 40.0;
-const ENTRY_COST: f64 = 16.0;
-
 /// The scratch for each entry of a transpose, with room for rounding.
 const SORT_BYTES: u64 = 20;
 
@@ -89,18 +83,18 @@ impl DeviceMatmul {
         if !b.is_transposed && job.room().is_some_and(|room| room < sorting) {
             return Ok(false);
         }
-        let entries = f64::from(b.csr.nnz);
+        let (entries, costs) = (f64::from(b.csr.nnz), self.device.tuning.mask_costs);
         let steps = 2.0 * a.mean_length().min(entries / f64::from(mask.cols.max(1)));
-        let transpose = TRANSPOSE_COST * if b.is_transposed { -entries } else { entries };
-        let allowance = f64::from(mask.nnz) * (ENTRY_COST + steps) + transpose;
+        let transpose = costs.transpose * if b.is_transposed { -entries } else { entries };
+        let allowance = f64::from(mask.nnz) * (costs.entry + steps) + transpose;
         // Counting is worth its time only if the products could be few: as few as if rows met at random.
         let at_random = f64::from(a.nnz) * entries / f64::from(a.cols.max(1));
-        if PRODUCT_COST * at_random >= allowance || (b.is_transposed && b.csr.is_very_wide()) {
+        if costs.product * at_random >= allowance || (b.is_transposed && b.csr.is_very_wide()) {
             return Ok(true);
         }
         match b.products(job, a).await {
             Err(error) if error.is_too_large() => job.finish().await.map(|()| true),
-            products => Ok(PRODUCT_COST * products? as f64 >= allowance),
+            products => Ok(costs.product * products? as f64 >= allowance),
         }
     }
 

@@ -10,6 +10,7 @@ use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::{A, B, C, LEFT, RIGHT};
 use crate::primitives::totals::{self, TALLY, wide};
 use crate::primitives::{INTEGERS, TEAM, WIDE, WORKGROUP};
+use crate::runtime::tuning::Tuned;
 use crate::runtime::{Arguments, Device, Job, Purpose};
 
 /// The most rows in a block.
@@ -55,15 +56,14 @@ pub(super) fn max_length(device: &Device) -> u32 {
     device.team_width().pow(2)
 }
 
-/// Without subgroups all the teams of a workgroup go in step, so it is kept small.
-fn merge_lanes(has_subgroups: bool) -> u32 {
-    if has_subgroups { 256 } else { 32 }
+fn merge_lanes(tuning: &Tuned, has_subgroups: bool) -> u32 {
+    if has_subgroups { tuning.merge_lanes } else { tuning.merge_lanes_without_subgroups }
 }
 
 struct Block {
     scratch: u64,
     width: u32,
-    /// Stops at the greatest word.
+    /// The count of products, which stops at `u32::MAX`.
     products: u32,
 }
 
@@ -109,7 +109,7 @@ pub(super) async fn count(job: &mut Job, part: Part, arguments: Arguments) -> Re
         .word("block_rows", block_rows)
         .word("list_columns", header.len() as u32);
     let plan = Analysis { part, arguments, waves };
-    let lanes = merge_lanes(job.device.info.subgroup_width.is_some());
+    let lanes = merge_lanes(&job.device.tuning, job.device.info.subgroup_width.is_some());
     plan.launch(job, &Variant::new(&COUNT, lanes), &plan.arguments)?;
     Ok(plan)
 }
@@ -162,7 +162,7 @@ impl Analysis {
     }
 
     pub(super) fn fill(self, job: &mut Job, c: &DeviceCsr) -> Result<()> {
-        let lanes = merge_lanes(job.device.info.subgroup_width.is_some());
+        let lanes = merge_lanes(&job.device.tuning, job.device.info.subgroup_width.is_some());
         self.launch(
             job,
             &self.part.with_values(Variant::new(&FILL, lanes)),
@@ -173,11 +173,12 @@ impl Analysis {
 
 #[cfg(test)]
 pub(crate) fn variants(
+    tuning: &Tuned,
     has_subgroups: bool,
     kind: crate::ScalarKind,
     semiring: &crate::Semiring,
 ) -> Vec<Variant> {
-    let lanes = merge_lanes(has_subgroups);
+    let lanes = merge_lanes(tuning, has_subgroups);
     let fill = Variant::new(&FILL, lanes).scalar(kind).semiring(semiring);
     vec![Variant::new(&ANALYSE, BLOCK_ROWS), Variant::new(&COUNT, lanes), fill]
 }

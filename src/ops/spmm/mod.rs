@@ -11,7 +11,7 @@ pub use request::MatmulDense;
 
 #[cfg(test)]
 pub(crate) fn variants(
-    tuning: &crate::runtime::tuning::Tuning,
+    tuning: &crate::runtime::tuning::Tuned,
     kind: crate::ScalarKind,
 ) -> Vec<crate::backend::Variant> {
     [rows::variants(tuning, kind), schedule::variants()].concat()

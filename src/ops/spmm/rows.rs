@@ -9,9 +9,6 @@ use crate::primitives::{INTEGERS, TEAM};
 use crate::runtime::{Arguments, Job, Purpose, tuning};
 use crate::{Error, Result, Semiring, Value};
 
-/// The most lanes that stand abreast in a row of X.
-const MAX_BREADTH: u32 = 32;
-
 const X_PACKS: Binding = Binding::read(X.values, Item::Pack);
 const Y_PACKS: Binding = Binding::write(Y.values, Item::Pack);
 
@@ -154,7 +151,7 @@ struct Teams {
     /// In a row of X; a pack is one value unless `is_packed`.
     packs: u32,
     breadth_bits: u32,
-    /// The most.
+    /// A team is at most 2^this lanes deep.
     depth_bits: u32,
 }
 
@@ -162,7 +159,8 @@ impl Teams {
     fn new(job: &Job, x: &DeviceDense, y: &DeviceDense) -> Self {
         let is_packed = x.is_packed && y.is_packed;
         let packs = if is_packed { x.cols.div_ceil(PACK) } else { x.cols };
-        let breadth_bits = packs.min(MAX_BREADTH).next_power_of_two().ilog2();
+        let breadth_bits =
+            packs.min(job.device.tuning.spmm.most_abreast).next_power_of_two().ilog2();
         let depth_bits = job.device.team_width().ilog2().saturating_sub(breadth_bits);
         Self { lanes: job.device.tuning.spmm.lanes, is_packed, packs, breadth_bits, depth_bits }
     }
@@ -175,7 +173,7 @@ impl Teams {
 
 #[cfg(test)]
 pub(super) fn variants(
-    tuning: &crate::runtime::tuning::Tuning,
+    tuning: &crate::runtime::tuning::Tuned,
     kind: crate::ScalarKind,
 ) -> Vec<Variant> {
     ([&ROWS, &LISTED, &CARRY].into_iter())

@@ -4,43 +4,68 @@
 //! On the queue that wgpu uses, NVIDIA's driver gives a multiprocessor 48 KiB of workgroup memory in
 //! all, and a kernel's time falls almost in step with the workgroups that fit in it. So in `roomy` no
 //! kernel for scalars of four bytes takes more than a third of that.
+//!
+//! A new field needs a rule in [`rules`], and a term in [`memory`] if it sizes workgroup memory.
 
+mod file;
+mod memory;
+mod rules;
 mod shapes;
+mod thresholds;
 
+pub use file::Tuning;
+use serde::{Deserialize, Serialize};
 pub(crate) use shapes::*;
+pub(crate) use thresholds::*;
 
 use crate::ScalarKind;
 use crate::backend::DeviceInfo;
 
-#[derive(Clone, Debug)]
-pub(crate) struct Tuning {
+/// The numbers that a device runs with: its stock table, with the fields that a [`Tuning`] gave.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Tuned {
     /// How many sizes of buffer the pool has between one power of two and the next.
     pub buffer_sizes: u64,
     /// The products that one submit may hold: meant to be a second's work for a slow GPU of its kind.
     pub submit_products: u64,
-    /// A scan uses no more workgroups.
+    /// In folding repeated triplets, one turn of a lane takes as long as this many products of the device.
+    pub fold_turn_products: u64,
+    /// The most workgroups of a scan or a reduction.
     pub scan_workgroups: u32,
+    /// The neighbouring counts that a lane scans at once.
+    pub scan_items: u32,
+    pub sort: Sort,
     /// Longer rows of A are factored: a workgroup would take them one barrier an entry.
     pub long_row: u32,
     /// A row is cut into pieces of about this many products.
     pub piece_products: u32,
     /// The entries of scratch lists that the row merge works through at once.
     pub merge_scratch: u64,
+    /// The workgroup of the row merge.
+    pub merge_lanes: u32,
+    /// Without subgroups all the teams of that workgroup go in step, so it should be smaller.
+    pub merge_lanes_without_subgroups: u32,
     pub classic_gram: ClassicGram,
+    pub gram_repair: GramRepair,
     pub dot_tile: DotTile,
+    /// The most pairs in a batch of dots, which bounds the scratch and the read-back.
+    pub dot_batch_pairs: u32,
+    pub binning: BinRules,
     pub lane_merge: LaneMerge,
     pub bitmasks: Bitmasks,
-    /// The counting kernels, smallest first. The first is shared by small tasks.
+    /// The kernels of the symbolic phase, smallest first. The first is shared by small tasks.
     pub counts: Vec<Table>,
     /// Fewer tasks than this are not worth a launch where a larger counting kernel runs anyway.
     pub few_tasks: u32,
-    /// The filling kernels for scalars of four bytes, in order of preference. The last window and the
+    /// The numeric phase's kernels for scalars of four bytes, in order of preference. The last window and the
     /// last hash also take what is too large for all.
     pub narrow_fills: Vec<Fill>,
     /// The filling kernels for `f64`.
     pub wide_fills: Vec<Fill>,
     pub spmm: Spmm,
     pub dots: Dots,
+    pub mask_costs: MaskCosts,
     /// The kernels that sum a band, whose columns are the slots: for scalars of four bytes, and of eight.
     pub bands: [Table; 2],
     pub pruning: Pruning,
@@ -48,6 +73,8 @@ pub(crate) struct Tuning {
     pub densified_sparsity: u64,
     /// The packs of that copy that a lane loads for each entry of X.
     pub densified_packs: u32,
+    /// The lanes that share a row of X in the product with that copy.
+    pub densified_abreast: u32,
     /// A Gram cell of `f32` between two longer rows that are alike is summed again in blocks, for its accuracy.
     pub long_gram_row: u32,
 }
@@ -64,7 +91,7 @@ fn fills(window_columns: u32, expanded_items: u32) -> Vec<Fill> {
     ]
 }
 
-impl Tuning {
+impl Tuned {
     pub(crate) fn for_device(info: &DeviceInfo) -> Self {
         let table = match (info.workgroup_bytes >> 10, info.multiprocessor_bytes >> 10) {
             (48.., 128..) => Self::spacious(),
@@ -90,16 +117,41 @@ impl Tuning {
         Self {
             buffer_sizes: 8,
             submit_products: 1 << 28,
+            fold_turn_products: 1024,
             scan_workgroups: 1024,
+            scan_items: 4,
+            sort: Sort { digit_bits: 5, items: 4 },
             long_row: 16_384,
             piece_products: 8192,
             merge_scratch: 1 << 26,
+            merge_lanes: 256,
+            merge_lanes_without_subgroups: 32,
             few_tasks: 3000,
+            binning: BinRules {
+                analysis_items: 4,
+                analysis_workgroups: 512,
+                regular_spread: 16.0,
+                search_products: 4,
+                dense_pieces: 4,
+                lane_products: 256,
+                window_sparsity: 6,
+                dense_sparsity: 1,
+                large_window_sparsity: 7,
+                few_windows: 16,
+                leftover_workgroups: 4096,
+                most_probes: 32,
+            },
+            mask_costs: MaskCosts { product: 4.0, transpose: 40.0, entry: 16.0 },
+            gram_repair: GramRepair { lane_steps: 1 << 16, workgroups: 1 << 12 },
+            dot_batch_pairs: 1 << 22,
             dot_tile: DotTile { lanes: 256, steps: 9 },
             classic_gram: ClassicGram {
                 lane_entries: 7,
                 cache_bytes: 6 << 10,
                 vector_bytes: 16 << 20,
+                vector_batches: 1024,
+                strip: 8,
+                tile_rows: 64,
             },
             lane_merge: LaneMerge {
                 lanes: 64,
@@ -121,12 +173,15 @@ impl Tuning {
             dots: Dots {
                 lanes: 256,
                 wave_entries: 1 << 23,
+                classify_items: 4,
                 tiny_length: 128,
                 short_length: 128,
+                skew: 8,
                 few_keys: 16,
                 probe_lanes: 256,
                 probe_slice: 128,
                 probe_bytes: 8192,
+                probe_spare_bits: 2,
                 sketch_words: 1024,
                 probe_width: 16,
                 probe_items: 8,
@@ -135,14 +190,26 @@ impl Tuning {
                 sampled_packs: 2,
             },
             bands: [table(128, 4, 1024), table(64, 4, 512)],
-            pruning: Pruning { scratch_bytes: 128 << 20, sparsity: 8, least_rows: 256 },
+            pruning: Pruning {
+                scratch_bytes: 128 << 20,
+                sparsity: 8,
+                least_rows: 256,
+                entry_segments: 4,
+                spare_candidates: 64,
+                pack_lanes: 64,
+                short_lanes: 32,
+                short_mean: 512,
+                short_longest: 1 << 16,
+            },
             densified_sparsity: 25,
             densified_packs: 2,
+            densified_abreast: 32,
             long_gram_row: 1 << 12,
             spmm: Spmm {
                 lanes: 256,
                 items: 4,
                 pack_items: 4,
+                most_abreast: 32,
                 spread: 4.0,
                 lane_entries: 7,
                 abreast_entries: 128,

@@ -1,21 +1,30 @@
 //! The parts of a tuning table: the shape and the thresholds of each kind of kernel.
 
+use serde::{Deserialize, Serialize};
+
 /// The masked product by dots.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Dots {
     pub lanes: u32,
     /// The entries of the mask that are classified at once.
     pub wave_entries: u32,
+    /// The neighbouring entries that a lane classifies.
+    pub classify_items: u32,
     /// A lane merges two rows that have no more entries together.
     pub tiny_length: u32,
     /// Against a dense row, a sparse one up to this length takes one lane.
     pub short_length: u32,
+    /// A dot is skewed if one row is at least this many times the other.
+    pub skew: u32,
     /// A skewed dot whose short row is no longer takes a narrow team.
     pub few_keys: u32,
     /// The workgroup that probes a table of a row, the dots that it takes, and the table's size.
     pub probe_lanes: u32,
     pub probe_slice: u32,
     pub probe_bytes: u32,
+    /// Where the table has room, it takes 2^this slots for each entry of the row.
+    pub probe_spare_bits: u32,
     /// The bitmap that turns most misses away before the table; a power of two.
     pub sketch_words: u32,
     /// The lanes that stream a row through the table, and the loads that each has in flight.
@@ -29,23 +38,33 @@ pub(crate) struct Dots {
     pub sampled_packs: u32,
 }
 
-/// Top-k and thresholds.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pruning {
-    /// For the entries that have not been pruned yet.
-    pub scratch_bytes: u64,
-    /// Rows are summed band by band if there is a product for one cell in so many, and so many rows.
-    pub sparsity: u64,
-    pub least_rows: u32,
+impl Dots {
+    /// The slots of this size that the probed table has.
+    pub(crate) fn probe_slots(&self, slot_bytes: u32) -> u32 {
+        1 << (self.probe_bytes / slot_bytes).ilog2()
+    }
+}
+
+/// The radix sort.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sort {
+    /// The bits of the keys that one pass sorts by.
+    pub digit_bits: u32,
+    /// The keys that a lane takes.
+    pub items: u32,
 }
 
 /// A sparse matrix times a dense one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Spmm {
     pub lanes: u32,
     /// The values, and the packs of four, that a lane loads at once.
     pub items: u32,
     pub pack_items: u32,
+    /// The most lanes that stand abreast in a row of X.
+    pub most_abreast: u32,
     /// Rows are alike if none is more than this many times the mean.
     pub spread: f64,
     /// Among such rows a lane takes about this many entries, if it spans a row of X, and if not.
@@ -58,12 +77,13 @@ pub(crate) struct Spmm {
 }
 
 /// When a lane merges a row by itself.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct LaneMerge {
     pub lanes: u32,
     /// The most entries in the row of A.
     pub ways: u32,
-    /// The most products.
+    /// The most products in the row.
     pub products: u32,
     /// The entries of a row that wait on chip; a power of two.
     pub stage: u32,
@@ -72,7 +92,8 @@ pub(crate) struct LaneMerge {
 }
 
 /// The classic methods for a Gram matrix.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct ClassicGram {
     /// A team is so wide that a lane takes about this many entries of a mean row of X.
     pub lane_entries: u32,
@@ -80,10 +101,17 @@ pub(crate) struct ClassicGram {
     pub cache_bytes: u32,
     /// The size of a batch of dense vectors, which should stay in the device's cache.
     pub vector_bytes: u64,
+    /// The host waits after so many batches, which bounds the commands that it holds.
+    pub vector_batches: u32,
+    /// The rows of Y that a workgroup caches in turn.
+    pub strip: u32,
+    /// The least rows of X that share a cached row of Y.
+    pub tile_rows: u32,
 }
 
 /// A workgroup's part of a merge-path dot. It takes a word of workgroup memory for each step.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct DotTile {
     pub lanes: u32,
     /// The steps of each lane; odd, so that neighbours start in different banks.
@@ -91,12 +119,13 @@ pub(crate) struct DotTile {
 }
 
 /// The kernels that store a row's columns in a small hash table of bitmasks, each for 16 neighbours.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Bitmasks {
     pub table: Table,
     /// The most bitmasks in a row; fewer than the table's slots.
     pub most: u32,
-    /// The most products.
+    /// The most products in a row.
     pub products: u32,
     /// The least mean length of the rows of B: each takes all the lanes.
     pub b_length: u32,
@@ -105,7 +134,8 @@ pub(crate) struct Bitmasks {
 }
 
 /// A kernel around a table of columns.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Table {
     pub lanes: u32,
     /// The products that a lane loads at once.
@@ -114,20 +144,24 @@ pub(crate) struct Table {
     pub slots: u32,
 }
 
-/// A kernel that fills tasks.
-#[derive(Clone, Copy, Debug)]
+impl Table {
+    /// The size of a page of `lib/walk`, which holds a whole number of batches, or the only one.
+    pub(crate) fn page_words(self) -> u32 {
+        (self.lanes * self.items / 32).next_power_of_two().max(self.lanes / 2)
+    }
+}
+
+/// A kernel of the numeric phase, which fills tasks.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, tag = "kernel", rename_all = "snake_case")]
 pub(crate) enum Fill {
     /// Each lane holds `items` products. With the fewest lanes, small tasks share it.
-    Expand {
-        lanes: u32,
-        items: u32,
-    },
+    Expand { lanes: u32, items: u32 },
     /// For rows that were counted as [`Bitmasks`], with up to this many entries.
-    Bitmasks {
-        sums: u32,
-    },
+    Bitmasks { sums: u32 },
+    /// A hash accumulator.
     Hash(Table),
-    /// A slot for each column; a multiple of 16, and at most 2^16.
+    /// A dense accumulator, with a slot for each column: a multiple of 16, and at most 2^16.
     Window(Table),
 }
 

@@ -1,31 +1,14 @@
-//! Which kernel takes which task. The rules are all here: the device only matches tasks to them.
+//! Which kernel takes which task. The rules are all built here, from the tuning table:
+//! the device only matches tasks to them.
 //!
 //! The lane merge, the bitmask kernels, the expanding kernels and the shared counter trust their rules
 //! for memory safety. The others take any task, and their rules only make them fast.
 
 use super::kernels::{self, GROUP_SIZES};
 use crate::backend::Variant;
-use crate::runtime::tuning::{Bitmasks, Fill, LaneMerge, Tuning};
+use crate::runtime::tuning::{Bitmasks, Fill, LaneMerge, Tuned};
 use crate::runtime::{Arguments, Job};
 use crate::{Result, ScalarKind};
-
-/// A small kernel gives a lane no more products than this, so that no one task runs long.
-const LANE_PRODUCTS: u32 = 256;
-
-/// A single window pays from one entry in 2^this columns.
-const WINDOW_SPARSITY: u32 = 6;
-
-/// A series of windows beats expanding from one entry in 2^this columns.
-const DENSE_SPARSITY: u32 = 1;
-
-/// The most workgroups that wait for tasks to be left over.
-const LEFTOVER_WORKGROUPS: u32 = 4096;
-
-/// A series of windows beats a series of hash tables from one entry in 2^this columns.
-const LARGE_WINDOW_SPARSITY: u32 = 7;
-
-/// So few windows cost less than a launch of the hash, however empty they are.
-const FEW_WINDOWS: u32 = 16;
 
 /// Bounds on a task. Its size is its products in the symbolic phase, which counts the entries of C,
 /// and its entries in the numeric phase, which fills them.
@@ -108,16 +91,22 @@ pub(super) struct Bins {
     rules: Vec<[u32; 12]>,
     /// An optional kernel with fewer tasks passes them on.
     few_tasks: u32,
+    /// The most workgroups that are added for the tasks which a kernel leaves.
+    leftover_workgroups: u32,
 }
 
 impl Bins {
-    pub(super) fn for_counting(Extras { lanes, is_regular }: Extras, tuning: &Tuning) -> Self {
-        let mut bins = Self { few_tasks: tuning.few_tasks, ..Self::starting_with(lanes, 0) };
+    pub(super) fn for_counting(Extras { lanes, is_regular }: Extras, tuning: &Tuned) -> Self {
+        let mut bins = Self {
+            few_tasks: tuning.few_tasks,
+            leftover_workgroups: tuning.binning.leftover_workgroups,
+            ..Self::starting_with(lanes, 0)
+        };
         let bitmasks = bins.add_stage(kernels::count_bitmasks(tuning.bitmasks), false);
         bins.stages[bitmasks].role = Role::LeavesTasks;
         for (index, &shape) in tuning.counts.iter().enumerate() {
             let is_shared = index == 0;
-            let stage = bins.add_stage(kernels::count(shape, is_shared), is_shared);
+            let stage = bins.add_stage(kernels::count(tuning, shape, is_shared), is_shared);
             // A piece's products are a guess until it is counted.
             let any = Rule { takes_pieces: !is_shared, ..ANY };
             for team_bits in (1..bins.stages[stage].bins).rev() {
@@ -133,7 +122,11 @@ impl Bins {
             }
             bins.add_rule(
                 stage,
-                Rule { span: shape.slots * 32, products: shape.lanes * LANE_PRODUCTS / 4, ..any },
+                Rule {
+                    span: shape.slots * 32,
+                    products: shape.lanes * tuning.binning.lane_products / 4,
+                    ..any
+                },
             );
             let is_last = index + 1 == tuning.counts.len();
             bins.stages[stage].role = if is_last { Role::TakesLeftovers } else { Role::Optional };
@@ -143,7 +136,7 @@ impl Bins {
 
     pub(super) fn for_filling(
         Extras { lanes, is_regular }: Extras,
-        tuning: &Tuning,
+        tuning: &Tuned,
         kind: ScalarKind,
     ) -> Self {
         let mut bins = Self::starting_with(lanes, 1);
@@ -180,25 +173,34 @@ impl Bins {
                     );
                 }
                 Fill::Hash(shape) => {
-                    last_hash = bins.add_stage(kernels::fill_hash(shape), false);
-                    let products = shape.lanes * LANE_PRODUCTS;
+                    last_hash = bins.add_stage(kernels::fill_hash(tuning, shape), false);
+                    let products = shape.lanes * tuning.binning.lane_products;
                     bins.add_rule(last_hash, Rule { size: shape.slots / 2, products, ..ANY });
                 }
                 Fill::Window(shape) => {
                     last_window = bins.add_stage(kernels::fill_window(shape), false);
                     window_columns = shape.slots;
-                    let (products, sparsity) = (shape.lanes * LANE_PRODUCTS, WINDOW_SPARSITY);
+                    let (products, sparsity) = (
+                        shape.lanes * tuning.binning.lane_products,
+                        tuning.binning.window_sparsity,
+                    );
                     bins.add_rule(last_window, Rule { length: 1, ..ANY });
                     bins.add_rule(
                         last_window,
                         Rule { span: shape.slots, products, sparsity, ..ANY },
                     );
-                    bins.add_rule(last_window, Rule { sparsity: DENSE_SPARSITY, ..ANY });
+                    bins.add_rule(
+                        last_window,
+                        Rule { sparsity: tuning.binning.dense_sparsity, ..ANY },
+                    );
                 }
             }
         }
-        bins.add_rule(last_window, Rule { sparsity: LARGE_WINDOW_SPARSITY, ..ANY });
-        bins.add_rule(last_window, Rule { span: FEW_WINDOWS * window_columns, ..ANY });
+        bins.add_rule(last_window, Rule { sparsity: tuning.binning.large_window_sparsity, ..ANY });
+        bins.add_rule(
+            last_window,
+            Rule { span: tuning.binning.few_windows * window_columns, ..ANY },
+        );
         bins.add_rule(last_hash, ANY);
         bins
     }
@@ -249,8 +251,9 @@ impl Bins {
         sizes: &[u32],
         arguments: &Arguments,
     ) -> impl Iterator<Item = (Variant, u32, Arguments)> {
-        let (few_tasks, mut at_risk, mut passed_on) = (self.few_tasks, 0, 0);
-        self.stages.into_iter().filter_map(move |stage| {
+        let Self { stages, few_tasks, leftover_workgroups, .. } = self;
+        let (mut at_risk, mut passed_on) = (0, 0);
+        stages.into_iter().filter_map(move |stage| {
             let (earlier, rest) = sizes.split_at(stage.first_bin as usize);
             let (own, later) = rest.split_at(stage.bins as usize);
             let mut groups: Vec<u32> = own.iter().rev().copied().collect();
@@ -267,7 +270,7 @@ impl Bins {
             at_risk += if stage.role == Role::LeavesTasks { tasks } else { 0 };
             let workgroups = match stage.role {
                 Role::LaneMerge => tasks.div_ceil(stage.variant.lanes),
-                Role::TakesLeftovers => tasks + at_risk.min(LEFTOVER_WORKGROUPS),
+                Role::TakesLeftovers => tasks + at_risk.min(leftover_workgroups),
                 Role::Plain | Role::Optional | Role::LeavesTasks => {
                     groups.iter().zip(0..).map(|(tasks, bits)| tasks.div_ceil(1 << bits)).sum()
                 }
@@ -302,7 +305,7 @@ pub(super) fn bind_cuts(fills: &[Fill], arguments: Arguments) -> Arguments {
 }
 
 /// Each piece of a row but the first stands for at least this many products.
-pub(super) fn least_piece(tuning: &Tuning, kind: ScalarKind) -> u32 {
+pub(super) fn least_piece(tuning: &Tuned, kind: ScalarKind) -> u32 {
     tuning.fills(kind).iter().fold(tuning.piece_products, |least, fill| match fill {
         Fill::Window(shape) => least.min(shape.slots),
         _ => least,

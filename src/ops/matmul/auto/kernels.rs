@@ -7,7 +7,7 @@ use crate::matrix::roles::{A, B, C, LEFT, RIGHT};
 use crate::primitives::totals::{self, PARTITION, TALLY};
 use crate::primitives::walk::{ADD_BATCH, WALK, walking};
 use crate::primitives::{INTEGERS, LANES, MASK_BITS, RANK, RANK_CONSTANTS, TABLE, TRIE, WORKGROUP};
-use crate::runtime::tuning::{Bitmasks, LaneMerge, Table};
+use crate::runtime::tuning::{Bitmasks, LaneMerge, Table, Tuned};
 
 /// The size of a task in a list, in words.
 pub(super) const TASK_WORDS: u64 = 8;
@@ -18,9 +18,6 @@ pub(super) const GROUP_SIZES: [&str; 5] = ["tasks_1", "tasks_2", "tasks_4", "tas
 /// A piece finds its place by adding up those before it, so a row has no more than this.
 pub(super) const MAX_PIECES: u32 = 4096;
 
-pub(super) const ANALYSIS_ITEMS: u32 = 4;
-const PATIENCE: &[(&str, u32)] = &[("PATIENCE", 32)];
-
 const TASK: Source = source!("matmul/task").needs(&[INTEGERS]);
 const RULES: Source = source!("matmul/rules")
     .needs(&[TASK])
@@ -29,7 +26,7 @@ const RULES: Source = source!("matmul/rules")
 const PIECES: Source = source!("matmul/pieces")
     .needs(&[RULES, LEFT])
     .parameters(&[&["c_first_row", "piece_products", "expanded_length", "window_columns"]])
-    .constants(&[&[("MAX_PIECES", MAX_PIECES), ("PRODUCTS_A_SEARCH", 4), ("DENSE_PIECES", 4)]]);
+    .constants(&[&[("MAX_PIECES", MAX_PIECES)]]);
 const LISTED_TASKS: Source =
     source!("matmul/listed").needs(&[TASK]).bindings(&[&[Binding::read("tasks", Item::Quad)]]);
 const COUNTED: Source = source!("matmul/counted")
@@ -67,15 +64,15 @@ const BITMASKS: Source = source!("matmul/bitmasks")
 const TASK_RANGE: &[&str] = &["first_task", "task_count"];
 const LISTED: Binding = Binding::write("listed", Item::Quad);
 
-pub(super) static ANALYSE: Kernel = Kernel {
+static ANALYSE: Kernel = Kernel {
     name: "analyse",
     parameters: &[&["rows", "cols", "block_rows", "find_spans"]],
     bindings: &[&[Binding::write("summaries", Item::Quad)]],
-    constants: &[&[("ITEMS", ANALYSIS_ITEMS)]],
+    constants: &[],
     sources: &[WORKGROUP, TALLY, PARTITION, LEFT, RIGHT, PIECES, source!("matmul/analyse")],
 };
 
-pub(super) static LIST_ROWS: Kernel = Kernel {
+static LIST_ROWS: Kernel = Kernel {
     name: "list_rows",
     parameters: &[&["rows"]],
     bindings: &[&[Binding::read("summaries", Item::Quad), LISTED]],
@@ -128,11 +125,8 @@ static COUNT_LANES: Kernel =
 static FILL_LANES: Kernel =
     filling("fill_by_lane", &[&[("LISTED", 1)]], &[LISTED_TASKS, LANE_MERGE]);
 
-static COUNT: Kernel = counting(
-    "count",
-    &[totals::CONSTANTS, PATIENCE],
-    &[TABLE, COUNTED, CHUNK, source!("matmul/count")],
-);
+static COUNT: Kernel =
+    counting("count", &[totals::CONSTANTS], &[TABLE, COUNTED, CHUNK, source!("matmul/count")]);
 
 static COUNT_BITMASKS: Kernel =
     counting("count_bitmasks", &[totals::CONSTANTS], &[COUNTED, BITMASKS]);
@@ -146,13 +140,27 @@ static FILL_EXPAND: Kernel = filling(
 );
 
 static FILL_HASH: Kernel =
-    filling("fill_hash", &[PATIENCE], &[TRIE, CHUNK, ADD_TO_SUMS, source!("matmul/fill_hash")]);
+    filling("fill_hash", &[], &[TRIE, CHUNK, ADD_TO_SUMS, source!("matmul/fill_hash")]);
 
 static FILL_WINDOW: Kernel =
     filling("fill_window", &[], &[RANK, CHUNK, ADD_TO_SUMS, source!("matmul/fill_window")]);
 
 pub(super) fn plain(kernel: &'static Kernel) -> Variant {
     Variant::new(kernel, LANES)
+}
+
+/// A kernel that cuts heavy rows into pieces.
+fn cutting(kernel: &'static Kernel, tuning: &Tuned) -> Variant {
+    (plain(kernel).constant("PRODUCTS_A_SEARCH", tuning.binning.search_products))
+        .constant("DENSE_PIECES", tuning.binning.dense_pieces)
+}
+
+pub(super) fn analyse(tuning: &Tuned) -> Variant {
+    cutting(&ANALYSE, tuning).constant("ITEMS", tuning.binning.analysis_items)
+}
+
+pub(super) fn list_rows(tuning: &Tuned) -> Variant {
+    cutting(&LIST_ROWS, tuning)
 }
 
 /// The counting and the filling lane merge, for listed tasks or for every row.
@@ -165,8 +173,9 @@ pub(super) fn lane_merges(shape: LaneMerge, is_listed: bool) -> [Variant; 2] {
     })
 }
 
-pub(super) fn count(shape: Table, is_shared: bool) -> Variant {
-    walking(&COUNT, shape).constant("SHARED", is_shared.into())
+pub(super) fn count(tuning: &Tuned, shape: Table, is_shared: bool) -> Variant {
+    (walking(&COUNT, shape).constant("SHARED", is_shared.into()))
+        .constant("MOST_PROBES", tuning.binning.most_probes)
 }
 
 pub(super) fn fill_expand(lanes: u32, items: u32, is_shared: bool, kind: ScalarKind) -> Variant {
@@ -177,10 +186,11 @@ pub(super) fn fill_expand(lanes: u32, items: u32, is_shared: bool, kind: ScalarK
         .constant("SUMS_IN_TABLE", (kind.bytes() == 4).into())
 }
 
-pub(super) fn fill_hash(shape: Table) -> Variant {
+pub(super) fn fill_hash(tuning: &Tuned, shape: Table) -> Variant {
     (walking(&FILL_HASH, shape).constant("SUMS", shape.slots))
         .constant("LANE_SLOTS", shape.slots / shape.lanes)
         .constant("KEYS", shape.slots / 2 / shape.lanes)
+        .constant("MOST_PROBES", tuning.binning.most_probes)
 }
 
 pub(super) fn fill_window(shape: Table) -> Variant {

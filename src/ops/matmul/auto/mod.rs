@@ -9,28 +9,20 @@ mod bins;
 mod kernels;
 
 use bins::{Bins, Extras};
-use kernels::{
-    ANALYSE, ANALYSIS_ITEMS, BIN_TASKS, LIST_ROWS, LIST_TASKS, MAX_PIECES, TASK_WORDS, plain,
-};
+use kernels::{BIN_TASKS, LIST_TASKS, MAX_PIECES, TASK_WORDS, plain};
 
 use super::part::Part;
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::C;
 use crate::primitives::LANES;
 use crate::primitives::totals::{Totals, first_bin};
-use crate::runtime::tuning::{LaneMerge, Tuning};
+use crate::runtime::tuning::{LaneMerge, Tuned};
 use crate::runtime::{Arguments, Device, Job, Lease};
 use crate::{Error, Result};
 
 /// The two partitions in a part's totals.
 const COUNTING: u32 = 0;
 const FILLING: u32 = 1;
-
-/// The analysis of a small matrix is spread over at least about this many workgroups.
-const ANALYSIS_WORKGROUPS: u32 = 512;
-
-/// The rows of a matrix are alike if none is more than this many times the mean.
-const REGULAR_SPREAD: f64 = 16.0;
 
 /// The most rows in a part: their tasks take half a binding, which leaves room for pieces.
 pub(super) fn most_rows(device: &Device) -> u32 {
@@ -71,7 +63,7 @@ pub(super) async fn count(
         && part.a.mean_length() <= ways.into()
         && typical_products <= lanes.products.into();
     let is_regular = part.row_count() >= tuning.bitmasks.least_rows
-        && f64::from(part.b.longest_row) <= REGULAR_SPREAD * part.b.mean_length();
+        && f64::from(part.b.longest_row) <= tuning.binning.regular_spread * part.b.mean_length();
     let extras = Extras { lanes: has_many_short_rows.then_some(lanes), is_regular };
     let bins = Bins::for_counting(extras, tuning);
     let summaries = job.scratch_words(4 * part.row_count())?;
@@ -79,7 +71,7 @@ pub(super) async fn count(
         .buffer("summaries", &summaries)
         .word("piece_products", tuning.piece_products);
     let analysing = bins::bind_cuts(tuning.fills(part.a.kind), analysing);
-    analyse(job, &part, &analysing)?;
+    analyse(job, tuning, &part, &analysing)?;
     let totals = Totals::read_now(job, totals).await?;
 
     // The sizes of the bins have 32 bits, so they are right only if this bound on them fits too.
@@ -92,7 +84,11 @@ pub(super) async fn count(
     let task_count = totals.bin_sizes(COUNTING).iter().sum();
     let work = totals.products() + searches(&part, tuning, task_count);
     let tasks = job.scratch_words(TASK_WORDS * u64::from(task_count))?;
-    job.launch_lanes(&plain(&LIST_ROWS), part.row_count(), &analysing.buffer("listed", &tasks))?;
+    job.launch_lanes(
+        &kernels::list_rows(tuning),
+        part.row_count(),
+        &analysing.buffer("listed", &tasks),
+    )?;
     let arguments = arguments
         .buffer("tasks", &tasks)
         .buffer("leftovers", &job.scratch_words(task_count)?)
@@ -109,7 +105,7 @@ pub(super) async fn count(
 
 /// The work, beyond its products, of a long row that could not be factored: each of its pieces
 /// searches every row of B.
-fn searches(part: &Part, tuning: &Tuning, task_count: u32) -> u64 {
+fn searches(part: &Part, tuning: &Tuned, task_count: u32) -> u64 {
     let longest = part.a.longest_row.min(part.max_length);
     if longest > tuning.long_row {
         u64::from(longest) * u64::from(task_count.min(MAX_PIECES))
@@ -118,15 +114,19 @@ fn searches(part: &Part, tuning: &Tuning, task_count: u32) -> u64 {
     }
 }
 
-fn analyse(job: &mut Job, part: &Part, arguments: &Arguments) -> Result<()> {
-    let filling = (f64::from(2 * LANES * ANALYSIS_ITEMS) / part.a.mean_length()) as u32;
-    let block_rows =
-        1 << filling.min(part.row_count() / ANALYSIS_WORKGROUPS).clamp(1, LANES).ilog2();
+fn analyse(job: &mut Job, tuning: &Tuned, part: &Part, arguments: &Arguments) -> Result<()> {
+    let filling =
+        (f64::from(2 * LANES * tuning.binning.analysis_items) / part.a.mean_length()) as u32;
+    let block_rows = 1
+        << filling
+            .min(part.row_count() / tuning.binning.analysis_workgroups)
+            .clamp(1, LANES)
+            .ilog2();
     // Spans cost two more loads an entry, and only rows too large to share a workgroup gain by them.
-    let find_spans = part.most_products() > u64::from(job.device.tuning.counts[0].slots / 4);
+    let find_spans = part.most_products() > u64::from(tuning.counts[0].slots / 4);
     let arguments =
         arguments.clone().word("block_rows", block_rows).word("find_spans", find_spans.into());
-    job.launch(&plain(&ANALYSE), part.row_count().div_ceil(block_rows), &arguments)
+    job.launch(&kernels::analyse(tuning), part.row_count().div_ceil(block_rows), &arguments)
 }
 
 impl Binning {
@@ -158,7 +158,7 @@ impl Binning {
 
 #[cfg(test)]
 pub(crate) fn variants(
-    tuning: &crate::runtime::tuning::Tuning,
+    tuning: &crate::runtime::tuning::Tuned,
     kind: crate::ScalarKind,
     semiring: &crate::Semiring,
 ) -> Vec<crate::backend::Variant> {
@@ -167,8 +167,7 @@ pub(crate) fn variants(
     let counts = Bins::for_counting(extras, tuning).variants().chain([count_all]);
     let fills = Bins::for_filling(extras, tuning, kind).variants().chain([fill_all]);
     let fills = fills.map(|variant| variant.scalar(kind).semiring(semiring));
-    [&ANALYSE, &LIST_ROWS, &BIN_TASKS, &LIST_TASKS]
-        .map(plain)
+    [kernels::analyse(tuning), kernels::list_rows(tuning), plain(&BIN_TASKS), plain(&LIST_TASKS)]
         .into_iter()
         .chain(counts)
         .chain(fills)

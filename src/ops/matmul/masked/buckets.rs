@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Dots;
-use super::kernels::{self, BUCKETS, CLASSIFY_ITEMS, DOT_WORDS, HEADER};
+use super::kernels::{self, BUCKETS, DOT_WORDS, HEADER};
 use super::sampled::DENSE_DENSE;
 use crate::Result;
 use crate::backend::{Kernel, Variant};
@@ -122,13 +122,14 @@ pub(super) async fn launch(
 }
 
 fn classify(job: &mut Job, entries: Range<u32>, arguments: Arguments) -> Result<()> {
-    let slices = (entries.end - entries.start).div_ceil(LANES * CLASSIFY_ITEMS);
+    let tuning = job.device.tuning.dots;
+    let slices = (entries.end - entries.start).div_ceil(LANES * tuning.classify_items);
     let (counts, offsets) =
         (job.scratch_words(BUCKETS * slices)?, job.scratch_words(BUCKETS * slices + 1)?);
     let arguments = (arguments.buffer("counts", &counts).buffer("offsets", &offsets))
         .word("first_entry", entries.start)
         .word("end_entry", entries.end);
-    job.launch(&Variant::new(&kernels::CLASSIFY, LANES), slices, &arguments)?;
+    job.launch(&kernels::classifying(&kernels::CLASSIFY, &tuning), slices, &arguments)?;
     Scan::reduce(job, &counts, BUCKETS * slices)?.write(job, &offsets)?;
-    job.launch(&Variant::new(&kernels::SCATTER, LANES), slices, &arguments)
+    job.launch(&kernels::classifying(&kernels::SCATTER, &tuning), slices, &arguments)
 }

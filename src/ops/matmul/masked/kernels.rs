@@ -6,23 +6,19 @@ use crate::matrix::device_dense::{PACKS, packing};
 use crate::matrix::roles::{A, B, C, INTERSECT, MASK_ROW_SEARCH};
 use crate::primitives::kept::KEPT;
 use crate::primitives::totals::TALLY;
-use crate::primitives::{INTEGERS, TABLE, TEAM, WORKGROUP};
+use crate::primitives::{INTEGERS, LANES, TABLE, TEAM, WORKGROUP};
 use crate::runtime::tuning::Dots;
 use crate::{ScalarKind, Semiring};
 
 /// Room for the buckets; an even number, since two are counted in a word.
 pub(super) const BUCKETS: u32 = 6;
-pub(super) const CLASSIFY_ITEMS: u32 = 4;
 /// The list has the start of each bucket and the end of the last, and then so many words a dot.
 pub(super) const HEADER: u32 = BUCKETS + 1;
 pub(super) const DOT_WORDS: u32 = 3;
 
 const LIST_CONSTANTS: &[(&str, u32)] = &[("HEADER", HEADER), ("DOT_WORDS", DOT_WORDS)];
 const CLASSIFY_CONSTANTS: &[(&str, u32)] = &[
-    ("ITEMS", CLASSIFY_ITEMS),
     ("BUCKET_PAIRS", BUCKETS / 2),
-    // One row is at least this many times the other in a skewed dot.
-    ("SKEW", 8),
     // The buckets, in the order of `buckets::buckets`: with a dense operand, and with none.
     ("DENSE_SHORT", 0),
     ("DENSE_LONG", 1),
@@ -87,7 +83,7 @@ static PROBE: Kernel = Kernel {
     name: "dots_probe",
     parameters: &[&["width_bits"]],
     bindings: &[],
-    constants: &[&[("SPARE_BITS", 2)]],
+    constants: &[],
     sources: &[INTEGERS, WORKGROUP, TALLY, TABLE, INTERSECT, LISTED, source!("masked/probe")],
 };
 
@@ -103,10 +99,17 @@ static SAMPLED: Kernel = Kernel {
     sources: &[TEAM, PACKS, MASK_ROW_SEARCH, SLOTS, source!("masked/sampled")],
 };
 
+/// [`CLASSIFY`] or [`SCATTER`].
+pub(super) fn classifying(kernel: &'static Kernel, tuning: &Dots) -> Variant {
+    Variant::new(kernel, LANES)
+        .constant("ITEMS", tuning.classify_items)
+        .constant("SKEW", tuning.skew)
+}
+
 /// The slots that the table's bytes hold: a column each, and a value if the semiring reads it.
 pub(super) fn probe_slots(tuning: &Dots, kind: ScalarKind, semiring: &Semiring) -> u32 {
     let slot_bytes = 4 + if semiring.reads_left() { kind.bytes() as u32 } else { 0 };
-    1 << (tuning.probe_bytes / slot_bytes).ilog2()
+    tuning.probe_slots(slot_bytes)
 }
 
 pub(super) fn probe(tuning: &Dots, kind: ScalarKind, semiring: &Semiring) -> Variant {
@@ -114,6 +117,7 @@ pub(super) fn probe(tuning: &Dots, kind: ScalarKind, semiring: &Semiring) -> Var
         .constant("TABLE", probe_slots(tuning, kind, semiring)))
     .constant("READS_LEFT", semiring.reads_left().into())
     .constant("SKETCH_WORDS", tuning.sketch_words)
+    .constant("SPARE_BITS", tuning.probe_spare_bits)
     .constant("SLICE", tuning.probe_slice)
     .constant("ITEMS", tuning.probe_items)
 }
@@ -123,8 +127,7 @@ pub(super) fn sampled(tuning: &Dots, is_packed: bool) -> Variant {
 }
 
 #[cfg(test)]
-pub(crate) fn variants(tuning: &crate::runtime::tuning::Tuning, kind: ScalarKind) -> Vec<Variant> {
-    use crate::primitives::LANES;
+pub(crate) fn variants(tuning: &crate::runtime::tuning::Tuned, kind: ScalarKind) -> Vec<Variant> {
     let (tuning, semiring) = (&tuning.dots, &Semiring::PLUS_TIMES);
     let teams = [&MERGE, &SEARCH, &GATHER].map(|kernel| Variant::new(kernel, tuning.lanes));
     let others = [probe(tuning, kind, semiring), sampled(tuning, false), sampled(tuning, true)];
@@ -132,6 +135,6 @@ pub(crate) fn variants(tuning: &crate::runtime::tuning::Tuning, kind: ScalarKind
         probe(tuning, kind, &Semiring::PLUS_PAIR).scalar(kind).semiring(&Semiring::PLUS_PAIR);
     (teams.into_iter().chain(others).map(|variant| variant.scalar(kind).semiring(semiring)))
         .chain([counting])
-        .chain([&CLASSIFY, &SCATTER].map(|kernel| Variant::new(kernel, LANES)))
+        .chain([&CLASSIFY, &SCATTER].map(|kernel| classifying(kernel, tuning)))
         .collect()
 }

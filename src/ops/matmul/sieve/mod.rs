@@ -39,9 +39,6 @@ const RULE_PARAMETERS: &[&str] = &[
 ];
 const MASK_SLOTS: (&str, &str) = ("mask_slots", "has_mask_slots");
 
-/// The workgroup that chooses among the entries of a short row.
-const SMALL_LANES: u32 = 32;
-
 static FILTER: Kernel = Kernel {
     name: "sieve_filter",
     parameters: &[&[A.columns, "first_row", ROW_NUMBERS.1, MASK_SLOTS.1]],
@@ -71,7 +68,7 @@ pub(crate) struct Sieve {
     pub pruning: Pruning,
     pub keeps_least: bool,
     pub mask: Option<RowMask>,
-    /// Those of a hypersparse product's stored rows.
+    /// The numbers of the rows that a hypersparse product stores.
     pub row_numbers: Option<Lease>,
 }
 
@@ -121,10 +118,11 @@ impl Sieve {
         drop((rows, arguments));
 
         job.clear_words(&kept, kept::words(passed.nnz));
-        let is_short =
-            passed.mean_length() < f64::from(2 * LANES) && passed.longest_row < LANES * LANES;
-        let best =
-            Variant::new(&BEST, if is_short { SMALL_LANES } else { LANES }).scalar(passed.kind);
+        let tuning = job.device.tuning.pruning;
+        let is_short = passed.mean_length() < tuning.short_mean.into()
+            && passed.longest_row < tuning.short_longest;
+        let best = Variant::new(&BEST, if is_short { tuning.short_lanes } else { LANES })
+            .scalar(passed.kind);
         let arguments = self.arguments(&passed).buffer("kept", &kept);
         job.launch_long(&best, passed.rows, &arguments, 4 * u64::from(passed.nnz))?;
         compact(job, &passed, &kept, purpose).await
@@ -133,10 +131,10 @@ impl Sieve {
 
 #[cfg(test)]
 pub(crate) fn variants(
-    tuning: &crate::runtime::tuning::Tuning,
+    tuning: &crate::runtime::tuning::Tuned,
     kind: crate::ScalarKind,
 ) -> Vec<Variant> {
-    let own = [(&FILTER, LANES), (&BEST, SMALL_LANES), (&BEST, LANES)];
+    let own = [(&FILTER, LANES), (&BEST, tuning.pruning.short_lanes), (&BEST, LANES)];
     let own = own.map(|(kernel, lanes)| Variant::new(kernel, lanes).scalar(kind));
     own.into_iter().chain(windowed::variants(tuning, kind)).collect()
 }

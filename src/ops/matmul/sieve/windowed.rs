@@ -14,11 +14,6 @@ use crate::primitives::{INTEGERS, RANK, TABLE, WORKGROUP};
 use crate::runtime::{Job, Purpose};
 use crate::{Error, Result, ScalarKind, Semiring};
 
-const PACK_LANES: u32 = 64;
-
-/// So many candidates beyond the best k may wait, or k if that is more, before the worst are dropped.
-const SPARE_CANDIDATES: u32 = 64;
-
 /// Chooses among the candidates that wait in C.
 const CUT_IN_C: Source = CUT.bindings(&[&[C.write()[1]]]).constants(&[&[("WINDOWED", 1)]]);
 
@@ -70,7 +65,8 @@ impl Windowed {
         let least_products = (cells / tuning.pruning.sparsity)
             .max(u64::from(a.nnz) * u64::from(b.bands(tuning)) / 2);
         // Half of a cap is left for the candidates and the result.
-        let has_room = b.segments(tuning) <= 4 * u64::from(b.csr.nnz)
+        let has_room = b.segments(tuning)
+            <= u64::from(tuning.pruning.entry_segments) * u64::from(b.csr.nnz)
             && b.band_bytes(tuning) <= job.room().map_or(u64::MAX, |room| room / 2);
         if a.rows < tuning.pruning.least_rows || a.longest_row > tuning.long_row || !has_room {
             return Ok(None);
@@ -99,9 +95,9 @@ impl Windowed {
         sieve: &Sieve,
         rows: Range<u32>,
     ) -> Result<DeviceCsr> {
-        let kind = self.a.kind;
+        let (kind, tuning) = (self.a.kind, job.device.tuning.pruning);
         let band = job.device.tuning.band(kind).slots;
-        let crowd = sieve.pruning.top_k.map(|k| k.saturating_add(k.max(SPARE_CANDIDATES)));
+        let crowd = sieve.pruning.top_k.map(|k| k.saturating_add(k.max(tuning.spare_candidates)));
         // Under a threshold alone this is a guess, which follows the longest row of the wave before.
         let least = crowd.unwrap_or(0).saturating_add(band).min(self.cols);
         let mut capacity = least;
@@ -137,7 +133,7 @@ impl Windowed {
                 DeviceCsr::allocate(job, kind, (count, self.cols), entries, stack.purpose(count))?;
             scan.write(job, &packed.pattern)?;
             let arguments = packed.bind(&C, waiting.bind(&A, arguments));
-            job.launch(&Variant::new(&PACK, PACK_LANES).scalar(kind), count, &arguments)?;
+            job.launch(&Variant::new(&PACK, tuning.pack_lanes).scalar(kind), count, &arguments)?;
             job.finish().await?;
             stack.push(job, packed)?;
         }
@@ -152,8 +148,8 @@ fn wave_rows(job: &Job, kind: ScalarKind, capacity: u32) -> u32 {
 }
 
 #[cfg(test)]
-pub(super) fn variants(tuning: &crate::runtime::tuning::Tuning, kind: ScalarKind) -> [Variant; 2] {
+pub(super) fn variants(tuning: &crate::runtime::tuning::Tuned, kind: ScalarKind) -> [Variant; 2] {
     let windowed =
         bands::summing(&WINDOWED, tuning, kind).scalar(kind).semiring(&Semiring::PLUS_TIMES);
-    [windowed, Variant::new(&PACK, PACK_LANES).scalar(kind)]
+    [windowed, Variant::new(&PACK, tuning.pruning.pack_lanes).scalar(kind)]
 }

@@ -1,0 +1,80 @@
+//! The parts of a tuning table that choose between kernels and routes, and divide work among them.
+
+use serde::{Deserialize, Serialize};
+
+/// How the sparse product's `auto` gives tasks to its kernels. A task is a row of C or a piece of one.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BinRules {
+    /// The neighbouring entries of A that a lane analyses at once.
+    pub analysis_items: u32,
+    /// The analysis of a small matrix is spread over at least about this many workgroups.
+    pub analysis_workgroups: u32,
+    /// The rows of a matrix are alike if none is more than this many times the mean.
+    pub regular_spread: f64,
+    /// Each piece searches every row of B that its row uses, which pays only if it finds this many
+    /// products there on average.
+    pub search_products: u32,
+    /// A piece of a dense row may have this many times the usual products.
+    pub dense_pieces: u32,
+    /// A small kernel gives a lane no more products than this, so that no one task runs long.
+    pub lane_products: u32,
+    /// A single window pays from one entry in 2^this columns.
+    pub window_sparsity: u32,
+    /// A series of windows beats expanding from one entry in 2^this columns.
+    pub dense_sparsity: u32,
+    /// A series of windows beats a series of hash tables from one entry in 2^this columns.
+    pub large_window_sparsity: u32,
+    /// So few windows cost less than a launch of the hash, however empty they are.
+    pub few_windows: u32,
+    /// The most workgroups that count the rows which overflowed the table of bitmasks.
+    pub leftover_workgroups: u32,
+    /// A hash table that may be too small gives up after this many probes for one column.
+    pub most_probes: u32,
+}
+
+/// The costs that choose between dots and rows for a masked product. The unit is one step of a dot.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MaskCosts {
+    /// One product by rows, with its share of counting and sieving.
+    pub product: f64,
+    /// Moving one entry in a transpose.
+    pub transpose: f64,
+    /// Classifying one entry of the mask.
+    pub entry: f64,
+}
+
+/// Top-k and thresholds.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Pruning {
+    /// The scratch for the entries that have not been pruned yet.
+    pub scratch_bytes: u64,
+    /// Rows are summed band by band if there is a product for one cell in so many,
+    pub sparsity: u64,
+    /// and there are at least this many rows,
+    pub least_rows: u32,
+    /// and the bands have no more than this many segments for each entry of B.
+    pub entry_segments: u32,
+    /// So many candidates beyond the best k may wait, or k if that is more, before the worst are dropped.
+    pub spare_candidates: u32,
+    /// The workgroup that copies a row's candidates to the result.
+    pub pack_lanes: u32,
+    /// The workgroup that chooses the best entries of a short row.
+    pub short_lanes: u32,
+    /// Rows are short if their mean length is below this,
+    pub short_mean: u32,
+    /// and the longest is below this.
+    pub short_longest: u32,
+}
+
+/// The second pass over the cells of a Gram matrix that rounding may have spoilt.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct GramRepair {
+    /// The most steps of a merge that one lane takes, where a workgroup has lanes enough.
+    pub lane_steps: u32,
+    /// A small panel is spread over about this many workgroups.
+    pub workgroups: u32,
+}
