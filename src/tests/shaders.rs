@@ -196,7 +196,7 @@ fn every_source_declares_what_it_uses() {
 }
 
 #[cfg(feature = "cuda")]
-fn imagined_cuda() -> DeviceInfo {
+pub fn imagined_cuda() -> DeviceInfo {
     DeviceInfo { multiprocessor_bytes: 228 << 10, ..imagined(Some(32..=32), 48 << 10, true) }
 }
 

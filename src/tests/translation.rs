@@ -7,7 +7,7 @@ use pollster::block_on;
 use super::contexts::{LOWERED, LOWERED_CUDA};
 use crate::Context;
 use crate::backend::{Binding, Item, Kernel, Source, Variant};
-use crate::runtime::{Arguments, Job};
+use crate::runtime::{Arguments, Device, Job};
 
 const LANES: u32 = 32;
 
@@ -159,6 +159,7 @@ fn generated_cuda_gives_the_expected_answers_on_nvidia() {
 #[test]
 #[ignore = "needs NVRTC"]
 fn nvrtc_compiles_every_case() {
-    let cubin = crate::backend::cuda::compile_cubin(&Variant::new(&ALL, LANES), 90);
+    let variant = Device::specialise(&super::shaders::imagined_cuda(), &Variant::new(&ALL, LANES));
+    let cubin = crate::backend::cuda::compile_cubin(&variant, 90);
     assert!(cubin.unwrap_or_else(|error| panic!("{error}")).starts_with(b"\x7fELF"));
 }

@@ -36,18 +36,18 @@ impl<T: Scalar> Csr<T> {
 
     /// The entries that `keeps`, given each one's row, column and value.
     pub(crate) fn filter(&self, keeps: impl Fn(usize, u32, T) -> bool + Sync) -> Result<Self> {
-        let kept = |row| {
+        let chosen = |row| {
             let ((columns, values), keeps) = (self.entries(row), &keeps);
             columns.iter().zip(values).filter(move |&(&column, &value)| keeps(row, column, value))
         };
         let mut lengths = try_with_capacity(self.rows())?;
-        lengths.par_extend((0..self.rows()).into_par_iter().map(|row| kept(row).count() as u32));
+        lengths.par_extend((0..self.rows()).into_par_iter().map(|row| chosen(row).count() as u32));
         Self::from_rows(
             self.cols(),
             lengths.into_iter(),
             || (),
             |(), row, columns, values| {
-                for ((column, value), entry) in columns.iter_mut().zip(values).zip(kept(row)) {
+                for ((column, value), entry) in columns.iter_mut().zip(values).zip(chosen(row)) {
                     (*column, *value) = (*entry.0, *entry.1);
                 }
                 Ok(())

@@ -116,7 +116,7 @@ impl<T: Scalar> Arrays<T> {
     }
 
     fn merge_repeats(&mut self, merge: impl Fn(usize, u32, T, &[T]) -> Result<T>) -> Result<()> {
-        let (mut place, mut kept) = (0, 0);
+        let (mut place, mut distinct) = (0, 0);
         for row in 0..self.row_offsets.len() - 1 {
             let end = self.row_offsets[row + 1] as usize;
             while place < end {
@@ -125,14 +125,14 @@ impl<T: Scalar> Arrays<T> {
                 if count > 1 {
                     value = merge(row, column, value, &self.values[place + 1..place + count])?;
                 }
-                (self.columns[kept], self.values[kept]) = (column, value);
-                (place, kept) = (place + count, kept + 1);
+                (self.columns[distinct], self.values[distinct]) = (column, value);
+                (place, distinct) = (place + count, distinct + 1);
             }
-            self.row_offsets[row + 1] = kept as u32;
+            self.row_offsets[row + 1] = distinct as u32;
         }
-        self.columns.truncate(kept);
+        self.columns.truncate(distinct);
         self.columns.shrink_to_fit();
-        self.values.truncate(kept);
+        self.values.truncate(distinct);
         self.values.shrink_to_fit();
         Ok(())
     }

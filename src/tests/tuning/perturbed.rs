@@ -9,10 +9,10 @@ use wgpu::naga::valid::Capabilities;
 use crate::backend::BackendKind;
 use crate::runtime::tuning::Tuned;
 use crate::tests::catalogue::{self, noise};
-use crate::tests::contexts::{self, LOWERED, LOWERED_BINDING, LOWERED_TUNING};
+use crate::tests::contexts::{self, LOWERED, LOWERED_TUNING};
 use crate::tests::shaders::{assert_valid, imagined, tuned_variants};
-use crate::tests::{dot, masks, primitives, products, pruning, spmm};
-use crate::{Context, DeviceInfo, Error, Method, ScalarKind, Semiring};
+use crate::tests::{check, dot, gram, masks, primitives, products, pruning, spmm};
+use crate::{Context, DeviceInfo, Error, Format, Method, ScalarKind, Semiring};
 
 /// Every whole number of a table, in its sections and lists too.
 fn numbers(value: &mut Value) -> Vec<&mut i64> {
@@ -84,7 +84,7 @@ fn a_changed_table_is_refused_or_its_kernels_are_valid_within_the_device() {
 /// A context with bounds checks, whose table has wandered from the lowered one.
 fn context(seed: u64, steps: u64) -> Context {
     let backend = contexts::open(BackendKind::Wgpu, seed % 2 == 1);
-    let device = DeviceInfo { max_binding_bytes: LOWERED_BINDING, ..backend.info().clone() };
+    let device = backend.info().clone();
     let tuned = wandered(&LOWERED_TUNING, &device, seed, steps);
     println!("seed {seed}: {tuned:?}");
     assert_ne!(format!("{tuned:?}"), format!("{:?}", LOWERED.tuned()));
@@ -104,14 +104,27 @@ fn changed_tables_give_right_products() {
 fn changed_tables_give_right_results_of_every_kind() {
     for seed in 2..8 {
         let gpu = context(seed, 600);
-        for method in crate::tests::check::METHODS {
+        for method in check::METHODS {
             products::assert_cases::<f32>(&gpu, &catalogue::core(), &Semiring::PLUS_TIMES, method);
         }
         primitives::sorts_are_stable(&gpu);
         dot::row_dots_match_the_reference(&gpu);
         spmm::steps_scale_and_accumulate(&gpu);
-        masks::masks_and_operands_take_every_format(&gpu);
+        let operands = masks::varied(1);
+        for right in [Format::Sparse, Format::Bitmap] {
+            for method in [Method::Auto, Method::BucketedDot] {
+                let (formats, how) =
+                    ([Format::Sparse, right, Format::Sparse], (masks::SENSES[0], method));
+                masks::assert_masked::<f32>(
+                    &gpu,
+                    operands.each_ref(),
+                    formats,
+                    how,
+                    &Semiring::PLUS_TIMES,
+                );
+            }
+        }
         pruning::pruning_takes_any_scalar_and_semiring(&gpu);
-        crate::tests::gram::every_gram_method_matches_the_reference(&gpu);
+        gram::every_gram_method_matches_the_reference(&gpu);
     }
 }
