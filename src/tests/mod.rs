@@ -6,6 +6,7 @@ mod casts;
 pub mod catalogue;
 mod check;
 mod contexts;
+mod declarations;
 mod dot;
 mod embedding;
 mod entrywise;
@@ -32,6 +33,7 @@ mod spmm;
 #[cfg(feature = "cuda")]
 mod translation;
 mod triangles;
+mod tuning;
 mod untyped;
 mod whole_jobs;
 

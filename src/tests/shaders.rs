@@ -1,38 +1,40 @@
 //! Every variant of every kernel, through the compilers that need no GPU.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 use wgpu::naga;
 
 use super::{expressions, semirings};
-use crate::backend::{Variant, shader_source};
+use crate::backend::{Kernel, Source, Variant, shader_source};
 use crate::ops::matmul::{auto, factor, row_merge};
 use crate::ops::transpose;
 use crate::primitives::{compact, convert, copy, scan, self_test, sort};
 use crate::runtime::Device;
-use crate::runtime::tuning::Tuning;
+use crate::runtime::tuning::Tuned;
 use crate::{DeviceInfo, Method, ScalarKind, Semiring};
 
 pub fn method_variants(
     device: &DeviceInfo,
-    tuning: &Tuning,
+    tuning: &Tuned,
     method: Method,
     kind: ScalarKind,
     semiring: &Semiring,
 ) -> Vec<Variant> {
     let own = match method {
-        Method::RowMerge => row_merge::variants(device.subgroup_width.is_some(), kind, semiring),
+        Method::RowMerge => {
+            row_merge::variants(tuning, device.subgroup_width.is_some(), kind, semiring)
+        }
         _ => auto::variants(tuning, kind, semiring),
     };
-    [own, scan::variants()].concat()
+    [own, scan::variants(tuning)].concat()
 }
 
 /// NVRTC and a browser get every kernel with these, and every semiring with all scalars.
 const SLOW_COMPILER_KINDS: [ScalarKind; 3] = [ScalarKind::F32, ScalarKind::F64, ScalarKind::I32];
 
-fn imagined(
+pub fn imagined(
     subgroup_width: Option<RangeInclusive<u32>>,
     workgroup_bytes: u32,
     has_f64: bool,
@@ -54,8 +56,18 @@ fn imagined(
 
 /// Each kernel with each of these scalars and, if asked, one kernel with each semiring and some expressions.
 fn variants(device: &DeviceInfo, kinds: &[ScalarKind], with_semirings: bool) -> Vec<Variant> {
-    let tuning = Tuning::for_device(device);
-    let mut all = [self_test::variants(), sort::variants(), copy::variants()].concat();
+    tuned_variants(device, &Tuned::for_device(device), kinds, with_semirings)
+}
+
+/// The same under any table.
+pub fn tuned_variants(
+    device: &DeviceInfo,
+    tuning: &Tuned,
+    kinds: &[ScalarKind],
+    with_semirings: bool,
+) -> Vec<Variant> {
+    let mut all =
+        [self_test::variants(), sort::variants(tuning.sort).into(), copy::variants()].concat();
     all.extend(crate::ops::parts::variants());
     for kind in
         ScalarKind::ALL.iter().copied().filter(|&kind| device.has_f64 || kind != ScalarKind::F64)
@@ -71,7 +83,7 @@ fn variants(device: &DeviceInfo, kinds: &[ScalarKind], with_semirings: bool) -> 
             continue;
         }
         for method in super::check::METHODS {
-            all.extend(method_variants(device, &tuning, method, kind, &Semiring::PLUS_TIMES));
+            all.extend(method_variants(device, tuning, method, kind, &Semiring::PLUS_TIMES));
         }
         all.extend([factor::variants(kind), transpose::variants(kind)].concat());
         all.extend(compact::variants(kind));
@@ -79,15 +91,15 @@ fn variants(device: &DeviceInfo, kinds: &[ScalarKind], with_semirings: bool) -> 
             [crate::ops::plan::variants(), crate::primitives::origins::variants(kind)].concat(),
         );
         all.extend(crate::primitives::bands::variants(kind));
-        all.extend(crate::ops::matmul::masked::variants(&tuning, kind));
-        all.extend(crate::ops::matmul::sieve::variants(&tuning, kind));
-        all.extend(crate::ops::spmm::variants(&tuning, kind));
+        all.extend(crate::ops::matmul::masked::variants(tuning, kind));
+        all.extend(crate::ops::matmul::sieve::variants(tuning, kind));
+        all.extend(crate::ops::spmm::variants(tuning, kind));
         all.extend(convert::variants(kind));
         all.extend(crate::ops::entrywise_variants(kind));
         all.extend(crate::primitives::cast::variants(device, kind));
         all.extend(crate::primitives::formula::variants(kind));
-        all.extend(crate::ops::dot::variants(&tuning, kind));
-        all.extend(crate::ops::gram::variants(&tuning, kind));
+        all.extend(crate::ops::dot::variants(tuning, kind));
+        all.extend(crate::ops::gram::variants(tuning, kind));
     }
     if let Ok(prefixes) = std::env::var("WGSPARSE_KERNELS") {
         all.retain(|variant| prefixes.split(',').any(|name| variant.kernel.name.starts_with(name)));
@@ -99,9 +111,14 @@ fn variants(device: &DeviceInfo, kinds: &[ScalarKind], with_semirings: bool) -> 
         .collect()
 }
 
-fn assert_valid(device: &DeviceInfo, variant: &Variant, capabilities: naga::valid::Capabilities) {
+pub fn assert_valid(
+    device: &DeviceInfo,
+    variant: &Variant,
+    capabilities: naga::valid::Capabilities,
+) {
     let source =
-        shader_source(variant, capabilities.contains(naga::valid::Capabilities::IMMEDIATES));
+        shader_source(variant, capabilities.contains(naga::valid::Capabilities::IMMEDIATES))
+            .unwrap();
     let name = variant.kernel.name;
     let module = naga::front::wgsl::parse_str(&source)
         .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&source)));
@@ -150,8 +167,36 @@ fn naga_accepts_every_variant_within_its_device_limits() {
     }
 }
 
+#[test]
+fn no_two_kernels_share_a_name() {
+    let mut kernels = HashMap::new();
+    for Variant { kernel, .. } in variants(&imagined(None, 48 << 10, true), ScalarKind::ALL, true) {
+        assert!(*kernels.entry(kernel.name).or_insert(kernel) == kernel, "{}", kernel.name);
+    }
+}
+
+/// Each shared source is compiled with nothing but what it declares, and the constants that its user sets.
+#[test]
+fn every_source_declares_what_it_uses() {
+    const RUN: Source = Source::new("run", "fn run(workgroup: u32) {}\n", "");
+    let (device, mut seen) = (imagined(None, 48 << 10, false), HashSet::new());
+    for variant in variants(&device, &[ScalarKind::F32], false) {
+        let switches = ["VALUES", "SEMIRING", "FUSED"].map(|name| variant.constant_value(name));
+        for source in variant.sources().filter(|source| !source.wgsl.contains("fn run(")) {
+            if seen.insert((source.stem, source.constants, switches)) {
+                let (name, sources) = (source.stem, vec![*source, RUN].leak());
+                let kernel =
+                    Kernel { name, parameters: &[], bindings: &[], sources, ..*variant.kernel };
+                let mut alone = variant.clone();
+                alone.kernel = Box::leak(Box::new(kernel));
+                assert_valid(&device, &alone, naga::valid::Capabilities::empty());
+            }
+        }
+    }
+}
+
 #[cfg(feature = "cuda")]
-fn imagined_cuda() -> DeviceInfo {
+pub fn imagined_cuda() -> DeviceInfo {
     DeviceInfo { multiprocessor_bytes: 228 << 10, ..imagined(Some(32..=32), 48 << 10, true) }
 }
 
@@ -194,6 +239,6 @@ fn export_portable_shaders() {
         variants(&imagined(None, 16 << 10, false), &SLOW_COMPILER_KINDS, true).iter().enumerate()
     {
         let name = format!("{index:03}_{}_{}.wgsl", variant.kernel.name, variant.lanes);
-        std::fs::write(folder.join(name), shader_source(variant, false)).unwrap();
+        std::fs::write(folder.join(name), shader_source(variant, false).unwrap()).unwrap();
     }
 }

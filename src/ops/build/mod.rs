@@ -14,9 +14,9 @@ use crate::matrix::roles::{C, X};
 use crate::matrix::{Batches, Extent};
 use crate::primitives::convert::of_keys;
 use crate::primitives::formula::with_formula;
-use crate::primitives::kept::{self, KEPT};
+use crate::primitives::kept::KEPT;
 use crate::primitives::sort::{Sorted, sort};
-use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
+use crate::primitives::{INTEGERS, LANES};
 use crate::resident::Resident;
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::value::expression::checked;
@@ -27,8 +27,6 @@ use crate::{
 
 /// With more rows than this for each triplet, offsets for all of them would outweigh the entries.
 const HYPERSPARSE_ROWS: u64 = 16;
-/// A turn of one lane's fold takes about as long as this many products of a whole device.
-const TURN_PRODUCTS: u64 = 1024;
 
 const ORIGINS: Binding = Binding::read("origins", Item::Word);
 
@@ -48,20 +46,17 @@ static KEYS: Kernel = Kernel {
 static HEADS: Kernel = Kernel {
     name: "build_heads",
     parameters: &[&["entries", C.columns]],
-    bindings: &[
-        &[
-            Binding::read("keys", Item::Word),
-            Binding::read("row_origins", Item::Word),
-            Binding::read("column_keys", Item::Word),
-            Binding::read("column_origins", Item::Word),
-            C.write()[0],
-            Binding::write("starts", Item::Word),
-            Binding::write("origins", Item::Word),
-        ],
-        kept::BINDINGS,
-    ],
+    bindings: &[&[
+        Binding::read("keys", Item::Word),
+        Binding::read("row_origins", Item::Word),
+        Binding::read("column_keys", Item::Word),
+        Binding::read("column_origins", Item::Word),
+        C.write()[0],
+        Binding::write("starts", Item::Word),
+        Binding::write("origins", Item::Word),
+    ]],
     constants: &[],
-    sources: &[WORKGROUP, TEAM, KEPT, source!("build/heads")],
+    sources: &[KEPT, source!("build/heads")],
 };
 
 static FOLD: Kernel = Kernel {
@@ -194,7 +189,8 @@ async fn fold(
 ) -> Result<DeviceCsr> {
     let values = DeviceDense::allocate(job, x.kind, (runs.nnz, 1), Purpose::Result)?.values;
     let (variant, longest) = (with_formula(&FOLD, x.kind, op), job.zeroed_words(1)?);
-    let turns = job.device.tuning.submit_products.div_ceil(TURN_PRODUCTS) as u32;
+    let turns =
+        job.device.tuning.submit_products.div_ceil(job.device.tuning.fold_turn_products) as u32;
     let arguments =
         (x.bind(&X, Arguments::default()).word("triplets", x.rows).word("turns", turns))
             .word("entries", runs.nnz)

@@ -1,29 +1,26 @@
 //! `auto`: X times Yᵀ by rows, with Yᵀ in bands or, where Y is dense enough, as a dense matrix.
 //! Of X·Xᵀ, about half is computed and the rest mirrored.
 
-use super::finish::{self, FINISH};
-use super::function::FUNCTIONS;
+use super::finish::FINISH;
 use super::problem::{K, Panel, Problem};
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_dense::{DeviceDense, PACK, PACKS, packing};
-use crate::matrix::roles::{A, B, RIGHT, X};
+use crate::matrix::roles::{A, X};
 use crate::ops::reduce::reduce;
 use crate::ops::transpose::hypersparse_transpose;
 use crate::primitives::bands::{self, BAND_SUMS, Bands, Right, SUM_BAND};
 use crate::primitives::convert::{onto_stored_rows, scatter};
-use crate::primitives::walk::{ADD_BATCH, WALK};
-use crate::primitives::{INTEGERS, LANES, WORKGROUP};
-use crate::runtime::tuning::Tuning;
+use crate::primitives::{INTEGERS, LANES};
+use crate::runtime::tuning::Tuned;
 use crate::runtime::{Job, Purpose};
 use crate::value::{Class, Erase};
 use crate::{Monoid, Result, ScalarKind};
 
 const PANEL: &[&str] = &["a_first_row", "rows", "cols", "is_symmetric"];
-const MIRRORED: Source = source!("gram/mirrored");
+const MIRRORED: Source =
+    source!("gram/mirrored").needs(&[INTEGERS]).parameters(&[&["a_first_row", "is_symmetric"]]);
 
-/// The lanes that share a row of the left operand, in the product with a dense Yᵀ.
-const BREADTH: u32 = 32;
 /// The side of a tile that is mirrored.
 const SIDE: u32 = 32;
 
@@ -37,40 +34,21 @@ static MIRROR: Kernel = Kernel {
 
 static BANDED: Kernel = Kernel {
     name: "gram_banded",
-    parameters: &[finish::PARAMETERS, bands::PARAMETERS, &K.parameters(), PANEL],
-    bindings: &[&A.read(), &B.read(), &[Binding::write(K.values, Item::Value)], finish::BINDINGS],
-    constants: &[finish::CONSTANTS],
-    sources: &[
-        INTEGERS,
-        WORKGROUP,
-        FUNCTIONS,
-        FINISH,
-        RIGHT,
-        BAND_SUMS,
-        WALK,
-        ADD_BATCH,
-        SUM_BAND,
-        MIRRORED,
-        source!("gram/banded"),
-    ],
+    parameters: &[&K.parameters(), PANEL],
+    bindings: &[&[Binding::write(K.values, Item::Value)]],
+    constants: &[],
+    sources: &[INTEGERS, FINISH, BAND_SUMS, SUM_BAND, MIRRORED, source!("gram/banded")],
 };
 
 static DENSIFIED: Kernel = Kernel {
     name: "gram_densified",
-    parameters: &[
-        finish::PARAMETERS,
-        &X.parameters(),
-        &K.parameters(),
-        PANEL,
-        &[A.columns, "groups"],
-    ],
+    parameters: &[&X.parameters(), &K.parameters(), PANEL, &[A.columns, "groups"]],
     bindings: &[
         &A.read(),
         &[Binding::read(X.values, Item::Pack), Binding::write(K.values, Item::Pack)],
-        finish::BINDINGS,
     ],
-    constants: &[finish::CONSTANTS, &[("BREADTH", BREADTH), ("IN_BLOCKS", 1), ("LEAST_BLOCK", 32)]],
-    sources: &[INTEGERS, FUNCTIONS, FINISH, PACKS, MIRRORED, source!("gram/densified")],
+    constants: &[&[("IN_BLOCKS", 1), ("LEAST_BLOCK", 32)]],
+    sources: &[INTEGERS, FINISH, PACKS, MIRRORED, source!("gram/densified")],
 };
 
 pub(super) enum Auto {
@@ -145,9 +123,10 @@ impl Auto {
             }
             Self::Densified(dense) => {
                 let variant = densified(tuning);
-                let groups = k.rows.div_ceil(variant.lanes / BREADTH);
+                let groups = k.rows.div_ceil(variant.lanes / tuning.densified_abreast);
                 let work = cells as f64 * x.mean_length() / f64::from(4 * PACK);
-                let workgroups = groups * k.cols.div_ceil(PACK * BREADTH * tuning.densified_packs);
+                let workgroups = groups
+                    * k.cols.div_ceil(PACK * tuning.densified_abreast * tuning.densified_packs);
                 (variant, workgroups, dense.bind(&X, arguments).word("groups", groups), work)
             }
         };
@@ -157,8 +136,9 @@ impl Auto {
     }
 }
 
-fn densified(tuning: &Tuning) -> Variant {
-    packing(Variant::new(&DENSIFIED, LANES), true).constant("ACROSS", tuning.densified_packs)
+fn densified(tuning: &Tuned) -> Variant {
+    (packing(Variant::new(&DENSIFIED, LANES), true).constant("ACROSS", tuning.densified_packs))
+        .constant("BREADTH", tuning.densified_abreast)
 }
 
 pub(super) fn mirror(kind: ScalarKind) -> Variant {
@@ -178,6 +158,6 @@ async fn is_finite(job: &mut Job, x: &DeviceCsr) -> Result<bool> {
 }
 
 #[cfg(test)]
-pub(super) fn variants(tuning: &Tuning, kind: ScalarKind) -> [Variant; 2] {
+pub(super) fn variants(tuning: &Tuned, kind: ScalarKind) -> [Variant; 2] {
     [bands::summing(&BANDED, tuning, kind), densified(tuning)]
 }

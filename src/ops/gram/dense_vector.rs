@@ -1,47 +1,26 @@
 //! The method, after K. Sopyła's, that makes each row of Y a dense vector and multiplies X by it.
 //! A launch takes a batch of vectors, and a bitmap tells their entries from their gaps.
 
-use super::classic::{STORE, STORE_BINDINGS, STORE_PARAMETERS, team_width};
-use super::finish::{self, FINISH};
-use super::function::FUNCTIONS;
+use super::classic::{STORE, team_width};
 use super::problem::{Panel, Problem};
 use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_dense::{DeviceDense, PACK};
-use crate::matrix::roles::{A, LEFT, LEFT_PARAMETERS};
+use crate::matrix::roles::{A, LEFT};
 use crate::primitives::convert::scatter_with;
-use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP, kept};
+use crate::primitives::{INTEGERS, LANES, kept};
 use crate::runtime::{Job, Lease, Purpose};
-
-/// The host waits after so many batches, which bounds the commands that it holds.
-const BATCHES_IN_FLIGHT: usize = 1024;
 
 static MULTIPLY: Kernel = Kernel {
     name: "gram_dense_vector",
-    parameters: &[
-        finish::PARAMETERS,
-        LEFT_PARAMETERS,
-        STORE_PARAMETERS,
-        &["first_column", "vector_count", "vector_stride"],
-    ],
+    parameters: &[&["first_column", "vector_count", "vector_stride"]],
     bindings: &[
         &A.read(),
-        finish::BINDINGS,
-        STORE_BINDINGS,
         &[Binding::read("vector_values", Item::Value), Binding::read("bitmap", Item::Word)],
     ],
-    constants: &[finish::CONSTANTS, &[("IN_TEAMS", 1)]],
-    sources: &[
-        INTEGERS,
-        WORKGROUP,
-        TEAM,
-        LEFT,
-        FUNCTIONS,
-        FINISH,
-        STORE,
-        source!("gram/dense_vector", cuda),
-    ],
+    constants: &[&[("IN_TEAMS", 1)]],
+    sources: &[INTEGERS, LEFT, STORE, source!("gram/dense_vector", cuda)],
 };
 
 pub(super) fn variant() -> Variant {
@@ -79,12 +58,12 @@ impl DenseVectors {
             .buffer("bitmap", bitmap);
         let words = kept::words(vectors.rows * vectors.stride);
         let vector_steps = problem.most_x_entries(panel) + u64::from(rows) * u64::from(width);
-        let mut unsent = 0;
+        let (in_flight, mut unsent) = (job.device.tuning.classic_gram.vector_batches as usize, 0);
         for (batch, first) in (0..y.rows).step_by(vectors.cols as usize).enumerate() {
             let count = vectors.cols.min(y.rows - first);
             let steps = vector_steps * u64::from(count);
             unsent += steps + u64::from(words);
-            if batch % BATCHES_IN_FLIGHT == BATCHES_IN_FLIGHT - 1 {
+            if batch % in_flight == in_flight - 1 {
                 job.finish().await?;
             } else if batch > 0 && unsent > job.device.tuning.submit_products {
                 job.end_submit();

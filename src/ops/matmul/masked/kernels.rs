@@ -3,27 +3,22 @@
 use super::side;
 use crate::backend::{Binding, Constants, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_dense::{PACKS, packing};
-use crate::matrix::roles::{A, B, C, INTERSECT, M, ROW_SEARCH, SEARCH_PARAMETERS};
-use crate::primitives::kept::{self, KEPT};
-use crate::primitives::totals::{self, TALLY};
-use crate::primitives::{INTEGERS, TABLE, TEAM, WIDE, WORKGROUP};
+use crate::matrix::roles::{A, B, C, INTERSECT, MASK_ROW_SEARCH};
+use crate::primitives::kept::KEPT;
+use crate::primitives::totals::TALLY;
+use crate::primitives::{INTEGERS, LANES, TABLE, TEAM, WORKGROUP};
 use crate::runtime::tuning::Dots;
 use crate::{ScalarKind, Semiring};
 
 /// Room for the buckets; an even number, since two are counted in a word.
 pub(super) const BUCKETS: u32 = 6;
-pub(super) const CLASSIFY_ITEMS: u32 = 4;
 /// The list has the start of each bucket and the end of the last, and then so many words a dot.
 pub(super) const HEADER: u32 = BUCKETS + 1;
 pub(super) const DOT_WORDS: u32 = 3;
 
 const LIST_CONSTANTS: &[(&str, u32)] = &[("HEADER", HEADER), ("DOT_WORDS", DOT_WORDS)];
 const CLASSIFY_CONSTANTS: &[(&str, u32)] = &[
-    ("MASK_ROWS", 1),
-    ("ITEMS", CLASSIFY_ITEMS),
     ("BUCKET_PAIRS", BUCKETS / 2),
-    // One row is at least this many times the other in a skewed dot.
-    ("SKEW", 8),
     // The buckets, in the order of `buckets::buckets`: with a dense operand, and with none.
     ("DENSE_SHORT", 0),
     ("DENSE_LONG", 1),
@@ -34,115 +29,87 @@ const CLASSIFY_CONSTANTS: &[(&str, u32)] = &[
     ("PROBE", 4),
 ];
 
-const SIDES: Source = source!("masked/sides");
-const SLOTS: Source = source!("masked/slots");
-const LISTED: Source = source!("masked/listed");
-
-const SLOT_PARAMETERS: &[&str] = &["has_a_slots", "first_a_slot", "first_b_slot"];
-const SLOT_BINDINGS: &[Binding] =
-    &[M.read()[0], Binding::read("a_slots", Item::Word), Binding::read("b_slots", Item::Word)];
-
-const CLASSIFY_PARAMETERS: &[&[&str]] = &[
-    SEARCH_PARAMETERS,
-    SLOT_PARAMETERS,
-    side::PARAMETERS,
-    &["first_entry", "end_entry", "has_allowed", "short_length", "few_keys"],
-    &["tiny_length", "probe_length", "probe_run", "probe_skew"],
-];
-const CLASSIFY_BINDINGS: &[Binding] =
-    &[A.read()[0], B.read()[0], Binding::read("allowed", Item::Word)];
-const CLASSIFY_SOURCES: &[Source] =
-    &[INTEGERS, WORKGROUP, ROW_SEARCH, SIDES, SLOTS, source!("masked/classify", cuda)];
+const SIDES: Source = source!("masked/sides")
+    .needs(&[INTEGERS])
+    .parameters(&[side::PARAMETERS])
+    .bindings(&[&[A.read()[0], B.read()[0]]]);
+const SLOTS: Source = source!("masked/slots")
+    .parameters(&[&["has_a_slots", "first_a_slot", "first_b_slot"]])
+    .bindings(&[&[Binding::read("a_slots", Item::Word), Binding::read("b_slots", Item::Word)]]);
+const LISTED: Source = source!("masked/listed")
+    .needs(&[SIDES, INTERSECT, KEPT])
+    .parameters(&[&["first_dot", "end_dot"]])
+    .bindings(&[&[Binding::read("dots", Item::Word), C.write()[1]]])
+    .constants(&[LIST_CONSTANTS]);
+const CLASSIFICATION: Source = source!("masked/classify", cuda)
+    .needs(&[INTEGERS, WORKGROUP, MASK_ROW_SEARCH, SIDES, SLOTS])
+    .parameters(&[
+        &["first_entry", "end_entry", "has_allowed", "short_length", "few_keys"],
+        &["tiny_length", "probe_length", "probe_run", "probe_skew"],
+    ])
+    .bindings(&[&[Binding::read("allowed", Item::Word)]])
+    .constants(&[CLASSIFY_CONSTANTS])
+    .flags(&["SCATTER"]);
 
 pub(super) static CLASSIFY: Kernel = Kernel {
     name: "dots_classify",
-    parameters: CLASSIFY_PARAMETERS,
-    bindings: &[SLOT_BINDINGS, CLASSIFY_BINDINGS, &[Binding::write("counts", Item::Word)]],
-    constants: &[CLASSIFY_CONSTANTS],
-    sources: CLASSIFY_SOURCES,
+    parameters: &[],
+    bindings: &[&[Binding::write("counts", Item::Word)]],
+    constants: &[],
+    sources: &[CLASSIFICATION],
 };
 
 pub(super) static SCATTER: Kernel = Kernel {
     name: "dots_scatter",
-    parameters: CLASSIFY_PARAMETERS,
-    bindings: &[
-        SLOT_BINDINGS,
-        CLASSIFY_BINDINGS,
-        &[Binding::read("offsets", Item::Word), Binding::write("dots", Item::Word)],
-    ],
-    constants: &[CLASSIFY_CONSTANTS, LIST_CONSTANTS, &[("SCATTER", 1)]],
-    sources: CLASSIFY_SOURCES,
+    parameters: &[],
+    bindings: &[&[Binding::read("offsets", Item::Word), Binding::write("dots", Item::Word)]],
+    constants: &[LIST_CONSTANTS, &[("SCATTER", 1)]],
+    sources: &[CLASSIFICATION],
 };
 
-const DOT_PARAMETERS: &[&[&str]] = &[side::PARAMETERS, &["first_dot", "end_dot", "width_bits"]];
-const DOT_BINDINGS: &[&[Binding]] = &[
-    &A.read(),
-    &B.read(),
-    &[Binding::read("dots", Item::Word), C.write()[1]],
-    kept::BINDINGS,
-    totals::BINDINGS,
-];
-
-/// A kernel with a team for each dot. The last constant says how the team shares it.
+/// A kernel with a team for each dot. Its constant says how the team shares the dot.
 const fn teams(name: &'static str, constants: Constants) -> Kernel {
-    const SOURCES: &[Source] = &[
-        INTEGERS,
-        WORKGROUP,
-        TEAM,
-        WIDE,
-        TALLY,
-        KEPT,
-        INTERSECT,
-        SIDES,
-        LISTED,
-        source!("masked/teams", cuda),
-    ];
-    Kernel { name, parameters: DOT_PARAMETERS, bindings: DOT_BINDINGS, constants, sources: SOURCES }
+    const TEAMS: Source = source!("masked/teams", cuda)
+        .needs(&[INTERSECT, LISTED, TALLY])
+        .flags(&["MERGE", "SEARCH", "GATHER"]);
+    Kernel { name, parameters: &[&["width_bits"]], bindings: &[], constants, sources: &[TEAMS] }
 }
 
-pub(super) static MERGE: Kernel =
-    teams("dots_merge", &[LIST_CONSTANTS, totals::CONSTANTS, &[("MERGE", 1)]]);
-pub(super) static SEARCH: Kernel =
-    teams("dots_search", &[LIST_CONSTANTS, totals::CONSTANTS, &[("SEARCH", 1)]]);
-pub(super) static GATHER: Kernel =
-    teams("dots_gather", &[LIST_CONSTANTS, totals::CONSTANTS, &[("GATHER", 1)]]);
+pub(super) static MERGE: Kernel = teams("dots_merge", &[&[("MERGE", 1)]]);
+pub(super) static SEARCH: Kernel = teams("dots_search", &[&[("SEARCH", 1)]]);
+pub(super) static GATHER: Kernel = teams("dots_gather", &[&[("GATHER", 1)]]);
 
 static PROBE: Kernel = Kernel {
     name: "dots_probe",
-    parameters: DOT_PARAMETERS,
-    bindings: DOT_BINDINGS,
-    // Where the table has room, it takes 2^SPARE_BITS slots for each entry of the row.
-    constants: &[LIST_CONSTANTS, totals::CONSTANTS, &[("SPARE_BITS", 2)]],
-    sources: &[
-        INTEGERS,
-        WORKGROUP,
-        TEAM,
-        WIDE,
-        TALLY,
-        KEPT,
-        TABLE,
-        INTERSECT,
-        SIDES,
-        LISTED,
-        source!("masked/probe"),
-    ],
+    parameters: &[&["width_bits"]],
+    bindings: &[],
+    constants: &[],
+    sources: &[INTEGERS, WORKGROUP, TALLY, TABLE, INTERSECT, LISTED, source!("masked/probe")],
 };
 
 static SAMPLED: Kernel = Kernel {
     name: "dots_sampled",
-    parameters: &[SEARCH_PARAMETERS, SLOT_PARAMETERS, &["packs", "width_bits"]],
-    bindings: &[
-        SLOT_BINDINGS,
-        &[Binding::read(A.values, Item::Pack), Binding::read(B.values, Item::Pack), C.write()[1]],
-    ],
-    constants: &[&[("MASK_ROWS", 1)]],
-    sources: &[INTEGERS, WORKGROUP, TEAM, PACKS, ROW_SEARCH, SLOTS, source!("masked/sampled")],
+    parameters: &[&["packs", "width_bits"]],
+    bindings: &[&[
+        Binding::read(A.values, Item::Pack),
+        Binding::read(B.values, Item::Pack),
+        C.write()[1],
+    ]],
+    constants: &[],
+    sources: &[TEAM, PACKS, MASK_ROW_SEARCH, SLOTS, source!("masked/sampled")],
 };
+
+/// [`CLASSIFY`] or [`SCATTER`].
+pub(super) fn classifying(kernel: &'static Kernel, tuning: &Dots) -> Variant {
+    Variant::new(kernel, LANES)
+        .constant("ITEMS", tuning.classify_items)
+        .constant("SKEW", tuning.skew)
+}
 
 /// The slots that the table's bytes hold: a column each, and a value if the semiring reads it.
 pub(super) fn probe_slots(tuning: &Dots, kind: ScalarKind, semiring: &Semiring) -> u32 {
     let slot_bytes = 4 + if semiring.reads_left() { kind.bytes() as u32 } else { 0 };
-    1 << (tuning.probe_bytes / slot_bytes).ilog2()
+    tuning.probe_slots(slot_bytes)
 }
 
 pub(super) fn probe(tuning: &Dots, kind: ScalarKind, semiring: &Semiring) -> Variant {
@@ -150,6 +117,7 @@ pub(super) fn probe(tuning: &Dots, kind: ScalarKind, semiring: &Semiring) -> Var
         .constant("TABLE", probe_slots(tuning, kind, semiring)))
     .constant("READS_LEFT", semiring.reads_left().into())
     .constant("SKETCH_WORDS", tuning.sketch_words)
+    .constant("SPARE_BITS", tuning.probe_spare_bits)
     .constant("SLICE", tuning.probe_slice)
     .constant("ITEMS", tuning.probe_items)
 }
@@ -159,8 +127,7 @@ pub(super) fn sampled(tuning: &Dots, is_packed: bool) -> Variant {
 }
 
 #[cfg(test)]
-pub(crate) fn variants(tuning: &crate::runtime::tuning::Tuning, kind: ScalarKind) -> Vec<Variant> {
-    use crate::primitives::LANES;
+pub(crate) fn variants(tuning: &crate::runtime::tuning::Tuned, kind: ScalarKind) -> Vec<Variant> {
     let (tuning, semiring) = (&tuning.dots, &Semiring::PLUS_TIMES);
     let teams = [&MERGE, &SEARCH, &GATHER].map(|kernel| Variant::new(kernel, tuning.lanes));
     let others = [probe(tuning, kind, semiring), sampled(tuning, false), sampled(tuning, true)];
@@ -168,6 +135,6 @@ pub(crate) fn variants(tuning: &crate::runtime::tuning::Tuning, kind: ScalarKind
         probe(tuning, kind, &Semiring::PLUS_PAIR).scalar(kind).semiring(&Semiring::PLUS_PAIR);
     (teams.into_iter().chain(others).map(|variant| variant.scalar(kind).semiring(semiring)))
         .chain([counting])
-        .chain([&CLASSIFY, &SCATTER].map(|kernel| Variant::new(kernel, LANES)))
+        .chain([&CLASSIFY, &SCATTER].map(|kernel| classifying(kernel, tuning)))
         .collect()
 }

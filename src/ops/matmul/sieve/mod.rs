@@ -8,17 +8,21 @@ pub(crate) use windowed::Windowed;
 
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
-use crate::matrix::roles::{A, M, NUMBERS, ROW_NUMBERS, ROW_SEARCH, SEARCH_PARAMETERS};
+use crate::matrix::roles::{A, M, NUMBERS, ROW_NUMBERS, ROW_SEARCH};
 use crate::primitives::compact::compact;
 use crate::primitives::convert::Slots;
 use crate::primitives::kept::{self, KEPT};
-use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
+use crate::primitives::{INTEGERS, LANES, WORKGROUP};
 use crate::pruning::Pruning;
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Result, Value};
 
-const RULES: Source = source!("sieve/rules");
-const CUT: Source = source!("sieve/cut");
+const RULES: Source =
+    source!("sieve/rules").parameters(&[RULE_PARAMETERS]).bindings(&[&[M.read()[0]]]);
+const CUT: Source = source!("sieve/cut")
+    .needs(&[INTEGERS, WORKGROUP, RULES])
+    .bindings(&[&[A.read()[1]]])
+    .flags(&["WINDOWED"]);
 const THRESHOLD: [&str; 2] = ["threshold_low", "threshold_high"];
 const RULE_PARAMETERS: &[&str] = &[
     THRESHOLD[0],
@@ -35,31 +39,20 @@ const RULE_PARAMETERS: &[&str] = &[
 ];
 const MASK_SLOTS: (&str, &str) = ("mask_slots", "has_mask_slots");
 
-/// The workgroup that chooses among the entries of a short row.
-const SMALL_LANES: u32 = 32;
-
 static FILTER: Kernel = Kernel {
     name: "sieve_filter",
-    parameters: &[
-        RULE_PARAMETERS,
-        SEARCH_PARAMETERS,
-        &[A.columns, "first_row", ROW_NUMBERS.1, MASK_SLOTS.1],
-    ],
-    bindings: &[
-        &A.read(),
-        &[M.read()[0], NUMBERS, Binding::read(MASK_SLOTS.0, Item::Word)],
-        kept::BINDINGS,
-    ],
+    parameters: &[&[A.columns, "first_row", ROW_NUMBERS.1, MASK_SLOTS.1]],
+    bindings: &[&A.read(), &[NUMBERS, Binding::read(MASK_SLOTS.0, Item::Word)]],
     constants: &[],
-    sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, ROW_SEARCH, RULES, source!("sieve/filter")],
+    sources: &[KEPT, ROW_SEARCH, RULES, source!("sieve/filter")],
 };
 
 static BEST: Kernel = Kernel {
     name: "sieve_best",
-    parameters: &[RULE_PARAMETERS],
-    bindings: &[&A.read(), &[M.read()[0]], kept::BINDINGS],
+    parameters: &[],
+    bindings: &[&A.read()],
     constants: &[],
-    sources: &[INTEGERS, WORKGROUP, TEAM, KEPT, RULES, CUT, source!("sieve/best")],
+    sources: &[INTEGERS, KEPT, CUT, source!("sieve/best")],
 };
 
 /// A structural mask.
@@ -75,7 +68,7 @@ pub(crate) struct Sieve {
     pub pruning: Pruning,
     pub keeps_least: bool,
     pub mask: Option<RowMask>,
-    /// Those of a hypersparse product's stored rows.
+    /// The numbers of the rows that a hypersparse product stores.
     pub row_numbers: Option<Lease>,
 }
 
@@ -125,10 +118,11 @@ impl Sieve {
         drop((rows, arguments));
 
         job.clear_words(&kept, kept::words(passed.nnz));
-        let is_short =
-            passed.mean_length() < f64::from(2 * LANES) && passed.longest_row < LANES * LANES;
-        let best =
-            Variant::new(&BEST, if is_short { SMALL_LANES } else { LANES }).scalar(passed.kind);
+        let tuning = job.device.tuning.pruning;
+        let is_short = passed.mean_length() < tuning.short_mean.into()
+            && passed.longest_row < tuning.short_longest;
+        let best = Variant::new(&BEST, if is_short { tuning.short_lanes } else { LANES })
+            .scalar(passed.kind);
         let arguments = self.arguments(&passed).buffer("kept", &kept);
         job.launch_long(&best, passed.rows, &arguments, 4 * u64::from(passed.nnz))?;
         compact(job, &passed, &kept, purpose).await
@@ -137,10 +131,10 @@ impl Sieve {
 
 #[cfg(test)]
 pub(crate) fn variants(
-    tuning: &crate::runtime::tuning::Tuning,
+    tuning: &crate::runtime::tuning::Tuned,
     kind: crate::ScalarKind,
 ) -> Vec<Variant> {
-    let own = [(&FILTER, LANES), (&BEST, SMALL_LANES), (&BEST, LANES)];
+    let own = [(&FILTER, LANES), (&BEST, tuning.pruning.short_lanes), (&BEST, LANES)];
     let own = own.map(|(kernel, lanes)| Variant::new(kernel, lanes).scalar(kind));
     own.into_iter().chain(windowed::variants(tuning, kind)).collect()
 }
