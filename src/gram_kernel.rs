@@ -4,12 +4,12 @@ use crate::{Error, Result, ScalarKind, Semiring};
 
 /// What a Gram matrix holds for a row `x` and a row `y`, with scikit-learn's definitions.
 ///
-/// All but [`Linear`](Self::Linear) need a float scalar and plus-times. The cosine and the RBF of a
+/// All but [`Linear`](Self::Linear) need `f32` or `f64`, and plus-times. The cosine and the RBF of a
 /// row with an infinity or a NaN are NaN.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum GramKernel {
-    /// `x·y`, under any semiring.
+    /// `x·y`, under any semiring. Neither row is conjugated.
     #[default]
     Linear,
     /// `x·y / (‖x‖ ‖y‖)`, or 0 if either row is all zeros. It lies in [-1, 1] at any scale.

@@ -72,6 +72,8 @@ pub use context::{Context, ContextBuilder, Fallback};
 pub use error::{Error, Result};
 pub use gram_kernel::GramKernel;
 pub use matrix::{Csr, CsrView, Dense, Format, Hypersparse, Index};
+/// The crate of the complex scalars, `Complex<f32>` and `Complex<f64>`.
+pub use num_complex;
 pub use ops::build::Triplets;
 pub use ops::dot::{Dot, RowDots};
 pub use ops::gram::{Gram, GramMethod, GramPanels};

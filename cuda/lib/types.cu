@@ -94,6 +94,15 @@ DEVICE vec4<Item> load_read_only(const vec4<Item>* item) {
     return bitcast<vec4<Item>>(words);
 }
 
+template <typename Item, u32 LENGTH>
+DEVICE array<Item, LENGTH> load_read_only(const array<Item, LENGTH>* item) {
+    array<Item, LENGTH> loaded;
+    for (u32 index = 0u; index < LENGTH; index++) {
+        loaded[index] = load_read_only(item->items + index);
+    }
+    return loaded;
+}
+
 // A buffer that no lane writes during the launch, so that loads can take the read-only path and
 // move past stores.
 template <typename Item>

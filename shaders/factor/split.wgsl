@@ -26,6 +26,6 @@ fn run(piece: u32) {
         }
         g_pattern[piece + 1u] = output + length_of(entries);
         s_pattern[params.s_columns + piece] = piece;
-        s_values[piece] = Value(1u);
+        s_values[piece] = truth_of(true);
     }
 }

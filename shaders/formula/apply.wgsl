@@ -5,7 +5,7 @@ fn run(workgroup: u32) {
     let entry = workgroup * LANES + lane;
     var result = Value(0);
     if entry < params.entries {
-        result = formula(a_values[entry], value_of(params.b_low, params.b_high));
+        result = formula(a_values[entry], value_of_parts(params.b_low, params.b_high, params.b_imaginary_low, params.b_imaginary_high));
     }
 #if SELECT
     keep_in_step(entry, !is_zero(result));

@@ -20,7 +20,12 @@ fn shuffle(value: u32, member: u32, width: u32) -> u32 {
 
 #if SEMIRING
 fn shuffle_value_xor(value: Value, mask: u32) -> Value {
+#if LONG_INTEGERS
+    // Metal shuffles no 64-bit integer, and Vulkan only with a feature of its own.
+    return value_of(shuffle_xor(u32(bits_of(value)), mask), shuffle_xor(u32(bits_of(value) >> 32u), mask));
+#else
     return subgroupShuffleXor(value, mask);
+#endif
 }
 #endif
 #else

@@ -1,4 +1,4 @@
-// What every kernel with a scalar can ask of a `Value`.
+// What every kernel with a real scalar can ask of a `Value`. Complex ones have `complex.wgsl`.
 //
 // Floats are tested and ordered by their bits. Metal and DXC compile with fast math, which may assume
 // that no float is NaN or infinite, and many devices take a subnormal float for zero.
@@ -16,6 +16,15 @@ fn value_of(low: u32, high: u32) -> Value {
 #else
     return bitcast<Value>(low);
 #endif
+}
+
+// A parameter that may be complex has the words of both its parts. A real one has only the first.
+fn value_of_parts(low: u32, high: u32, imaginary_low: u32, imaginary_high: u32) -> Value {
+    return value_of(low, high);
+}
+
+fn truth_of(holds: bool) -> Value {
+    return Value(u32(holds));
 }
 
 fn bits_of(value: Value) -> Bits {
@@ -101,6 +110,10 @@ fn total_key_of(value: Value) -> Key {
 
 fn are_numbers(one: Value, other: Value) -> bool {
     return !is_nan(one) && !is_nan(other);
+}
+
+fn are_equal(one: Value, other: Value) -> bool {
+    return are_numbers(one, other) && key_of(one) == key_of(other);
 }
 
 // A NaN loses to any number, here and in `greater_of`.

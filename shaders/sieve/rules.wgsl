@@ -1,5 +1,11 @@
 // Which entries of a product stay, as far as each can tell by itself.
 
+#if COMPLEX_VALUES
+// Complex values have no order, so there is no threshold or top-k.
+fn value_stays(value: Value) -> bool {
+    return true;
+}
+#else
 // It means nothing for a NaN, which `value_stays` keeps out.
 fn is_ahead(value: Value, other: Value) -> bool {
     return select((key_of(value) > key_of(other)), (key_of(value) < key_of(other)), params.keeps_least != 0u);
@@ -12,6 +18,7 @@ fn value_stays(value: Value) -> bool {
     }
     return params.top_k == NONE || !is_nan(value);
 }
+#endif
 
 fn is_in_mask(slot: u32, column: u32) -> bool {
     if slot == NONE || m_pattern[slot] == m_pattern[slot + 1u] {

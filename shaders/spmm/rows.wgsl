@@ -50,10 +50,12 @@ fn store_row(row: u32, pack: u32, sums: Pack) {
     for (var part = 0u; part < PACK; part++) {
         var value = dense_cell(sums.items[part]);
         if params.has_alpha != 0u {
-            value = multiply(value_of(params.alpha_low, params.alpha_high), value);
+            let alpha = value_of_parts(params.alpha_low, params.alpha_high, params.alpha_imaginary_low, params.alpha_imaginary_high);
+            value = multiply(alpha, value);
         }
         if params.has_beta != 0u {
-            value = add(value, multiply(value_of(params.beta_low, params.beta_high), before.items[part]));
+            let beta = value_of_parts(params.beta_low, params.beta_high, params.beta_imaginary_low, params.beta_imaginary_high);
+            value = add(value, multiply(beta, before.items[part]));
         }
         result.items[part] = value;
     }

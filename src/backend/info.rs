@@ -38,6 +38,7 @@ pub struct DeviceInfo {
     pub(crate) is_software: bool,
     pub(crate) is_discrete: bool,
     pub(crate) has_f64: bool,
+    pub(crate) has_i64: bool,
     pub(crate) subgroup_width: Option<RangeInclusive<u32>>,
     pub(crate) max_binding_bytes: u64,
     pub(crate) workgroup_bytes: u32,
@@ -58,6 +59,7 @@ impl DeviceInfo {
             is_software: true,
             is_discrete: false,
             has_f64: true,
+            has_i64: true,
             subgroup_width: None,
             max_binding_bytes: u64::MAX,
             workgroup_bytes: 0,
@@ -85,7 +87,7 @@ impl DeviceInfo {
         self.is_software
     }
 
-    /// Whether matrices of `f64` work.
+    /// Whether matrices of `f64` and of `c128` work.
     pub fn has_f64(&self) -> bool {
         self.has_f64
     }
@@ -94,6 +96,7 @@ impl DeviceInfo {
     pub fn has_scalar(&self, kind: ScalarKind) -> bool {
         kind.row().needs.is_none_or(|feature| match feature {
             Feature::F64 => self.has_f64,
+            Feature::I64 => self.has_i64,
         })
     }
 

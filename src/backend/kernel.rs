@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::value::wgsl::alias;
+use crate::value::wgsl::{alias, value_library};
 use crate::{Expression, Result, ScalarKind, Semiring};
 
 /// A piece of a kernel: one WGSL file, from which its CUDA is generated.
@@ -135,8 +135,17 @@ impl Variant {
         self
     }
 
-    /// Defines `Value` with the functions of `shaders/lib/value.wgsl`. It satisfies `#if VALUES`, for
-    /// eight bytes `#if WIDE_VALUES`, and for floats `#if FLOAT_VALUES`.
+    /// Defines `Value` with the functions of `shaders/lib/value.wgsl` or `complex.wgsl`, and these
+    /// names for `#if`:
+    ///
+    /// | name | holds for |
+    /// |---|---|
+    /// | `VALUES` | every scalar |
+    /// | `WIDE_VALUES` | those of more than four bytes |
+    /// | `FLOAT_VALUES` | `f32` and `f64` |
+    /// | `LONG_INTEGERS` | `i64` |
+    /// | `COMPLEX_VALUES` | `c64` and `c128` |
+    /// | `WIDE_PARTS` | `c128` |
     pub(crate) fn scalar(mut self, kind: ScalarKind) -> Self {
         self.scalar = Some(kind);
         self
@@ -179,11 +188,17 @@ impl Variant {
     }
 
     pub(crate) fn constants(&self) -> impl Iterator<Item = (&'static str, u32)> {
-        let values = self.scalar.is_some().into();
-        let wide = self.scalar.is_some_and(|kind| kind.bytes() > 4).into();
-        [("NONE", u32::MAX), ("LANES", self.lanes), ("VALUES", values), ("WIDE_VALUES", wide)]
+        let holds = |test: fn(ScalarKind) -> bool| self.scalar.is_some_and(test).into();
+        [("NONE", u32::MAX), ("LANES", self.lanes)]
             .into_iter()
-            .chain([("FLOAT_VALUES", self.scalar.is_some_and(ScalarKind::is_float).into())])
+            .chain([
+                ("VALUES", holds(|_| true)),
+                ("WIDE_VALUES", holds(|kind| kind.bytes() > 4)),
+                ("FLOAT_VALUES", holds(ScalarKind::is_float)),
+                ("LONG_INTEGERS", holds(|kind| kind == ScalarKind::I64)),
+                ("COMPLEX_VALUES", holds(ScalarKind::is_complex)),
+                ("WIDE_PARTS", holds(|kind| kind == ScalarKind::C128)),
+            ])
             .chain([("SEMIRING", self.semiring.is_some().into())])
             .chain(self.kernel.constants.iter().copied().flatten().copied())
             .chain(self.constants.iter().copied())
@@ -201,6 +216,6 @@ impl Variant {
         let functions = self.functions.iter().map(|(name, body)| body.source(name, kind));
         let target = self.target.map(|kind| alias("Target", kind));
         let definitions: String = target.into_iter().chain(semiring).chain(functions).collect();
-        alias("Value", kind) + include_str!("../../shaders/lib/value.wgsl") + &definitions
+        value_library(kind) + &definitions
     }
 }

@@ -39,6 +39,7 @@ fn module(variant: &Variant, has_immediates: bool, numbering: &str) -> String {
 }
 
 fn bindings(variant: &Variant) -> String {
+    let is_set = |name| variant.constant_value(name) != 0;
     let lines = variant.bindings().enumerate().map(|(index, binding)| {
         let access = match binding.access {
             Access::Read => "read",
@@ -48,7 +49,8 @@ fn bindings(variant: &Variant) -> String {
             Item::Word => "u32",
             Item::AtomicWord => "atomic<u32>",
             Item::Quad => "vec4<u32>",
-            Item::Pack if variant.constant_value("PACKED") != 0 => "vec4<Value>",
+            Item::Pack if is_set("PACKED") && is_set("COMPLEX_VALUES") => "array<Value, PACK>",
+            Item::Pack if is_set("PACKED") => "vec4<Value>",
             Item::Value | Item::Pack => "Value",
             Item::Target => "Target",
         };

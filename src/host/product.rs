@@ -14,6 +14,8 @@ use crate::{Csr, Result, Scalar, Semiring, Value};
 pub(crate) struct HostOperand {
     pub matrix: HostMatrix,
     pub is_transposed: bool,
+    /// Whether it stands for the conjugates of the matrix's values, which are then complex.
+    pub is_conjugated: bool,
 }
 
 impl HostOperand {
@@ -33,7 +35,8 @@ impl HostOperand {
     }
 
     pub(crate) fn by_rows(&self) -> Result<HostMatrix> {
-        if self.is_transposed { self.matrix.transposed() } else { Ok(self.matrix.clone()) }
+        let rows = if self.is_transposed { self.matrix.transposed()? } else { self.matrix.clone() };
+        Ok(if self.is_conjugated { rows.with_values(rows.values.conjugated()?) } else { rows })
     }
 }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use crate::allocate::try_with_capacity;
-use crate::value::by_kind;
 use crate::value::scalar::convert;
+use crate::value::{Element, by_kind};
 use crate::{Error, Result, Scalar, ScalarKind};
 
 /// A list of values of any scalar. Clones share it, as they share a buffer on a device.
@@ -53,6 +53,15 @@ impl HostValues {
             true => Err(Error::shared_output()),
             false => Ok(()),
         }
+    }
+
+    pub(crate) fn conjugated(&self) -> Result<Self> {
+        by_kind!(self.kind, T => {
+            let values = self.get::<T>()?;
+            let mut conjugates = try_with_capacity(values.len())?;
+            conjugates.extend(values.iter().map(|value| value.conjugate()));
+            Ok(Self::new(conjugates.into()))
+        })
     }
 
     pub(crate) fn cast(&self, kind: ScalarKind) -> Result<Self> {

@@ -5,6 +5,7 @@ mod random;
 
 use std::num::IntErrorKind;
 
+use num_complex::Complex;
 use patterns::{Draws, Pattern, Rmat, Stencil};
 use random::Random;
 
@@ -27,8 +28,9 @@ const NAMES: &str =
 /// | `gen:rmat:S:K` | R-MAT graph: 2^S shuffled vertices, K·2^S draws at 0.57, 0.19, 0.19, 0.05 |
 /// | `gen:docs:N:T:K` | N×T, K draws a row, term t with weight 1/(t + 100) |
 ///
-/// Repeated draws make one entry. Floats are uniform in [0.5, 1.5), integers in 1 to 9, and every
-/// `bool` is true. A trailing `@SEED`, as in `gen:rmat:16:16@7`, replaces the seed 0. A name gives
+/// Repeated draws make one entry. Floats and both parts of complex values are uniform in
+/// [0.5, 1.5), integers in 1 to 9, and every `bool` is true.
+/// A trailing `@SEED`, as in `gen:rmat:16:16@7`, replaces the seed 0. A name gives
 /// the same matrix on every machine, and the same pattern for every scalar.
 ///
 /// ```
@@ -90,8 +92,11 @@ fn value<T: Scalar>(random: &mut Random) -> T {
     match T::KIND {
         ScalarKind::F32 => cast(0.5 + (random.bits() >> 41) as f32 / (1u32 << 23) as f32),
         ScalarKind::F64 => cast(0.5 + (random.bits() >> 12) as f64 / (1u64 << 52) as f64),
+        ScalarKind::C64 => cast(Complex::<f32>::new(value(random), value(random))),
+        ScalarKind::C128 => cast(Complex::<f64>::new(value(random), value(random))),
         ScalarKind::I32 => cast(1 + random.below(9) as i32),
         ScalarKind::U32 => cast(1 + random.below(9) as u32),
+        ScalarKind::I64 => cast(1 + random.below(9) as i64),
         ScalarKind::Bool => cast(true),
     }
 }

@@ -10,6 +10,7 @@
 //! ```
 
 mod any;
+mod declared;
 mod edge_list;
 mod generate;
 mod libsvm;
@@ -49,8 +50,8 @@ use crate::{Csr, Dense, Result, Scalar};
 
 /// Reads a matrix from a file. Its content tells the format, and any compression or tar archive:
 ///
-/// - **Matrix Market**: coordinate and array files; real, integer and pattern values; general,
-///   symmetric and skew-symmetric storage; and vectors, as one column.
+/// - **Matrix Market**: coordinate and array files; real, complex, integer and pattern values;
+///   general, symmetric, skew-symmetric and Hermitian storage; and vectors, as one column.
 /// - **An edge list**, `SOURCE TARGET [WEIGHT]` or any columns under a header that names these: a
 ///   square matrix. Vertex numbers stand as they are, and names are numbered as they first appear.
 /// - **LIBSVM**, without its labels. Indices count from 1, unless a header or an index 0 says not.
@@ -58,6 +59,7 @@ use crate::{Csr, Dense, Result, Scalar};
 ///
 /// Repeated entries are summed, except that entries with no value are all 1. Floats round to the
 /// nearest, the values of an integer file never do, and any number but zero is `true`.
+/// Complex values need a complex scalar, or `bool`.
 /// [`ReadOptions`] states what a file leaves open, and [`OperandReader`] reads files that belong
 /// together.
 ///

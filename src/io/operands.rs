@@ -189,7 +189,7 @@ fn drafts<T>(operands: &mut [Operand<T>], format: FileFormat) -> Vec<&mut Draft<
     drafts.collect()
 }
 
-fn named(error: Error, name: &Option<PathBuf>) -> Error {
+pub(super) fn named(error: Error, name: &Option<PathBuf>) -> Error {
     match name {
         Some(name) => error.in_file(name),
         None => error,

@@ -3,8 +3,12 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
+use num_complex::Complex;
+
 use super::values::{Values, holds};
 use super::{AnyMatrix, Columns, FileFormat};
+use crate::value::scalar::convert;
+use crate::value::{Class, Exact};
 use crate::{Scalar, ScalarKind};
 
 /// A matrix, and how it was read.
@@ -42,7 +46,7 @@ pub struct Reading {
     /// The number of columns before the matrix was widened to those of the other operands.
     pub own_width: usize,
     pub(super) values: Values,
-    /// The scalar that is closest to the type of a binary file.
+    /// The scalar that is closest to the type of a binary file, or `c128` for complex text.
     pub(super) declared_type: Option<ScalarKind>,
 }
 
@@ -74,22 +78,39 @@ impl Labels {
 
 impl<T: Scalar> Loaded<T> {
     /// The scalar that is closest to the file's own type and holds all the values: that of a NumPy
-    /// array, `i32` or `u32` for other integers, and otherwise `f64`.
+    /// array; the first of `i32`, `u32` and `i64` for other integers; and otherwise `f64`, or `c128`
+    /// for complex values. [`Source::declared_type`](super::Source::declared_type) tells what to
+    /// read a file as, so that nothing is lost before this is asked.
     pub fn own_type(&self) -> ScalarKind {
-        let values = || self.matrix.values().iter().map(|value| value.to_f64());
-        let holds_all = |&kind: &ScalarKind| match kind.is_float() {
-            // Only a sum of repeats can be outside the range of the file's type.
-            true if kind == ScalarKind::F32 => {
-                values().all(|value| (value as f32).is_finite() == value.is_finite())
+        let values = || self.matrix.values().iter().copied();
+        let parts = || values().map(convert::<T, Complex<f64>>);
+        let has_imaginary = T::KIND.is_complex() && parts().any(|value| value.im != 0.0);
+        let whole = |value: T| match value.to_exact() {
+            Exact::Whole(whole) => Some(whole.into()),
+            Exact::Real(re) | Exact::Complex(Complex { re, .. }) => {
+                (re.fract() == 0.0).then_some(re as i128)
             }
-            true => true,
-            false => values().all(|value| value.fract() == 0.0 && holds(kind, value as i128)),
         };
-        let integers = ScalarKind::ALL.iter().copied().filter(|&kind| {
-            self.reading.values == Values::Integers && !kind.is_float() && kind != ScalarKind::Bool
-        });
-        let mut kinds = self.reading.declared_type.into_iter().chain(integers);
-        kinds.find(holds_all).unwrap_or(ScalarKind::F64)
+        let holds_all = |&kind: &ScalarKind| match kind.class() {
+            // Only a sum of repeats can be outside the range of the file's type.
+            Class::Float | Class::Complex => {
+                let fits = |part: f64| (part as f32).is_finite() == part.is_finite();
+                kind.part() == ScalarKind::F64 || parts().all(|z| fits(z.re) && fits(z.im))
+            }
+            Class::Signed | Class::Unsigned | Class::Logical => {
+                values().all(|value| whole(value).is_some_and(|whole| holds(kind, whole)))
+            }
+        };
+        let integers = [ScalarKind::I32, ScalarKind::U32, ScalarKind::I64];
+        // A file that declares no type is `f64`, unless that would round one of its integers.
+        let rounds = |value| whole(value).is_some_and(|whole| !holds(ScalarKind::F64, whole));
+        let is_integers = self.reading.values == Values::Integers
+            || (T::KIND == ScalarKind::I64 && values().any(rounds));
+        let integers = integers.into_iter().filter(|_| is_integers);
+        let declared = self.reading.declared_type;
+        let is_complex = has_imaginary || declared.is_some_and(ScalarKind::is_complex);
+        let widest = if is_complex { ScalarKind::C128 } else { ScalarKind::F64 };
+        declared.into_iter().chain(integers).find(holds_all).unwrap_or(widest)
     }
 }
 

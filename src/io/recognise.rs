@@ -1,6 +1,6 @@
 //! Tells the formats apart, and hands a file to the reader of its own.
 
-use std::io::{BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -31,8 +31,14 @@ pub(super) fn read<T: Scalar>(
             _ => numpy::read_npy(&bytes, task).map(Content::Dense),
         };
     }
-    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
-    read_text(&mut Lines::new(&mut BufReader::new(text)), task)
+    read_text(&mut Lines::new(&mut decoded(source)), task)
+}
+
+/// Text as UTF-8, without any mark of its byte order.
+pub(super) fn decoded(source: &mut dyn Read) -> impl BufRead {
+    BufReader::new(
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source),
+    )
 }
 
 fn read_text<T: Scalar>(lines: &mut Lines, task: &mut Task) -> Result<Content<T>> {

@@ -2,9 +2,12 @@
 
 use std::fmt::{self, Display};
 
+use num_complex::Complex;
 use rayon::prelude::*;
 
 use super::AnyMatrix;
+use crate::value::Exact;
+use crate::value::scalar::convert;
 use crate::{Csr, Dense, Scalar};
 
 /// The symmetry and the lengths of the rows of a matrix, from [`AnyMatrix::structure`].
@@ -35,6 +38,8 @@ pub enum Symmetry {
     PatternSymmetric,
     /// None of those, as for any matrix that is not square.
     General,
+    /// One is the complex conjugate of the other, and they are not equal.
+    Hermitian,
 }
 
 impl Display for Symmetry {
@@ -44,6 +49,7 @@ impl Display for Symmetry {
             Self::SkewSymmetric => "skew-symmetric",
             Self::PatternSymmetric => "pattern-symmetric",
             Self::General => "general",
+            Self::Hermitian => "hermitian",
         })
     }
 }
@@ -100,14 +106,21 @@ fn of_sparse<T: Scalar>(stored: &Csr<T>, numbers: Option<&[u32]>) -> Symmetry {
 /// Takes each value with the one across the diagonal, if there is one.
 fn compare<T: Scalar>(pairs: impl ParallelIterator<Item = (T, Option<T>)>) -> Symmetry {
     let likeness = |(value, image): (T, Option<T>)| {
-        let (a, b) = (value.to_f64(), image?.to_f64());
+        let image = image?;
+        let [a, b] = [value, image].map(convert::<T, Complex<f64>>);
+        let are_opposite = match value.to_exact() {
+            Exact::Whole(whole) => whole.checked_neg() == Some(convert(image)),
+            Exact::Real(_) | Exact::Complex(_) => a == -b,
+        };
         let are_nans = a.is_nan() && b.is_nan();
-        Some((a == b || are_nans, a == -b || are_nans))
+        Some([value == image, value == image.conjugate(), are_opposite].map(|is| is || are_nans))
     };
-    match pairs.map(likeness).try_reduce(|| (true, true), |x, y| Some((x.0 && y.0, x.1 && y.1))) {
-        Some((true, _)) => Symmetry::Symmetric,
-        Some((false, true)) => Symmetry::SkewSymmetric,
-        Some((false, false)) => Symmetry::PatternSymmetric,
+    let both = |x: [bool; 3], y: [bool; 3]| Some([0, 1, 2].map(|test| x[test] && y[test]));
+    match pairs.map(likeness).try_reduce(|| [true; 3], both) {
+        Some([true, ..]) => Symmetry::Symmetric,
+        Some([false, true, _]) => Symmetry::Hermitian,
+        Some([false, false, true]) => Symmetry::SkewSymmetric,
+        Some([false, false, false]) => Symmetry::PatternSymmetric,
         None => Symmetry::General,
     }
 }

@@ -11,6 +11,7 @@ use crate::{
 impl<T: ValueType> Matrix<T> {
     /// The same pattern and format, with each value converted as Rust's `as` does: a float
     /// saturates as an integer, and NaN becomes 0. As a `bool`, a value is whether it is not zero.
+    /// As any other real scalar, a complex value is its real part, as in NumPy.
     /// The values are a copy even in the same scalar, unlike a clone's.
     ///
     /// ```

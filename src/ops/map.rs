@@ -3,7 +3,7 @@
 use crate::host::HostMatrix;
 use crate::primitives::formula::mapped;
 use crate::resident::Resident;
-use crate::runtime::Job;
+use crate::runtime::{Job, Purpose};
 use crate::value::expression::checked_with;
 use crate::value::{Erase, by_kind};
 use crate::{IntoExpression, Matrix, Pending, ValueType, reference};
@@ -41,7 +41,7 @@ impl<T: ValueType> Matrix<T> {
                 }
                 Resident::Device(device, a) => {
                     let job = &mut Job::new(&device);
-                    let mapped = mapped(job, &a.values(), &op, b)?;
+                    let mapped = mapped(job, &a.values(), &op, b, Purpose::Result)?;
                     job.finish().await?;
                     Ok(Matrix::new(&device, a.with_values(mapped)))
                 }

@@ -13,7 +13,7 @@ use crate::primitives::sort::{Sorted, sort};
 use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
 use crate::resident::Resident;
 use crate::runtime::{Arguments, Job, Lease, Purpose};
-use crate::{Matrix, Pending, Result, ValueType};
+use crate::{Expression, Matrix, Pending, Result, ValueType};
 
 static GATHER: Kernel = Kernel {
     name: "transpose_gather",
@@ -42,6 +42,19 @@ impl<T: ValueType> Matrix<T> {
                     let job = &mut Job::new(&device);
                     Ok(Matrix::new(&device, transpose_any(job, &a, Purpose::Result).await?))
                 }
+            }
+        })
+    }
+
+    /// The [`transpose`](Matrix::transpose), with the conjugate of each complex value. [`Matrix::h`]
+    /// makes one for a single product.
+    #[doc(alias = "adjoint")]
+    pub fn conjugate_transpose(&self) -> Pending<'_, Matrix<T>> {
+        Pending::new(async {
+            let transposed = self.transpose().await?;
+            match self.kind().is_complex() {
+                true => transposed.map(Expression::conjugate(), None).await,
+                false => Ok(transposed),
             }
         })
     }

@@ -6,6 +6,7 @@ use crate::matrix::device_dense::DeviceDense;
 use crate::matrix::device_matrix::DeviceMatrix;
 use crate::matrix::roles::{X, Y};
 use crate::runtime::{Arguments, Job, Purpose};
+use crate::value::{Class, Erase};
 use crate::{Result, ScalarKind};
 
 static CAST: Kernel = Kernel {
@@ -17,13 +18,19 @@ static CAST: Kernel = Kernel {
 };
 
 fn variant(from: ScalarKind, to: ScalarKind) -> Variant {
-    let (least, greatest) = match to {
-        ScalarKind::I32 => (i32::MIN as u32, i32::MAX as u32),
-        _ => (u32::MIN, u32::MAX),
+    let is_to_integer = match to.class() {
+        Class::Signed | Class::Unsigned => true,
+        Class::Float | Class::Complex | Class::Logical => false,
     };
-    (Variant::new(&CAST, LANES).scalar(from).target(to))
+    let saturates = from.part().is_float() && is_to_integer;
+    let [least, greatest] = to.bounds().map(u32::from_value);
+    let parts = |kind: ScalarKind| 1 + u32::from(kind.is_complex());
+    (Variant::new(&CAST, LANES).scalar(from.part()).target(to.part()))
+        .constant("X_PARTS", parts(from))
+        .constant("Y_PARTS", parts(to))
         .constant("TO_BOOL", (to == ScalarKind::Bool).into())
-        .constant("SATURATES", (from.is_float() && !to.is_float()).into())
+        .constant("TO_LONG", (to == ScalarKind::I64).into())
+        .constant("SATURATES", saturates.into())
         .constant("LEAST_WORD", least)
         .constant("GREATEST_WORD", greatest)
 }
@@ -59,7 +66,6 @@ pub(crate) fn copy_cells(job: &mut Job, x: &DeviceDense, y: &DeviceDense) -> Res
 
 #[cfg(test)]
 pub(crate) fn variants(device: &crate::DeviceInfo, from: ScalarKind) -> Vec<Variant> {
-    let targets =
-        ScalarKind::ALL.iter().copied().filter(|&to| device.has_f64 || to != ScalarKind::F64);
+    let targets = ScalarKind::ALL.iter().copied().filter(|&to| device.has_scalar(to));
     targets.map(|to| variant(from, to)).collect()
 }

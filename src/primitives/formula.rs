@@ -3,6 +3,7 @@
 use crate::backend::{Kernel, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_dense::DeviceDense;
+use crate::matrix::device_matrix::DeviceMatrix;
 use crate::matrix::roles::{A, C};
 use crate::primitives::kept::{self, KEPT};
 use crate::primitives::{LANES, TEAM, WORKGROUP};
@@ -10,7 +11,7 @@ use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Expression, Operator, Result, ScalarKind, Value};
 
 /// The parameters that hold the scalar `b`.
-const B_VALUE: [&str; 2] = ["b_low", "b_high"];
+const B_VALUE: [&str; 4] = ["b_low", "b_high", "b_imaginary_low", "b_imaginary_high"];
 
 static MAP: Kernel = Kernel {
     name: "map",
@@ -39,13 +40,24 @@ pub(crate) fn mapped(
     values: &DeviceDense,
     op: &Expression,
     b: Value,
+    purpose: Purpose,
 ) -> Result<DeviceDense> {
-    let mapped = values.like(job, Purpose::Result)?;
+    let mapped = values.like(job, purpose)?;
     let arguments = (Arguments::default().word("entries", values.rows).value(B_VALUE, b))
         .buffer(A.values, &values.values)
         .buffer(C.values, &mapped.values);
     job.launch_lanes(&with_formula(&MAP, values.kind, op), values.rows, &arguments)?;
     Ok(mapped)
+}
+
+/// The same pattern, with the conjugate of each value.
+pub(crate) fn conjugated(
+    job: &mut Job,
+    a: &DeviceMatrix,
+    purpose: Purpose,
+) -> Result<DeviceMatrix> {
+    let (op, unused) = (Expression::conjugate(), Value::zero(a.kind()));
+    Ok(a.with_values(mapped(job, &a.values(), &op, unused, purpose)?))
 }
 
 /// The bits of the entries for which `test` of the value and `b` is not zero.

@@ -10,7 +10,7 @@ pub(super) trait Arithmetic<T: Scalar>: Copy + Sync {
 /// It is -0 for floats, since adding that changes no value.
 #[inline]
 pub(super) fn empty_sum<T: Scalar>() -> T::Sum {
-    T::from_f64(-0.0).widen()
+    T::NEGATIVE_ZERO.widen()
 }
 
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ pub(super) struct PlusTimes;
 impl<T: Scalar> Arithmetic<T> for PlusTimes {
     #[inline]
     fn add_product(self, sum: T::Sum, _: bool, a: T, b: T) -> T::Sum {
-        crate::value::scalar::Element::plus(sum, a.times(b).widen())
+        crate::value::Element::plus(sum, a.times(b).widen())
     }
 }
 

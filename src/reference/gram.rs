@@ -14,6 +14,7 @@ use super::arithmetic::with_arithmetic;
 use super::gustavson::few_columns;
 use super::{cast, transpose};
 use crate::allocate::{try_filled, try_with_capacity};
+use crate::value::scalar::convert;
 use crate::{Csr, Dense, Error, GramKernel, Result, Scalar, Semiring};
 
 /// The kernel of each row of `x` with each row of `y`. The dot product of rows that share no
@@ -55,20 +56,18 @@ pub(crate) fn gram_rows<T: Scalar>(
         GramKernel::Linear => cells(x, y, semiring, |_, _, dot| dot),
         GramKernel::Polynomial { gamma, coef0, degree } => {
             let [x, y] = wide()?;
-            let cell = move |_, _, dot: f64| T::from_f64((gamma * dot + coef0).powf(degree.into()));
+            let cell = move |_, _, dot: f64| convert((gamma * dot + coef0).powf(degree.into()));
             cells(&x, &y, semiring, cell)
         }
         GramKernel::Cosine => {
             let [x, y] = [near_one(x)?, near_one(y)?];
             let cosine = Cosine::new([&x, &y])?;
-            cells(&x, &y, semiring, move |row, column, dot| {
-                T::from_f64(cosine.cell(row, column, dot))
-            })
+            cells(&x, &y, semiring, move |row, column, dot| convert(cosine.cell(row, column, dot)))
         }
         GramKernel::Rbf { gamma } => {
             let [x, y] = wide()?;
             let rbf = Rbf::new([x.clone(), y.clone()], gamma, T::KIND)?;
-            cells(&x, &y, semiring, move |row, column, dot| T::from_f64(rbf.cell(row, column, dot)))
+            cells(&x, &y, semiring, move |row, column, dot| convert(rbf.cell(row, column, dot)))
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Plain host versions of every operation: the tests' oracle, and the fallback with no GPU.
 //!
 //! They run on rayon's thread pool, and give the same bits whatever its size. Sums of `f32` are
-//! kept in `f64`, and rounded once.
+//! kept in `f64` and those of `c64` in `c128`, and rounded once.
 
 mod accumulator;
 mod arithmetic;
@@ -30,5 +30,5 @@ pub use matmul::{Panels, count_products, matmul, matmul_panels, matmul_sieved};
 pub use matmul_dense::matmul_dense;
 pub use reduce::{exact_sum, reduce, reduce_rows};
 pub use sieve::Sieve;
-pub use transpose::transpose;
+pub use transpose::{conjugate_transpose, transpose};
 pub use triangles::triangles;

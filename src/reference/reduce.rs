@@ -4,12 +4,15 @@ use crate::{Csr, Dense, Monoid, Operator, Result, Scalar, Semiring};
 
 /// The sum of all the values in a monoid, or `None` if there are no entries.
 pub fn reduce<T: Scalar>(a: &Csr<T>, monoid: Monoid) -> Result<Option<T>> {
-    Ok(Semiring::new(monoid, Operator::First).sum(a.values().iter().copied()))
+    let semiring = Semiring::new(monoid, Operator::First);
+    semiring.check(T::KIND)?;
+    Ok(semiring.sum(a.values().iter().copied()))
 }
 
 /// The vector of each row's sum. An empty row gives the monoid's identity.
 pub fn reduce_rows<T: Scalar>(a: &Csr<T>, monoid: Monoid) -> Result<Dense<T>> {
     let semiring = Semiring::new(monoid, Operator::First);
+    semiring.check(T::KIND)?;
     let mut sums = Dense::filled(a.rows(), 1, semiring.identity())?;
     sums.for_each_row(0..a.rows(), |row, cell| {
         cell[0] = semiring.sum(a.entries(row).1.iter().copied()).unwrap_or(cell[0]);

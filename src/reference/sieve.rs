@@ -83,6 +83,8 @@ impl<'a, T: Scalar> Sieve<'a, T> {
             }
             None => {}
         }
+        threshold.map_or(Ok(()), |_| T::KIND.check_order("a threshold"))?;
+        top_k.map_or(Ok(()), |_| T::KIND.check_order("top-k"))?;
         let mask = mask.map(|mask| mask.places(by_value)).transpose()?;
         Ok(Rules { mask, complement, diagonal, threshold, top_k })
     }

@@ -5,6 +5,15 @@ use crate::{Csr, Result, Scalar};
 
 /// The transpose of `a`.
 pub fn transpose<T: Scalar>(a: &Csr<T>) -> Result<Csr<T>> {
+    transpose_with(a, |value| value)
+}
+
+/// The transpose of `a`, with the conjugate of each complex value.
+pub fn conjugate_transpose<T: Scalar>(a: &Csr<T>) -> Result<Csr<T>> {
+    transpose_with(a, T::conjugate)
+}
+
+fn transpose_with<T: Scalar>(a: &Csr<T>, change: impl Fn(T) -> T) -> Result<Csr<T>> {
     Csr::<T>::check_shape(a.cols() as u64, a.rows() as u64)?;
     let mut row_offsets = try_filled(a.cols() + 1, 0)?;
     a.columns().iter().for_each(|&column| row_offsets[column as usize] += 1);
@@ -18,7 +27,8 @@ pub fn transpose<T: Scalar>(a: &Csr<T>) -> Result<Csr<T>> {
         for entry in a.span(row) {
             let offset = &mut row_offsets[a.columns()[entry] as usize];
             *offset -= 1;
-            (columns[*offset as usize], values[*offset as usize]) = (row as u32, a.values()[entry]);
+            (columns[*offset as usize], values[*offset as usize]) =
+                (row as u32, change(a.values()[entry]));
         }
     }
     Ok(Csr::from_valid_parts(a.rows(), row_offsets, columns, values))

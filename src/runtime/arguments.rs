@@ -33,9 +33,15 @@ impl Arguments {
         self.buffer(name, buffer.unwrap_or(stand_in)).word(flag, buffer.is_some().into())
     }
 
-    /// A scalar as its low and its high word, which `value_of` in `lib/value` puts together.
-    pub(crate) fn value(self, [low, high]: [&'static str; 2], value: Value) -> Self {
-        let words = value.words();
+    /// A value of any scalar, as the low and the high word of its real and of its imaginary part,
+    /// which a kernel puts together with `value_of_parts`.
+    pub(crate) fn value(self, names: [&'static str; 4], value: Value) -> Self {
+        self.real([names[0], names[1]], value).real([names[2], names[3]], value.parts()[1])
+    }
+
+    /// The real part of a value, as the low and the high word that `value_of` puts together.
+    pub(crate) fn real(self, [low, high]: [&'static str; 2], value: Value) -> Self {
+        let words = value.parts()[0].words();
         self.word(low, words[0]).word(high, words.get(1).copied().unwrap_or(0))
     }
 

@@ -13,8 +13,8 @@ use crate::{Error, Pending, Result, Scalar, ScalarKind};
 /// The widest team. It is also the least workgroup.
 const MAX_TEAM: u32 = 32;
 
-/// The bytes of four `f64`. Even a buffer with nothing in it must be bound with room for one item.
-const LARGEST_ITEM: u64 = 32;
+/// The bytes of four `c128`. Even a buffer with nothing in it must be bound with room for one item.
+const LARGEST_ITEM: u64 = 64;
 
 pub(crate) struct Device {
     pub(super) backend: Arc<dyn Backend>,

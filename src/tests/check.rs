@@ -1,5 +1,9 @@
 //! Holds device results against the reference.
 
+use approx::abs_diff_eq;
+use num_complex::{Complex32, Complex64};
+
+use crate::value::scalar::convert;
 use crate::{Context, Csr, Method, Panels, Report, Scalar, Semiring, reference};
 
 pub const METHODS: [Method; 2] = [Method::Auto, Method::RowMerge];
@@ -9,7 +13,17 @@ pub trait Testable: Scalar {
     /// The spacing of values near 1, or 0 where arithmetic is exact.
     const EPSILON: f64;
     fn of(value: f64) -> Self;
-    fn real(self) -> f64;
+    fn real(self) -> f64 {
+        convert(self)
+    }
+    fn modulus(self) -> f64 {
+        convert::<_, Complex64>(self).norm()
+    }
+    /// Whether it is within `slack` of another. Integers have to be equal.
+    fn is_near(self, other: Self, slack: f64) -> bool {
+        let gap = convert::<_, Complex64>(self) - convert::<_, Complex64>(other);
+        self == other || (Self::EPSILON > 0.0 && abs_diff_eq!(gap.norm(), 0.0, epsilon = slack))
+    }
 }
 
 macro_rules! testable {
@@ -18,9 +32,6 @@ macro_rules! testable {
             const EPSILON: f64 = $epsilon;
             fn of(value: f64) -> Self {
                 $of(value)
-            }
-            fn real(self) -> f64 {
-                self.into()
             }
         }
     };
@@ -31,6 +42,10 @@ testable!(f64, f64::EPSILON, |value| value);
 // Large enough for sums and products to wrap.
 testable!(i32, 0.0, |value| (value * 1e9) as i32);
 testable!(u32, 0.0, |value| (value * 1e9) as i32 as u32);
+testable!(i64, 0.0, |value| ((value * 1e9) as i64).wrapping_mul(3_000_000_019));
+// The imaginary part is as exact as the real one, and no multiple of it.
+testable!(Complex32, f32::EPSILON as f64, |value| convert(Complex64::of(value)));
+testable!(Complex64, f64::EPSILON, |value: f64| Complex64::new(value, 0.25 - value / 2.0));
 testable!(bool, 0.0, |value| value > 0.0);
 
 pub fn map<T: Scalar, U: Scalar>(matrix: &Csr<T>, convert: impl Fn(T) -> U) -> Csr<U> {
@@ -59,7 +74,7 @@ impl<T: Testable> Expected<T> {
         let product = reference::matmul(a, b, semiring).unwrap();
         let mut slack = vec![0.0; product.nnz()];
         if T::EPSILON > 0.0 {
-            let (a, b) = (map(a, |value| value.real().abs()), map(b, |value| value.real().abs()));
+            let (a, b) = (map(a, T::modulus), map(b, T::modulus));
             let [sizes, counts] = [Semiring::PLUS_TIMES, Semiring::PLUS_PAIR]
                 .map(|semiring| reference::matmul(&a, &b, &semiring).unwrap());
             let bound = |(size, n): (&f64, &f64)| {
@@ -84,7 +99,7 @@ impl<T: Testable> Expected<T> {
         for (entry, ((found, expected), slack)) in
             found.values().iter().zip(expected.values()).zip(&self.slack).enumerate()
         {
-            let is_close = found == expected || (found.real() - expected.real()).abs() <= *slack;
+            let is_close = found.is_near(*expected, *slack);
             assert!(is_close, "{context}: entry {entry} is {found:?}, not {expected:?}");
         }
     }

@@ -30,7 +30,7 @@ fn assert_dot<T: Testable>(
 }
 
 #[track_caller]
-fn assert_row_dots<T: Testable>(
+pub fn assert_row_dots<T: Testable>(
     gpu: &Context,
     (x, y): (&Csr<f64>, &Csr<f64>),
     pairs: &[(u32, u32)],
@@ -82,7 +82,7 @@ pub fn dots_match_the_reference(gpu: &Context) {
 }
 
 /// Rows of very different lengths, some of them empty, and pairs of them in no order.
-fn mixture(gpu: &Context) -> (Csr<f64>, Csr<f64>, Vec<(u32, u32)>) {
+pub fn mixture(gpu: &Context) -> (Csr<f64>, Csr<f64>, Vec<(u32, u32)>) {
     let (steps, lanes) = tile(gpu);
     let length = |row: u32| match row {
         0 => steps * lanes,

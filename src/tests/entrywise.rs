@@ -53,7 +53,7 @@ fn compressed(formats: &[Format]) -> Format {
     if is_hypersparse { Format::Hypersparse } else { Format::Sparse }
 }
 
-fn assert_steps<T: Testable>(gpu: &Context, hosts: [&Csr<f64>; 2], formats: &[Format]) {
+pub fn assert_steps<T: Testable>(gpu: &Context, hosts: [&Csr<f64>; 2], formats: &[Format]) {
     let [host, other] = &hosts.map(|host| map(host, T::of));
     let vector =
         |length| Dense::new(length, 1, (0..length).map(|i| T::of(i as f64 / 99.0 - 0.3)).collect());
@@ -63,11 +63,8 @@ fn assert_steps<T: Testable>(gpu: &Context, hosts: [&Csr<f64>; 2], formats: &[Fo
         let (a, fewer) = (upload(gpu, host, format), compressed(&[format]));
         for b in [Some(T::of(0.5)), host.values().first().copied()].into_iter().flatten() {
             assert_gives(a.map(MINUS, b), reference::map(host, MINUS, b), format);
-            assert_gives(
-                a.select_values("a < b", b),
-                reference::select_values(host, "a < b", b),
-                fewer,
-            );
+            let test = if T::KIND.is_complex() { "a != b" } else { "a < b" };
+            assert_gives(a.select_values(test, b), reference::select_values(host, test, b), fewer);
         }
         for part in PARTS {
             assert_gives(a.select(part), reference::select(host, part), fewer);

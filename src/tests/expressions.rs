@@ -12,8 +12,9 @@ use super::check::Testable;
 use super::contexts::LOWERED;
 use super::primitives::upload;
 use crate::backend::{Binding, Item, Kernel, Source, Variant};
+use crate::num_complex::{Complex32, Complex64};
 use crate::runtime::{Arguments, Job};
-use crate::{Context, Error, Expression, Result, ScalarKind};
+use crate::{Context, Csr, Error, Expression, Result, ScalarKind};
 
 const FUNCTIONS: usize = 48;
 const LANES: usize = 64;
@@ -38,36 +39,49 @@ static APPLY: LazyLock<Kernel> = LazyLock::new(|| {
 
 /// Every operator alone, and the constants that a compiler could object to.
 fn chosen(kind: ScalarKind) -> Vec<&'static str> {
-    let operators = "a + b; a - b; a * b; a / b; -a; abs(a); min(a, b); max(a, b); a < b; a <= b; \
-        a > b; a >= b; a == b; a != b; a && b; a || b; select(a < b, 1, a); 1 / 0; a / 0; 0 - 1";
+    let operators = "a + b; a - b; a * b; a / b; -a; abs(a); conj(a); a == b; a != b; a && b; \
+        a || b; select(a == b, 1, a); 1 / 0; a / 0; 0 - 1";
+    let ordering = "min(a, b); max(a, b); a < b; a <= b; a > b; a >= b; select(a < b, 1, a)";
     let own = match kind {
         ScalarKind::F32 => "sqrt(a); sqrt(-1); 0.1; -3.4028235e38; 3e38 * 3e38; 1 + 1e-45",
         ScalarKind::F64 => "sqrt(a); 0.1; -1.7976931348623157e308; 1e308 * 1e308; 1 + 5e-324",
         ScalarKind::I32 => "-2147483648 / -1; a / -1; abs(-2147483648); 2147483647 + 1",
         ScalarKind::U32 => "4294967295 * 4294967295; -(1); a / 4294967295",
         ScalarKind::Bool => "a + b == 1; -a == a",
+        ScalarKind::I64 => {
+            "-9223372036854775808 / -1; a / -1; 9223372036854775807 + 1; a - 9007199254740993"
+        }
+        ScalarKind::C64 => "0.1; 1 + 1e-45; abs(a * 1e30); a * 1e30 / (b * 1e30)",
+        ScalarKind::C128 => "0.1; 1 + 5e-324; abs(a * 1e300); a * 1e300 / (b * 1e300)",
     };
-    operators.split(';').chain(own.split(';')).collect()
+    let ordering = ordering.split(';').filter(|_| !kind.is_complex());
+    operators.split(';').chain(ordering).chain(own.split(';')).collect()
 }
 
 /// Text from the whole grammar. With `is_exact`, small whole floats never round.
 fn random(kind: ScalarKind, is_exact: bool) -> impl Strategy<Value = String> {
     let (mut leaves, mut prefixes) = (vec!["a", "b", "a", "b", "0", "1"], vec!["-", "abs", ""]);
     let mut infixes = vec!["+", "-", "*", "+", "-", "*", "&&", "||"];
-    let rounds = kind.is_float() && !is_exact;
+    let (is_float, is_complex) = (kind.part().is_float(), kind.is_complex());
+    let rounds = is_float && !is_exact;
+    let comparisons = &["==", "!=", "<", "<=", ">", ">="][..if is_complex { 2 } else { 6 }];
+    if is_complex {
+        prefixes[1] = "conj";
+    }
     leaves.extend(match kind {
-        ScalarKind::F32 | ScalarKind::F64 if rounds => &["3e38", "-1e-40"][..],
-        ScalarKind::F32 | ScalarKind::F64 => &["2", "-3"],
+        _ if rounds => &["3e38", "-1e-40"][..],
+        ScalarKind::F32 | ScalarKind::F64 | ScalarKind::C64 | ScalarKind::C128 => &["2", "-3"],
+        ScalarKind::I64 => &["-1", "-9223372036854775808", "9007199254740993"],
         ScalarKind::I32 => &["-1", "-2147483648"],
         ScalarKind::U32 => &["7", "4294967295"],
         ScalarKind::Bool => &[],
     });
-    prefixes.extend(rounds.then_some("sqrt"));
-    infixes.extend((rounds || !kind.is_float()).then_some("/"));
-    let depth = if kind.is_float() && is_exact { 3 } else { 4 };
+    prefixes.extend((rounds && !is_complex).then_some("sqrt"));
+    infixes.extend((rounds || !is_float).then_some("/"));
+    let depth = if is_float && is_exact { 3 } else { 4 };
     (0..depth).fold(select(leaves.clone()).prop_map(String::from).boxed(), |x, _| {
         let pair = (x.clone(), x.clone());
-        let test = (select(&["<", "<=", ">", ">=", "==", "!="]), pair.clone())
+        let test = (select(comparisons), pair.clone())
             .prop_map(|(test, (x, y))| format!("({x} {test} {y})"));
         prop_oneof![
             2 => select(leaves.clone()).prop_map(String::from),
@@ -75,7 +89,7 @@ fn random(kind: ScalarKind, is_exact: bool) -> impl Strategy<Value = String> {
             5 => (select(infixes.clone()), pair.clone())
                 .prop_map(|(operator, (x, y))| format!("{x} {operator} {y}")),
             1 => (select(&["min", "max"]), pair.clone())
-                .prop_map(|(name, (x, y))| format!("{name}({x}, {y})")),
+                .prop_map(move |(name, (x, y))| if is_complex { x } else { format!("{name}({x}, {y})") }),
             1 => test.clone(),
             1 => (test, pair).prop_map(|(test, (x, y))| format!("select({test}, {x}, {y})")),
         ]
@@ -124,11 +138,11 @@ fn assert_expressions<T: Testable>(gpu: &Context, values: &[T]) {
     for (expression, results) in expressions.iter().zip(results.chunks(LANES)) {
         for (&[a, b], found) in pairs.iter().zip(results) {
             // WGSL lets division and roots be a few steps off, and leaves non-finite results open.
-            let (found, expected) = (found.real(), expression.apply(a, b).real());
-            let is_close = (found - expected).abs() <= 4.0 * T::EPSILON * expected.abs();
+            let expected = expression.apply(a, b);
+            let is_close = found.is_near(expected, 4.0 * T::EPSILON * expected.modulus());
             assert!(
-                is_close || !expected.is_finite(),
-                "{expression} of the {} values {a:?} and {b:?} is {found}, not {expected}",
+                is_close || !expected.modulus().is_finite(),
+                "{expression} of the {} values {a:?} and {b:?} is {found:?}, not {expected:?}",
                 T::KIND
             );
         }
@@ -140,8 +154,14 @@ pub fn expressions_match_the_host(gpu: &Context) {
     assert_expressions(gpu, &[0, 1, -1, 2, -7, 46_341, i32::MIN, i32::MAX]);
     assert_expressions(gpu, &[0, 1, 2, 7, 65_537, 1 << 31, 4_000_000_000, u32::MAX]);
     assert_expressions(gpu, &[false, true]);
+    let complex = "0 1 -2i 1+2i 1-2i -2+1i 1+1i";
+    assert_expressions(gpu, Csr::<Complex32>::from_picture(complex).values());
     if gpu.device_info().has_f64() {
         assert_expressions(gpu, &[0.0f64, 1.0, -1.0, 2.0, -2.0, 3.0]);
+        assert_expressions(gpu, Csr::<Complex64>::from_picture(complex).values());
+    }
+    if gpu.device_info().has_scalar(ScalarKind::I64) {
+        assert_expressions(gpu, &[0, 1, -1, -7, 1 << 32, i64::MIN, i64::MAX - 1, i64::MAX]);
     }
 }
 

@@ -53,7 +53,7 @@ fn assert_gram<T: Testable>(
 const LINEAR: (GramKernel, &Semiring) = (GramKernel::Linear, &Semiring::PLUS_TIMES);
 
 /// Operands with empty rows, rows around the cache's size, and means that give every team width.
-fn operands(gpu: &Context) -> Vec<(Csr<f64>, Csr<f64>)> {
+pub fn operands(gpu: &Context) -> Vec<(Csr<f64>, Csr<f64>)> {
     let cache = gpu.tuning().classic_gram.cache_bytes / 8;
     let lengths = [0, cache - 1, cache, 0, 0, cache + 1, 1, 3 * cache, 2, 5, 0];
     let around = matrix(11, 4 * cache, |row| (0..lengths[row as usize]).map(move |at| at + row));
@@ -228,7 +228,7 @@ fn other_semirings_and_scalars_match_the_reference() {
 }
 
 #[test]
-fn operands_can_have_any_format() {
+pub fn operands_can_have_any_format() {
     let full = LOWERED.upload(&Csr::<f32>::from_picture("1 2; 3 4")).unwrap();
     let gappy = LOWERED.upload(&Csr::from_picture(". .; 5 .; . 6")).unwrap();
     for (left, right) in FORMATS.into_iter().zip([1, 2, 0, 1].map(|index| FORMATS[index])) {
@@ -239,7 +239,7 @@ fn operands_can_have_any_format() {
 }
 
 #[test]
-fn operands_and_options_that_do_not_fit_are_refused() {
+pub fn operands_and_options_that_do_not_fit_are_refused() {
     let [x, wider] = [ones(2, 3), ones(4, 5)].map(|host| LOWERED.upload(&host).unwrap());
     assert!(matches!(
         x.gram(&wider).wait(),

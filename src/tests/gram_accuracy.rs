@@ -9,7 +9,7 @@ use super::catalogue::{matrix, noise, random};
 use super::check::{Testable, map};
 use super::contexts::STOCK;
 use super::gram::join;
-use crate::{Context, Csr, Dense, GramKernel, GramMethod, Semiring, io, reference};
+use crate::{Context, Csr, Dense, GramKernel, GramMethod, ScalarKind, Semiring, io, reference};
 
 /// X·Xᵀ from the host, from each method, and from `auto` with two copies of X and in panels.
 fn results<T: Testable>(gpu: &Context, x: &Csr<T>, kernel: GramKernel) -> Vec<(String, Dense<T>)> {
@@ -103,7 +103,7 @@ fn assert_rbf_anywhere<T: Testable>(gpu: &Context, scales: [f64; 2]) {
     for scale in scales {
         assert_rbf::<T>(gpu, &cluster((5, 3), 20.0 * scale, scale), 0.3 / scale / scale);
     }
-    let greatest = T::GREATEST.real();
+    let greatest = if T::KIND == ScalarKind::F32 { f32::MAX.into() } else { f64::MAX };
     assert_rbf::<T>(gpu, &libsvm(&format!("1 1:{greatest:e} / 1 1:-{greatest:e} / 1 2:1")), 1.0);
 }
 

@@ -5,6 +5,7 @@ mod cases;
 mod casts;
 pub mod catalogue;
 mod check;
+mod complex;
 mod contexts;
 mod dot;
 mod embedding;
@@ -17,6 +18,7 @@ mod formats;
 mod gram;
 mod gram_accuracy;
 mod limits;
+mod long_integers;
 mod masks;
 mod nvidia;
 mod parts;
@@ -33,6 +35,7 @@ mod spmm;
 mod translation;
 mod triangles;
 mod untyped;
+mod wide_scalars;
 
 /// A module of tests, one for each claim that holds on every back end and profile.
 macro_rules! suite {
@@ -93,6 +96,12 @@ macro_rules! suite {
             cases::worked_cases_give_their_answers
             cases::non_finite_values_touch_only_what_they_feed
             cases::stale_buffers_leave_no_trace
+            complex::complex_values_give_the_worked_answers
+            complex::the_conjugate_transpose_is_an_operand_on_every_route
+            long_integers::i64_is_exact_to_its_last_digit
+            wide_scalars::every_operation_takes_i64
+            wide_scalars::every_operation_takes_c64
+            wide_scalars::every_operation_takes_c128
         );
     };
     // The same, for what no team operation bears on: scalars, extreme values, threads and contexts.
@@ -100,6 +109,7 @@ macro_rules! suite {
         $crate::tests::suite!(@tests $target, $attributes,
             untyped::untyped_matrices_check_their_scalars
             untyped::borrowed_arrays_go_up_in_any_order_and_width
+            complex::what_needs_an_order_refuses_complex_values
             casts::casts_mean_what_rust_does
             extremes::nan_loses_every_min_and_max_and_no_float_is_a_marker
             extremes::an_infinite_identity_changes_no_sum

@@ -27,7 +27,7 @@ fn pictured<const N: usize>(gpu: &Context, pictures: [&str; N]) -> [Matrix<f32>;
     pictures.map(|picture| gpu.upload(&Csr::from_picture(picture)).unwrap())
 }
 
-fn assert_same_bits<T: Testable>(gpu: &Context, Case { name, a, b }: &Case, method: Method) {
+pub fn assert_same_bits<T: Testable>(gpu: &Context, Case { name, a, b }: &Case, method: Method) {
     let resident = |matrix| gpu.upload(&map(matrix, T::of)).unwrap();
     let (left, right) = (resident(a), resident(b));
     let product = || left.matmul(&right).method(method);

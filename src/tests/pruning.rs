@@ -116,6 +116,9 @@ pub fn pruning_takes_any_scalar_and_semiring(gpu: &Context) {
     let [x, _] = dense_and_sparse();
     assert_pruned::<i32>(gpu, &x, Options { top_k: Some(6), ..above(-0.5) }, &Semiring::MIN_PLUS);
     assert_pruned::<bool>(gpu, &x, top(6), &Semiring::OR_AND);
+    if gpu.device_info().has_scalar(crate::ScalarKind::I64) {
+        assert_pruned::<i64>(gpu, &x, top(6), &Semiring::PLUS_TIMES);
+    }
     if gpu.device_info().has_f64() {
         assert_pruned::<f64>(
             gpu,

@@ -3,15 +3,18 @@
 use super::catalogue;
 use super::check::{METHODS, Testable, assert_product, map, multiply};
 use super::contexts::LOWERED;
-use crate::{Context, Csr, Error, Method, Monoid, Operator, Semiring, reference};
+use crate::num_complex::{Complex32, Complex64};
+use crate::{Context, Csr, Error, Method, Monoid, Operator, ScalarKind, Semiring, reference};
 
-/// The named semirings, and custom ones with an infinite and a finite identity.
-pub fn all() -> impl Iterator<Item = Semiring> {
+/// The named semirings, and custom ones with an infinite and a finite identity, as far as they have
+/// a meaning on the scalar.
+pub fn all(kind: ScalarKind) -> impl Iterator<Item = Semiring> {
     let named = Monoid::ALL
         .into_iter()
         .flat_map(|add| Operator::ALL.map(|multiply| Semiring::new(add, multiply)));
     let custom = ["max(a, b); -inf; -a", "a && b; 1; a - b"];
-    named.chain(custom.map(|text| text.parse().unwrap()))
+    let all = named.chain(custom.map(|text| text.parse().unwrap()));
+    all.filter(move |semiring| !kind.is_complex() || semiring.check(kind).is_ok())
 }
 
 /// Every pair of values meets alone, and with a second product. Results are exact.
@@ -29,7 +32,7 @@ fn assert_semirings<T: Testable>(gpu: &Context, values: &[T]) {
     let b = (0..=count)
         .flat_map(|row| (0..count).map(move |column| (row, column, value(column + row / count))));
     let b = Csr::from_triplets(values.len() + 1, values.len(), b).unwrap();
-    for semiring in all() {
+    for semiring in all(T::KIND) {
         let expected = reference::matmul(&a, &b, &semiring).unwrap();
         assert_eq!(
             multiply(gpu, &a, &b, &semiring, Method::Auto).0,
@@ -45,8 +48,14 @@ pub fn every_semiring_matches_the_reference(gpu: &Context) {
     assert_semirings(gpu, &[0, 1, -3, i32::MIN, i32::MAX]);
     assert_semirings(gpu, &[0, 1, 4_000_000_000, u32::MAX]);
     assert_semirings(gpu, &[false, true]);
+    let complex = "0 1 -2.5i 2.5i 7-3i";
+    assert_semirings(gpu, Csr::<Complex32>::from_picture(complex).values());
     if gpu.device_info().has_f64() {
         assert_semirings(gpu, &[0.0f64, 1.0, -2.5, 7.0]);
+        assert_semirings(gpu, Csr::<Complex64>::from_picture(complex).values());
+    }
+    if gpu.device_info().has_scalar(ScalarKind::I64) {
+        assert_semirings(gpu, &[0, 1, -3, 1 << 32, i64::MIN, i64::MAX - 1, i64::MAX]);
     }
 }
 

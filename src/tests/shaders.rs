@@ -29,8 +29,10 @@ pub fn method_variants(
     [own, scan::variants()].concat()
 }
 
-/// NVRTC and a browser get every kernel with these, and every semiring with all scalars.
-const SLOW_COMPILER_KINDS: [ScalarKind; 3] = [ScalarKind::F32, ScalarKind::F64, ScalarKind::I32];
+/// NVRTC and a browser get every kernel with those of these that they have, and every semiring with
+/// all scalars.
+const SLOW_COMPILER_KINDS: [ScalarKind; 4] =
+    [ScalarKind::F32, ScalarKind::F64, ScalarKind::I32, ScalarKind::C64];
 
 fn imagined(
     subgroup_width: Option<RangeInclusive<u32>>,
@@ -45,6 +47,7 @@ fn imagined(
         is_software,
         is_discrete: false,
         has_f64,
+        has_i64: has_f64,
         subgroup_width,
         max_binding_bytes,
         workgroup_bytes,
@@ -57,14 +60,13 @@ fn variants(device: &DeviceInfo, kinds: &[ScalarKind], with_semirings: bool) -> 
     let tuning = Tuning::for_device(device);
     let mut all = [self_test::variants(), sort::variants(), copy::variants()].concat();
     all.extend(crate::ops::parts::variants());
-    for kind in
-        ScalarKind::ALL.iter().copied().filter(|&kind| device.has_f64 || kind != ScalarKind::F64)
-    {
+    for kind in ScalarKind::ALL.iter().copied().filter(|&kind| device.has_scalar(kind)) {
         if with_semirings {
             all.extend(expressions::variants(kind));
             let smallest = transpose::variants(kind).pop();
             all.extend(
-                semirings::all().flat_map(|semiring| Some(smallest.clone()?.semiring(&semiring))),
+                semirings::all(kind)
+                    .flat_map(|semiring| Some(smallest.clone()?.semiring(&semiring))),
             );
         }
         if !kinds.contains(&kind) {
@@ -175,7 +177,15 @@ fn nvrtc_compiles_every_kernel() {
         Ok(cubin) => assert!(cubin.starts_with(b"\x7fELF")),
         Err(error) => panic!("{error}"),
     };
-    let variants = variants(&imagined_cuda(), &SLOW_COMPILER_KINDS, true);
+    // Generated code differs little between scalars of one class. So these two get only the kernels
+    // that convert values, or have hand-written bodies, shuffles of values or packs.
+    let is_special = |variant: &Variant| {
+        let is_by_hand = variant.kernel.sources.iter().any(|source| source.cuda.contains("Value"));
+        is_by_hand || ["cast", "spmm_rows", "gram_mirror"].contains(&variant.kernel.name)
+    };
+    let mut rarer = variants(&imagined_cuda(), &[ScalarKind::I64, ScalarKind::C128], false);
+    rarer.retain(is_special);
+    let variants = [variants(&imagined_cuda(), &SLOW_COMPILER_KINDS, true), rarer].concat();
     variants.par_iter().for_each(|variant| compile(variant, 90));
     // Before Ampere, warp reductions are shuffles.
     variants

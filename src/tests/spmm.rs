@@ -43,7 +43,7 @@ pub fn assert_spmm<T: Testable>(
 }
 
 /// Rows of every length up to several pieces, with empty ones between.
-fn skewed(gpu: &Context) -> Csr<f64> {
+pub fn skewed(gpu: &Context) -> Csr<f64> {
     let longest = 3 * gpu.tuning().spmm.piece_length;
     let length =
         |row: u32| [row / 2, noise(row.into()) as u32 % 3][row as usize % 2] * longest / 150;

@@ -1,7 +1,5 @@
 //! Triangle counts, against the reference and against the counts that come with the real matrices.
 
-use std::io::Read;
-
 use super::catalogue::matrix;
 use super::check::map;
 use super::contexts::STOCK;
@@ -38,23 +36,6 @@ pub fn triangles_match_the_reference(gpu: &Context) {
     assert!(matches!(oblong.triangles().wait(), Err(Error::WrongShape { .. })));
 }
 
-/// The pattern of a file, even one with complex values.
-fn pattern(path: &std::path::Path) -> Csr<bool> {
-    let mut text = String::new();
-    flate2::read::GzDecoder::new(std::fs::File::open(path).unwrap())
-        .read_to_string(&mut text)
-        .unwrap();
-    if let Some(rest) = text.strip_prefix("%%MatrixMarket matrix coordinate complex hermitian\n") {
-        let mut lines = rest.lines().filter(|line| !line.starts_with('%'));
-        let sizes = lines.next().unwrap();
-        let place =
-            |line: &str| line.split_whitespace().take(2).collect::<Vec<_>>().join(" ") + "\n";
-        let places: String = lines.map(place).collect();
-        text = format!("%%MatrixMarket matrix coordinate pattern symmetric\n{sizes}\n{places}");
-    }
-    io::read_from(text.as_bytes()).unwrap()
-}
-
 /// Checks each square matrix with at most `most_entries`, and returns how many that was.
 pub fn assert_real_triangles(runs: &[(&Context, Method)], most_entries: u64) -> usize {
     let mut checked = 0;
@@ -62,7 +43,7 @@ pub fn assert_real_triangles(runs: &[(&Context, Method)], most_entries: u64) -> 
         if fields[9] == "NA" || fields[3].parse::<u64>().unwrap() > most_entries {
             continue;
         }
-        let host = pattern(&path);
+        let host = io::read::<bool>(&path).unwrap();
         for &(gpu, method) in runs {
             let count = gpu.upload(&host).unwrap().triangles().method(method).wait().unwrap();
             let backend = gpu.device_info().backend();

@@ -2,8 +2,10 @@
 
 use std::fmt::{self, Debug, Display};
 
-use super::by_kind;
-use super::scalar::{Element, convert};
+use num_complex::Complex;
+
+use super::scalar::convert;
+use super::{Element, Exact, by_kind};
 use crate::{Error, Result, Scalar, ScalarKind};
 
 /// A value of any [`Scalar`].
@@ -31,6 +33,9 @@ pub enum Value {
     I32(i32),
     U32(u32),
     Bool(bool),
+    I64(i64),
+    C64(Complex<f32>),
+    C128(Complex<f64>),
 }
 
 /// What a [`Matrix`](crate::Matrix) can be a matrix of: a [`Scalar`], or [`Value`] for any of them.
@@ -101,6 +106,9 @@ variants! {
     I32(i32),
     U32(u32),
     Bool(bool),
+    I64(i64),
+    C64(Complex<f32>),
+    C128(Complex<f64>),
 }
 
 impl Value {
@@ -126,6 +134,21 @@ impl Value {
         Self::U32(0).cast(kind)
     }
 
+    pub(crate) fn exact(self) -> Exact {
+        with_inner!(self, inner => inner.to_exact())
+    }
+
+    /// Whether neither part is infinite or NaN.
+    pub(crate) fn is_finite(self) -> bool {
+        self.exact().is_finite()
+    }
+
+    /// Its real and its imaginary part, each in the scalar's [part](ScalarKind::part).
+    pub(crate) fn parts(self) -> [Self; 2] {
+        let part = self.kind().part();
+        [self.cast(part), Self::F64(Complex::<f64>::from_value(self).im).cast(part)]
+    }
+
     /// Refuses a value, such as the "threshold", that is not of the operation's scalar.
     pub(crate) fn check(self, what: &'static str, kind: ScalarKind) -> Result<Self> {
         Error::check_scalar(what, self.kind(), kind).map(|()| self)
@@ -146,9 +169,14 @@ impl Value {
     }
 }
 
-/// In the fewest digits that name the value in its own scalar.
+/// In the fewest digits that name the value in its own scalar. A complex one is as in `1.5-2.0j`.
 impl Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        with_inner!(self, inner => Debug::fmt(inner, f))
+        if !self.kind().is_complex() {
+            return with_inner!(self, inner => Debug::fmt(inner, f));
+        }
+        let [real, imaginary] = self.parts().map(|part| part.to_string());
+        let sign = if imaginary.starts_with('-') { "" } else { "+" };
+        f.pad(&format!("{real}{sign}{imaginary}j"))
     }
 }

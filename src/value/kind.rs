@@ -3,8 +3,8 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use crate::Error;
 use crate::names::by_name;
+use crate::{Error, Result, Value};
 
 /// A [`Scalar`](crate::Scalar) as a run-time value. [`with_scalar!`](crate::with_scalar) gets the
 /// type back.
@@ -21,12 +21,19 @@ pub enum ScalarKind {
     U32,
     /// `bool`, stored on the device as a `u32` of 0 or 1.
     Bool,
+    /// `i64`, on devices that have it.
+    I64,
+    /// `Complex<f32>`, which NumPy calls `complex64`.
+    C64,
+    /// `Complex<f64>`, which NumPy calls `complex128`, on devices that have `f64`.
+    C128,
 }
 
 /// Scalars of one class differ only in their size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
     Float,
+    Complex,
     Signed,
     Unsigned,
     Logical,
@@ -36,6 +43,7 @@ pub(crate) enum Class {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Feature {
     F64,
+    I64,
 }
 
 pub(crate) struct Row {
@@ -43,8 +51,8 @@ pub(crate) struct Row {
     /// The size of one value on a device.
     pub bytes: u64,
     pub class: Class,
-    /// What the host keeps a running sum in.
-    pub accumulator: ScalarKind,
+    /// The scalar of the real and of the imaginary part. Any other than a complex one is its own.
+    pub part: ScalarKind,
     /// The type that holds it in WGSL.
     pub wgsl: &'static str,
     pub needs: Option<Feature>,
@@ -52,18 +60,23 @@ pub(crate) struct Row {
 
 impl ScalarKind {
     /// Every scalar.
-    pub const ALL: &[Self] = &[Self::F32, Self::F64, Self::I32, Self::U32, Self::Bool];
+    pub const ALL: &[Self] =
+        &[Self::F32, Self::F64, Self::I32, Self::U32, Self::Bool, Self::I64, Self::C64, Self::C128];
 
+    #[inline]
     pub(crate) const fn row(self) -> Row {
         use Class::*;
-        let (name, bytes, class, accumulator, wgsl, needs) = match self {
-            Self::F32 => ("f32", 4, Float, Self::F64, "f32", None),
-            Self::F64 => ("f64", 8, Float, Self::F64, "f64", Some(Feature::F64)),
-            Self::I32 => ("i32", 4, Signed, Self::I32, "i32", None),
-            Self::U32 => ("u32", 4, Unsigned, Self::U32, "u32", None),
-            Self::Bool => ("bool", 4, Logical, Self::Bool, "u32", None),
+        let (name, bytes, class, part, wgsl, needs) = match self {
+            Self::F32 => ("f32", 4, Float, self, "f32", None),
+            Self::F64 => ("f64", 8, Float, self, "f64", Some(Feature::F64)),
+            Self::I32 => ("i32", 4, Signed, self, "i32", None),
+            Self::U32 => ("u32", 4, Unsigned, self, "u32", None),
+            Self::Bool => ("bool", 4, Logical, self, "u32", None),
+            Self::I64 => ("i64", 8, Signed, self, "i64", Some(Feature::I64)),
+            Self::C64 => ("c64", 8, Complex, Self::F32, "vec2<f32>", None),
+            Self::C128 => ("c128", 16, Complex, Self::F64, "vec2<f64>", Some(Feature::F64)),
         };
-        Row { name, bytes, class, accumulator, wgsl, needs }
+        Row { name, bytes, class, part, wgsl, needs }
     }
 
     /// The size of one value on a device.
@@ -71,23 +84,50 @@ impl ScalarKind {
         self.row().bytes
     }
 
+    /// Whether it is `c64` or `c128`, whose values have no order.
+    #[inline]
+    pub const fn is_complex(self) -> bool {
+        matches!(self.class(), Class::Complex)
+    }
+
+    /// The scalar of the real and of the imaginary part. One that is not complex is its own.
+    #[inline]
+    pub const fn part(self) -> Self {
+        self.row().part
+    }
+
+    #[inline]
     pub(crate) const fn class(self) -> Class {
         self.row().class
     }
 
+    /// Whether it is a real float. `part().is_float()` holds for the complex scalars too.
+    #[inline]
     pub(crate) fn is_float(self) -> bool {
         self.class() == Class::Float
     }
 
-    /// The least and the greatest value, which for floats are infinite.
-    pub(crate) fn bounds(self) -> [f64; 2] {
-        let values = 2f64.powi(8 * self.bytes() as i32);
+    /// What `-inf` and `inf` stand for: themselves, or the least and the greatest whole value.
+    pub(crate) fn bounds(self) -> [Value; 2] {
+        [f64::NEG_INFINITY, f64::INFINITY].map(|infinity| match self.class() {
+            Class::Logical => Value::Bool(infinity > 0.0),
+            Class::Float | Class::Complex | Class::Signed | Class::Unsigned => {
+                Value::F64(infinity).cast(self)
+            }
+        })
+    }
+
+    /// Why `what`, such as "top-k", which compares values, has no meaning on this scalar.
+    pub(crate) fn lack_of_order(self, what: &str) -> Option<String> {
         match self.class() {
-            Class::Float => [f64::NEG_INFINITY, f64::INFINITY],
-            Class::Signed => [-values / 2.0, values / 2.0 - 1.0],
-            Class::Unsigned => [0.0, values - 1.0],
-            Class::Logical => [0.0, 1.0],
+            Class::Complex => Some(format!("{what} needs an order, which {self} does not have")),
+            Class::Float | Class::Signed | Class::Unsigned | Class::Logical => None,
         }
+    }
+
+    /// Refuses a scalar that has a [`ScalarKind::lack_of_order`].
+    pub(crate) fn check_order(self, what: &str) -> Result<()> {
+        self.lack_of_order(what).map_or(Ok(()), |cause| Err(Error::InvalidArgument(cause)))
     }
 }
 
@@ -100,7 +140,7 @@ impl Display for ScalarKind {
 impl FromStr for ScalarKind {
     type Err = Error;
 
-    fn from_str(name: &str) -> Result<Self, Error> {
+    fn from_str(name: &str) -> Result<Self> {
         by_name("type", Self::ALL, name)
     }
 }
@@ -127,6 +167,9 @@ macro_rules! with_scalar {
             $crate::ScalarKind::I32 => { type $T = i32; $body }
             $crate::ScalarKind::U32 => { type $T = u32; $body }
             $crate::ScalarKind::Bool => { type $T = bool; $body }
+            $crate::ScalarKind::I64 => { type $T = i64; $body }
+            $crate::ScalarKind::C64 => { type $T = $crate::num_complex::Complex<f32>; $body }
+            $crate::ScalarKind::C128 => { type $T = $crate::num_complex::Complex<f64>; $body }
             $($later)*
         }
     };
@@ -143,13 +186,13 @@ pub(crate) use by_kind;
 
 #[test]
 fn each_row_agrees_with_its_type() {
-    use super::scalar::Element;
+    use super::Element;
     use crate::Scalar;
     for &kind in ScalarKind::ALL {
         by_kind!(kind, T => {
             assert_eq!((T::KIND, kind.to_string().parse().ok()), (kind, Some(kind)));
             assert_eq!(T::to_device(&[T::ONE]).len() as u64, kind.bytes());
-            assert_eq!(<T as Element>::Sum::KIND, kind.row().accumulator);
+            assert_eq!(kind.bytes() / kind.part().bytes(), 1 + u64::from(kind.is_complex()));
         });
     }
 }

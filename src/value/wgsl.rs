@@ -1,10 +1,22 @@
 //! The pieces of WGSL that semirings and expressions are written out in.
 
-use crate::ScalarKind;
+use super::{Class, Erase};
+use crate::{ScalarKind, Value};
 
 /// Names the type that holds a scalar.
 pub(crate) fn alias(name: &str, kind: ScalarKind) -> String {
     format!("alias {name} = {};\n", kind.row().wgsl)
+}
+
+/// Defines `Value`, and the functions that every kernel has on it.
+pub(crate) fn value_library(kind: ScalarKind) -> String {
+    let functions = match kind.class() {
+        Class::Complex => include_str!("../../shaders/lib/complex.wgsl"),
+        Class::Float | Class::Signed | Class::Unsigned | Class::Logical => {
+            include_str!("../../shaders/lib/value.wgsl")
+        }
+    };
+    alias("Value", kind) + functions
 }
 
 /// A statement that names a value.
@@ -21,20 +33,48 @@ pub(crate) fn choose(condition: &str, then: &str, otherwise: &str) -> String {
     format!("select({otherwise}, {then}, {condition})")
 }
 
-/// A value of the scalar as a `Value`. WGSL has no literal for an infinity, and a compiler may take a
-/// subnormal one for zero, so those are made from their bits.
-pub(crate) fn literal(kind: ScalarKind, value: f64) -> String {
-    match kind {
-        ScalarKind::F32 if value != 0.0 && !(value as f32).is_normal() => {
-            from_bits((value as f32).to_bits().into())
+/// A `Value` of 1 or 0.
+pub(crate) fn truth(test: &str) -> String {
+    format!("truth_of({test})")
+}
+
+/// A value of the kernel's scalar as a `Value`.
+pub(crate) fn literal(value: Value) -> String {
+    match value.kind().class() {
+        Class::Complex => {
+            let [real, imaginary] = value.parts().map(|part| float(part, "Part", "part_of"));
+            format!("Value({real}, {imaginary})")
         }
-        ScalarKind::F64 if value != 0.0 && !value.is_normal() => from_bits(value.to_bits()),
-        ScalarKind::F32 | ScalarKind::F64 => format!("Value({value:e})"),
-        ScalarKind::I32 => format!("Value({})", value as i32),
-        ScalarKind::U32 | ScalarKind::Bool => format!("Value({}u)", value as u32),
+        Class::Float => float(value, "Value", "value_of"),
+        Class::Signed => match i64::from_value(value) {
+            // WGSL reads the digits before the sign, and they are too many for the least `i64`.
+            i64::MIN => from_bits(1 << 63),
+            whole => format!("Value({whole})"),
+        },
+        Class::Unsigned | Class::Logical => format!("Value({}u)", u32::from_value(value)),
     }
 }
 
+/// WGSL has no literal for an infinity, and a compiler may take a subnormal one for zero, so those
+/// are made from their bits.
+fn float(value: Value, type_name: &str, of_words: &str) -> String {
+    let number = f64::from_value(value);
+    let is_narrow = value.kind().bytes() == 4;
+    let is_normal = if is_narrow { (number as f32).is_normal() } else { number.is_normal() };
+    if is_normal || number == 0.0 {
+        return format!("{type_name}({number:e})");
+    }
+    with_words(
+        of_words,
+        if is_narrow { (number as f32).to_bits().into() } else { number.to_bits() },
+    )
+}
+
+/// The real `Value` with these bits.
 pub(crate) fn from_bits(bits: u64) -> String {
-    format!("value_of({:#x}u, {:#x}u)", bits as u32, bits >> 32)
+    with_words("value_of", bits)
+}
+
+fn with_words(function: &str, bits: u64) -> String {
+    format!("{function}({:#x}u, {:#x}u)", bits as u32, bits >> 32)
 }

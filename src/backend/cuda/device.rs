@@ -53,6 +53,7 @@ fn describe(ordinal: i32) -> Result<DeviceInfo, DriverError> {
         is_software: false,
         is_discrete: attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_INTEGRATED)? == 0,
         has_f64: true,
+        has_i64: true,
         subgroup_width: Some(warp..=warp),
         multiprocessor_bytes: attribute(
             CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR,

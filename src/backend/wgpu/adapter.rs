@@ -114,6 +114,7 @@ pub(super) fn describe(
         is_software: adapter.device_type == DeviceType::Cpu,
         is_discrete: adapter.device_type == DeviceType::DiscreteGpu,
         has_f64: features.contains(F64_FEATURES),
+        has_i64: features.contains(Features::SHADER_INT64),
         subgroup_width: features
             .contains(Features::SUBGROUP)
             .then_some(adapter.subgroup_min_size..=adapter.subgroup_max_size),

@@ -15,7 +15,8 @@ pub(super) fn parse<T: Scalar>(
 ) -> Result<Vec<Triplet<T>>> {
     let mut entries = try_with_capacity(chunk.line_count())?;
     let banner = &header.banner;
-    let can_be_plain = !banner.array && !banner.vector && banner.symmetry != Symmetry::Skew;
+    let can_be_plain =
+        !banner.array && !banner.vector && !banner.complex && banner.symmetry != Symmetry::Skew;
     let mut text = chunk.text.as_slice();
     for line in chunk.lines.clone() {
         if can_be_plain
@@ -71,17 +72,21 @@ fn entry<T: Scalar>(header: &Header, fields: &mut Fields) -> Result<Triplet<T>, 
     let row = if banner.array { 0 } else { index("row", fields, header.rows)? };
     let column =
         if banner.array || banner.vector { 0 } else { index("column", fields, header.cols)? };
-    let value = if banner.pattern { T::ONE } else { value(banner.values, fields)? };
+    let mut value = if banner.pattern { T::ONE } else { real(banner.values, fields, "value")? };
+    if banner.complex {
+        value = banner.values.join(value, real(banner.values, fields, "imaginary part")?);
+    }
     if let Some(field) = fields.next() {
         return Err(format!("{} is one field more than the banner gives an entry", quote(field)));
     }
     if banner.symmetry == Symmetry::Skew {
+        let shown = value.to_value();
         if !banner.array && row == column && value != T::ZERO {
-            return Err(format!("a skew-symmetric matrix cannot have {value:?} on its diagonal"));
+            return Err(format!("a skew-symmetric matrix cannot have {shown} on its diagonal"));
         }
         if banner.values.negate(value).is_none() {
             return Err(format!(
-                "the type {} cannot hold the negative of {value:?}, which skew symmetry implies",
+                "the type {} cannot hold the negative of {shown}, which skew symmetry implies",
                 T::KIND
             ));
         }
@@ -90,10 +95,16 @@ fn entry<T: Scalar>(header: &Header, fields: &mut Fields) -> Result<Triplet<T>, 
 }
 
 #[inline]
-fn value<T: Scalar>(values: Values, fields: &mut Fields) -> Result<T, Cause> {
+fn real<T: Scalar>(values: Values, fields: &mut Fields, what: &str) -> Result<T, Cause> {
     match fields.take_whole(|text| values.leading(text)) {
         Some(value) => Ok(value),
-        None => values.parse(fields.next().ok_or("the entry has no value")?),
+        None => match fields.next().ok_or_else(|| format!("the entry has no {what}"))? {
+            field if number::is_complex(field) => Err(format!(
+                "{} is not a real number: a complex file has each part in a field of its own",
+                quote(field)
+            )),
+            field => values.parse(field),
+        },
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::io::text::{Cause, Fields, Lines, number, quote};
 use crate::io::values::Values;
+use crate::value::Class;
 use crate::{Csr, Error, Result, Scalar, ScalarKind};
 
 const EXAMPLE: &str = "\"%%MatrixMarket matrix coordinate real general\"";
@@ -22,6 +23,8 @@ pub(in crate::io) struct Banner {
     pub array: bool,
     /// Indices alone.
     pub pattern: bool,
+    /// Each value is two fields, its real and its imaginary part.
+    pub complex: bool,
     /// How the values are read.
     pub values: Values,
     pub symmetry: Symmetry,
@@ -32,6 +35,7 @@ pub(in crate::io) enum Symmetry {
     General,
     Symmetric,
     Skew,
+    Hermitian,
 }
 
 impl Symmetry {
@@ -41,6 +45,7 @@ impl Symmetry {
             Self::General => None,
             Self::Symmetric => Some(value),
             Self::Skew => values.negate(value),
+            Self::Hermitian => Some(value.conjugate()),
         }
     }
 }
@@ -90,7 +95,7 @@ impl Header {
         }
         let entries = entries.unwrap_or(match banner.symmetry {
             Symmetry::General => rows * cols,
-            Symmetry::Symmetric => (rows * cols + rows) / 2,
+            Symmetry::Symmetric | Symmetry::Hermitian => (rows * cols + rows) / 2,
             Symmetry::Skew => (rows * cols - rows) / 2,
         });
         Csr::<bool>::check_nnz(entries).map_err(|limit| limit.to_string())?;
@@ -105,6 +110,15 @@ impl Banner {
         let mut words = Fields::new(text);
         let named = words.next()?.eq_ignore_ascii_case(b"MatrixMarket");
         (named && !percents.is_empty()).then(|| Self::from_words(words))
+    }
+
+    /// The scalar that holds any value of its field. A pattern has none.
+    pub fn widest_type(&self) -> Option<ScalarKind> {
+        match self.values {
+            Values::Absent => None,
+            Values::Integers => Some(ScalarKind::I64),
+            _ => Some(if self.complex { ScalarKind::C128 } else { ScalarKind::F64 }),
+        }
     }
 
     /// Whether a line keeps enough of a banner to show that it was meant as one.
@@ -164,6 +178,7 @@ impl Banner {
             match choose("symmetry", &["general", "symmetric", "skew-symmetric", "hermitian"])? {
                 "general" => Symmetry::General,
                 "skew-symmetric" => Symmetry::Skew,
+                "hermitian" if field == "complex" => Symmetry::Hermitian,
                 _ => Symmetry::Symmetric,
             };
         let pattern = field == "pattern";
@@ -174,21 +189,20 @@ impl Banner {
         };
         if let Some(word) = words.next() {
             Err(format!("unexpected {} after the banner's symmetry", quote(word)))
-        } else if field == "complex" {
-            Err("the file has complex values, which are not supported".into())
         } else if pattern && (array || symmetry == Symmetry::Skew) {
             Err("a pattern has no values, so it cannot be an array or skew-symmetric".into())
         } else {
-            Ok(Self { vector, array, pattern, values, symmetry })
+            Ok(Self { vector, array, pattern, complex: field == "complex", values, symmetry })
         }
     }
 }
 
 /// The banner that we write for a "coordinate" or an "array" file.
 pub(in crate::io) fn banner(format: &str, kind: ScalarKind) -> String {
-    let field = match kind {
-        ScalarKind::F32 | ScalarKind::F64 => "real",
-        ScalarKind::I32 | ScalarKind::U32 | ScalarKind::Bool => "integer",
+    let field = match kind.class() {
+        Class::Float => "real",
+        Class::Complex => "complex",
+        Class::Signed | Class::Unsigned | Class::Logical => "integer",
     };
     format!("%%MatrixMarket matrix {format} {field} general")
 }

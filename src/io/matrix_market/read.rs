@@ -21,7 +21,12 @@ pub(in crate::io) fn read<T: Scalar>(
 ) -> Result<Content<T>> {
     task.reading.labels = Labels::Numbers(1);
     task.reading.is_mirrored = banner.symmetry != Symmetry::General;
-    let header = Header::read(Banner { values: task.expect(banner.values), ..banner }, lines)?;
+    let values = task.expect(banner.values);
+    if banner.complex {
+        values.check_complex::<T>().map_err(|cause| Error::at_line(lines.number(), cause))?;
+        task.reading.declared_type = banner.widest_type();
+    }
+    let header = Header::read(Banner { values, ..banner }, lines)?;
     let mut batches = read_entries::<T>(&header, lines)?;
     let (banner, rows, cols) = (&header.banner, header.rows as usize, header.cols as usize);
     if banner.array {
@@ -69,17 +74,18 @@ fn fill_array<T: Scalar>(
     let places = (0..cols).flat_map(|column| {
         let first_row = match banner.symmetry {
             Symmetry::General => 0,
-            Symmetry::Symmetric => column,
+            Symmetry::Symmetric | Symmetry::Hermitian => column,
             Symmetry::Skew => column + 1,
         };
         (first_row..rows).map(move |row| (row, column))
     });
     let mut values = try_filled(rows * cols, T::ZERO)?;
     for (&(.., value), (row, column)) in batches.iter().flatten().zip(places) {
-        values[row * cols + column] = value;
         if let Some(image) = banner.symmetry.image(value, banner.values) {
             values[column * cols + row] = image;
         }
+        // It comes second, so that the diagonal stays as it is written.
+        values[row * cols + column] = value;
     }
     Dense::new(rows, cols, values)
 }

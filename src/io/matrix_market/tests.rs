@@ -226,7 +226,7 @@ fn matrix_files(folder: &str) -> Vec<PathBuf> {
 
 #[test]
 #[ignore = "needs WGSPARSE_DATA"]
-fn shared_data_formats_load_unless_no_type_holds_them() {
+fn shared_data_formats_load_in_their_own_type() {
     for path in matrix_files("formats") {
         let banner = std::fs::read_to_string(&path).unwrap().lines().next().unwrap().to_owned();
         match io::read::<f64>(&path) {
@@ -236,6 +236,11 @@ fn shared_data_formats_load_unless_no_type_holds_them() {
             }
             refused => assert_refused(refused, 1, "complex values"),
         }
+    }
+    for path in matrix_files("formats") {
+        let kind =
+            io::Source::file(&path).declared_type().unwrap().unwrap_or(crate::ScalarKind::Bool);
+        crate::value::by_kind!(kind, T => io::read::<T>(&path).map(drop)).unwrap();
     }
     let load = |name| io::read::<f64>(data("formats").join(format!("{name}.mtx"))).unwrap();
     for (name, twin) in [

@@ -5,7 +5,7 @@ use std::ops::{RangeBounds, RangeInclusive};
 use super::archive::{Member, extract};
 use super::element::{Dtype, Number};
 use super::{NPY_MAGIC, invalid};
-use crate::{Error, Result};
+use crate::{Error, Result, ScalarKind};
 
 /// The most bytes of a header, and of a member that holds text.
 const LONGEST_TEXT: u64 = 1 << 16;
@@ -60,6 +60,11 @@ fn read_text(member: &mut Member, length: Option<u64>) -> Result<Vec<u8>> {
 
 fn not_plain(member: &Member) -> Error {
     invalid(format!("{} is not a plain NumPy array", member.name))
+}
+
+/// The scalar that is closest to the type of an array's elements, if they are numbers.
+pub(super) fn scalar_of(member: &mut Member) -> Result<Option<ScalarKind>> {
+    Ok(Dtype::parse(&Header::read(member)?.description).ok().map(Dtype::scalar))
 }
 
 /// The ASCII text of the member `name`, which NumPy pads with zeros whether bytes or Unicode.

@@ -8,8 +8,8 @@ mod npy;
 mod npz;
 mod write;
 
-pub(super) use npy::read_npy;
-pub(super) use npz::read_npz;
+pub(super) use npy::{npy_type, read_npy};
+pub(super) use npz::{npz_type, read_npz};
 pub use write::write_npz_to;
 pub(super) use write::{append_element, npy_header};
 

@@ -1,5 +1,6 @@
 //! Lists the entries of each of SciPy's formats.
 
+use super::archive::extract;
 use super::array::{self, Array};
 use super::invalid;
 use crate::allocate::try_with_capacity;
@@ -8,7 +9,7 @@ use crate::io::operands::Task;
 use crate::io::text::quote;
 use crate::io::values::Values;
 use crate::matrix::Triplet;
-use crate::{Csr, Result, Scalar};
+use crate::{Csr, Result, Scalar, ScalarKind};
 
 /// The archive's values, and the entries that have been found for them.
 struct Entries<'a, T> {
@@ -22,6 +23,11 @@ struct Entries<'a, T> {
 
 /// Finds the entries of one format.
 type List<T> = fn(&mut Entries<T>) -> Result<()>;
+
+/// The scalar that is closest to the type of the archive's values, none of which is inflated.
+pub(in crate::io) fn npz_type(archive: &[u8]) -> Result<Option<ScalarKind>> {
+    Ok(extract(archive, "data.npy", array::scalar_of)?.flatten())
+}
 
 pub(in crate::io) fn read_npz<T: Scalar>(archive: &[u8], task: &mut Task) -> Result<Listing<T>> {
     let format = array::text(archive, "format")?.ok_or_else(|| {
@@ -51,7 +57,7 @@ pub(in crate::io) fn read_npz<T: Scalar>(archive: &[u8], task: &mut Task) -> Res
     };
     let (rows, cols) = (rows as usize, cols as usize);
     let data = Array::read(archive, "data", dimensions)?;
-    let values = data.dtype.declare(task);
+    let values = data.dtype.declare::<T>(task)?;
     let triplets = try_with_capacity(data.len())?;
     let mut entries = Entries { archive, rows, cols, data, values, triplets };
     list(&mut entries)?;

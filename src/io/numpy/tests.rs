@@ -106,6 +106,7 @@ fn arrays_that_are_no_matrix_are_refused_by_name() {
         (b"csr", "data <i8 3 = 1 2 3; ", "indices.npy has the shape [4], not [3]"),
         (b"csr", "data <i8 4000000000 = 1; ", "data.npy has 8 bytes for the shape"),
         (b"csr", "data <c8 0 =; ", "complex values"),
+        (b"csr", "data <c32 0 =; ", "save them as float64"),
         (b"csr", "data <f16 0 =; ", "save them as float64"),
         (b"csr", "data |O 0 =; ", "not numbers"),
         (b"dia", "data <i8 4294967296x4294967296 =; ", "data.npy has 0 bytes"),
@@ -155,15 +156,19 @@ fn a_vast_shape_is_hypersparse() {
 #[test]
 fn written_archives_read_back_in_every_type() {
     fn check<T: Scalar>() {
-        let wide = Csr::from_triplets(2, u32::MAX as usize, [(1, u32::MAX - 1, T::LEAST)]);
+        let wide = Csr::from_triplets(
+            2,
+            u32::MAX as usize,
+            [(1, u32::MAX - 1, T::from_value(T::KIND.bounds()[0]))],
+        );
         for a in [generate::<T>("gen:rmat:8:4"), wide, Csr::from_triplets(0, 0, [])] {
             let (a, mut file) = (a.unwrap(), Vec::new());
             write_npz_to(&mut file, &a).unwrap();
             assert!(read_from(&file[..]).unwrap() == a);
         }
     }
-    for check in [check::<f32>, check::<f64>, check::<i32>, check::<u32>, check::<bool>] {
-        check();
+    for &kind in crate::ScalarKind::ALL {
+        crate::value::by_kind!(kind, T => check::<T>());
     }
 }
 
@@ -191,7 +196,7 @@ fn a_failing_sink_gives_its_own_error() {
 
 #[test]
 fn a_file_knows_the_scalar_closest_to_its_type() {
-    use crate::ScalarKind::{Bool, F32, F64, I32, U32};
+    use crate::ScalarKind::{Bool, F32, F64, I32, I64, U32};
     for (dtype, value, expected) in [
         ("<f2", "15872", F32),
         ("<f4", "1065353216", F32),
@@ -199,9 +204,8 @@ fn a_file_knows_the_scalar_closest_to_its_type() {
         ("|b1", "1", Bool),
         ("|i1", "1", I32),
         ("<u4", "1", U32),
-        ("<i8", "-5", I32),
-        ("<i8", "3000000000", U32),
-        ("<i8", "5000000000", F64),
+        ("<i8", "-5", I64),
+        ("<u8", "5000000000", I64),
     ] {
         let file = archive(
             b"coo",

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use num_complex::Complex;
+
 use super::NPY_MAGIC;
 use super::archive::Archive;
 use crate::io::cast;
@@ -59,6 +61,9 @@ pub(in crate::io) fn npy_header(kind: ScalarKind, shape: &[usize], fortran_order
         ScalarKind::I32 => "<i4",
         ScalarKind::U32 => "<u4",
         ScalarKind::Bool => "|b1",
+        ScalarKind::I64 => "<i8",
+        ScalarKind::C64 => "<c8",
+        ScalarKind::C128 => "<c16",
     };
     header(description, shape, fortran_order)
 }
@@ -72,7 +77,15 @@ pub(in crate::io) fn append_element<T: Scalar>(value: T, bytes: &mut Vec<u8>) {
         ScalarKind::I32 => bytes.extend(cast::<T, i32>(value).to_le_bytes()),
         ScalarKind::U32 => bytes.extend(cast::<T, u32>(value).to_le_bytes()),
         ScalarKind::Bool => bytes.push(u8::from(value == T::ONE)),
+        ScalarKind::I64 => bytes.extend(cast::<T, i64>(value).to_le_bytes()),
+        ScalarKind::C64 => append_parts(cast::<T, Complex<f32>>(value), bytes),
+        ScalarKind::C128 => append_parts(cast::<T, Complex<f64>>(value), bytes),
     }
+}
+
+fn append_parts<P: Scalar>(value: Complex<P>, bytes: &mut Vec<u8>) {
+    append_element(value.re, bytes);
+    append_element(value.im, bytes);
 }
 
 fn header(description: &str, shape: &[usize], fortran_order: bool) -> Vec<u8> {

@@ -1,5 +1,7 @@
 //! The formats, through the functions that users call.
 
+mod complex;
+mod declared;
 mod dense;
 mod edge_list;
 mod libsvm;

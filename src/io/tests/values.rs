@@ -20,11 +20,28 @@ fn an_integer_that_would_round_names_the_first_type_that_holds_it() {
     assert_refused(entry::<f32>("integer", &["1e30"]), 3, "no type holds it");
     assert_refused(entry::<u32>("integer", &["-1"]), 3, "use --type f32");
     assert_refused(entry::<i32>("integer", &["2147483649"]), 3, "use --type f64");
+    assert_refused(entry::<f64>("integer", &["9007199254740993"]), 3, "use --type i64");
+    assert_refused(parse::<i32>("0 1 9007199254740993"), 1, "use --type i64");
+    assert_refused(entry::<i64>("integer", &["9223372036854775809"]), 3, "no type holds it");
     for value in ["9007199254740993", "-9007199254740993.0", "9.007199254740993e15"] {
         assert_refused(entry::<f64>("integer", &[value]), 3, "f64 cannot hold");
     }
-    for text in ["0 1 9007199254740993", "1 1:-9007199254740993"] {
-        assert_refused(parse::<f64>(text), 1, "decimal point");
+    assert_refused(parse::<f64>("1 1:-9007199254740993"), 1, "use --type i64");
+    assert_refused(parse::<f64>("0 1 9223372036854775809"), 1, "decimal point");
+}
+
+#[test]
+fn i64_keeps_every_digit_in_every_format() {
+    assert_eq!(entry::<i64>("integer", &["9007199254740992", "1"]).unwrap(), (1 << 53) + 1);
+    assert!(entry::<i64>("integer", &["9223372036854775807", "1"]).is_err());
+    let picture = "-9223372036854775808 9007199254740993; 9007199254740992 9223372036854775807";
+    let (a, folder) = (Csr::<i64>::from_picture(picture), tempfile::tempdir().unwrap());
+    for name in ["a.mtx", "a.npz", "a.npy", "a.csv"] {
+        crate::io::write(folder.path().join(name), &a).unwrap();
+        let loaded = plain().read::<i64>(Source::file(folder.path().join(name))).unwrap();
+        assert_eq!(loaded.matrix.structure().symmetry, crate::io::Symmetry::PatternSymmetric);
+        assert_eq!(loaded.own_type(), crate::ScalarKind::I64, "{name}");
+        assert_eq!(loaded.matrix.into_csr().unwrap(), a, "{name}");
     }
 }
 

@@ -2,6 +2,7 @@
 //! comment can be in any encoding that extends ASCII.
 
 mod chunks;
+mod complex;
 mod lines;
 pub(super) mod number;
 mod preamble;

@@ -3,9 +3,13 @@
 use std::ops::RangeInclusive;
 
 use fast_float2::FastFloat;
+use num_complex::Complex;
 
-use super::{Cause, quote};
+use super::{Cause, complex, quote};
 use crate::io::cast;
+use crate::io::values::holds;
+use crate::value::decimal;
+use crate::value::scalar::convert;
 use crate::{Scalar, ScalarKind};
 
 /// The `T` nearest to a field. What would turn into zero, infinity or another integer is refused.
@@ -16,6 +20,12 @@ pub fn parse<T: Scalar>(field: &[u8]) -> Result<T, Cause> {
         ScalarKind::F64 => finite::<f64>(field).map(cast),
         ScalarKind::I32 => whole(field).and_then(|value| i32::try_from(value).ok()).map(cast),
         ScalarKind::U32 => whole(field).and_then(|value| u32::try_from(value).ok()).map(cast),
+        ScalarKind::I64 => whole(field).and_then(|value| i64::try_from(value).ok()).map(cast),
+        ScalarKind::C64 => complex::parse(field, finite::<f32>).map(cast),
+        ScalarKind::C128 => complex::parse(field, finite::<f64>).map(cast),
+        ScalarKind::Bool if is_complex(field) => {
+            complex::parse(field, |part| parse::<bool>(part).ok()).map(|z| cast(z.re || z.im))
+        }
         ScalarKind::Bool => float::<f64>(field)
             .filter(|value| !value.is_nan())
             .map(|value| cast(value != 0.0 || !digits_are_zero(field))),
@@ -25,7 +35,8 @@ pub fn parse<T: Scalar>(field: &[u8]) -> Result<T, Cause> {
 
 /// Whether a number is anything but zero. A NaN is.
 pub fn truth(field: &[u8]) -> Result<bool, Cause> {
-    let truth = float::<f64>(field).map(|value| value != 0.0 || !digits_are_zero(field));
+    let real = |part: &[u8]| float::<f64>(part).map(|value| value != 0.0 || !digits_are_zero(part));
+    let truth = complex::parse(field, real).map(|parts| parts.re || parts.im);
     truth.ok_or_else(|| refusal(field, ScalarKind::Bool))
 }
 
@@ -34,19 +45,19 @@ pub fn truth(field: &[u8]) -> Result<bool, Cause> {
 #[inline(always)]
 pub fn leading<T: Scalar>(text: &[u8]) -> Option<(T, usize)> {
     #[inline(always)]
-    fn normal<F: FastFloat + 'static, T: Scalar>(
+    fn normal<F: FastFloat + Scalar, T: Scalar>(
         text: &[u8],
         is: fn(F) -> bool,
     ) -> Option<(T, usize)> {
         let (value, length) = fast_float2::parse_partial(text).ok()?;
-        is(value).then(|| (cast(value), length))
+        is(value).then(|| (convert(value), length))
     }
     match T::KIND {
-        ScalarKind::F32 => normal(text, f32::is_normal),
-        ScalarKind::F64 => normal(text, f64::is_normal),
-        ScalarKind::I32 => leading_digits(text).map(|(value, length)| (cast(value as i32), length)),
-        ScalarKind::U32 => leading_digits(text).map(|(value, length)| (cast(value), length)),
-        ScalarKind::Bool => leading_digits(text).map(|(value, length)| (cast(value != 0), length)),
+        ScalarKind::F32 | ScalarKind::C64 => normal(text, f32::is_normal),
+        ScalarKind::F64 | ScalarKind::C128 => normal(text, f64::is_normal),
+        ScalarKind::I32 | ScalarKind::U32 | ScalarKind::I64 | ScalarKind::Bool => {
+            leading_digits(text).map(|(value, length)| (convert(value), length))
+        }
     }
 }
 
@@ -77,8 +88,15 @@ pub fn leading_digits(text: &[u8]) -> Option<(u32, usize)> {
 fn refusal(field: &[u8], kind: ScalarKind) -> Cause {
     let text = quote(field);
     let with_point: Vec<u8> = field.iter().map(|&b| if b == b',' { b'.' } else { b }).collect();
-    if is_number(field) {
-        let remedy = if finite::<f64>(field).is_some() { ": use --type f64" } else { "" };
+    if is_number(field) || is_complex(field) {
+        let needs_i64 = |whole| holds(ScalarKind::I64, whole) && !holds(ScalarKind::F64, whole);
+        let remedy = match complex::parse(field, finite::<f64>) {
+            None => "",
+            Some(_) if kind.is_complex() => ": use --type c128",
+            Some(_) if is_complex(field) => ": use --type c64 or c128",
+            Some(_) if whole(field).is_some_and(needs_i64) => ": use --type i64",
+            Some(_) => ": use --type f64",
+        };
         format!("the type {kind} cannot hold the value {text}{remedy}")
     } else if is_number(&with_point) {
         format!("the value {text} has a decimal comma: write a decimal point, and no separators")
@@ -98,7 +116,13 @@ pub fn index(what: &str, field: &[u8], range: RangeInclusive<u32>) -> Result<u32
     }
 }
 
-/// Whether a field is a number, however large or small.
+/// Whether a field is a complex number, such as `1+2j`, and no real one.
+#[inline]
+pub fn is_complex(field: &[u8]) -> bool {
+    complex::is_marked(field) && complex::parse(field, float::<f64>).is_some()
+}
+
+/// Whether a field is a real number, however large or small.
 pub fn is_number(field: &[u8]) -> bool {
     float::<f64>(field).is_some()
 }
@@ -117,31 +141,8 @@ pub const EXACT_BELOW: i128 = 1 << f64::MANTISSA_DIGITS;
 pub fn whole(field: &[u8]) -> Option<i128> {
     match leading_digits(field) {
         Some((value, length)) if length == field.len() => Some(value.into()),
-        _ => any_whole(field),
+        _ => has_value(field).then(|| decimal::whole(field))?,
     }
-}
-
-fn any_whole(field: &[u8]) -> Option<i128> {
-    if !has_value(field) {
-        return None;
-    }
-    let unsigned = &field[usize::from(matches!(field[0], b'+' | b'-'))..];
-    let length = unsigned.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.')).count();
-    let (digits, exponent) = unsigned.split_at(length);
-    let Some(last) = digits.iter().rposition(|byte| matches!(byte, b'1'..=b'9')) else {
-        return Some(0);
-    };
-    let decimal = |text: &[u8]| {
-        let digits = text.iter().filter(|byte| byte.is_ascii_digit());
-        digits.fold(0i128, |n, digit| n.saturating_mul(10).saturating_add((digit - b'0').into()))
-    };
-    let exponent = if exponent.contains(&b'-') { -decimal(exponent) } else { decimal(exponent) };
-    let point = digits.iter().position(|&byte| byte == b'.').unwrap_or(length);
-    // The power of ten that the last digit other than zero stands for.
-    let power = exponent.saturating_add(point as i128 - last as i128 - i128::from(last < point));
-    let scale = 10i128.saturating_pow(u32::try_from(power.min(99)).ok()?);
-    let size = decimal(&digits[..=last]).saturating_mul(scale);
-    Some(if field[0] == b'-' { -size } else { size })
 }
 
 /// A float that is zero or infinite only if the field says so.
@@ -184,6 +185,8 @@ pub fn negate<T: Scalar>(value: T) -> Option<T> {
         ScalarKind::F64 => Some(cast(-cast::<T, f64>(value))),
         ScalarKind::I32 => cast::<T, i32>(value).checked_neg().map(cast),
         ScalarKind::U32 => cast::<T, u32>(value).checked_neg().map(cast),
+        ScalarKind::I64 => cast::<T, i64>(value).checked_neg().map(cast),
+        ScalarKind::C64 | ScalarKind::C128 => Some(convert(-convert::<T, Complex<f64>>(value))),
         ScalarKind::Bool => Some(value),
     }
 }
@@ -197,6 +200,9 @@ pub fn format<T: Scalar>(value: T, text: &mut Vec<u8>) {
         ScalarKind::F64 => float.format(cast::<T, f64>(value)),
         ScalarKind::I32 => integer.format(cast::<T, i32>(value)),
         ScalarKind::U32 => integer.format(cast::<T, u32>(value)),
+        ScalarKind::I64 => integer.format(cast::<T, i64>(value)),
+        ScalarKind::C64 => return complex::format(cast::<T, Complex<f32>>(value), text),
+        ScalarKind::C128 => return complex::format(cast::<T, Complex<f64>>(value), text),
         ScalarKind::Bool => integer.format(u8::from(cast::<T, bool>(value))),
     };
     text.extend_from_slice(digits.strip_suffix(".0").unwrap_or(digits).as_bytes());

@@ -76,10 +76,11 @@ impl Delimited {
         let mut places = try_with_capacity(panel.nnz())?;
         places.extend(0..panel.nnz() as u32);
         let compare = |&first: &u32, &second: &u32| {
-            let [a, b] = [first, second].map(|place| panel.values()[place as usize].to_f64());
-            let by_value = if least_first { a.partial_cmp(&b) } else { b.partial_cmp(&a) };
+            let [a, b] = [first, second].map(|place| panel.values()[place as usize]);
+            let by_value = if least_first { a.order(b) } else { b.order(a) };
             // A NaN comes last.
-            let order: Ordering = by_value.unwrap_or_else(|| a.is_nan().cmp(&b.is_nan()));
+            let is_nan = |value: T| value.order(value).is_none();
+            let order: Ordering = by_value.unwrap_or_else(|| is_nan(a).cmp(&is_nan(b)));
             order.then(first.cmp(&second))
         };
         (0..panel.rows()).for_each(|row| places[panel.span(row)].sort_unstable_by(compare));

@@ -5,9 +5,9 @@ use std::marker::PhantomData;
 
 use super::delimited::Delimited;
 use super::{Encoding, OutputFormat, WriteOptions};
-use crate::io::matrix_market::banner;
+use crate::io::matrix_market::{append_value, banner};
 use crate::io::numpy::{append_element, npy_header};
-use crate::io::text::{number, write_chunks};
+use crate::io::text::write_chunks;
 use crate::{Dense, Error, Result, Scalar};
 
 /// Writes a dense matrix some columns at a time, so that it need never be in memory whole.
@@ -105,10 +105,7 @@ impl<W: Write, T: Scalar> DenseWriter<W, T> {
         write_chunks(&mut self.sink, rows * cols, |places, text| {
             for place in places {
                 match &self.encoding {
-                    Encoding::MatrixMarket => {
-                        number::format(value(place), text);
-                        text.push(b'\n');
-                    }
+                    Encoding::MatrixMarket => append_value(value(place), text),
                     Encoding::Npy => append_element(value(place), text),
                     Encoding::Delimited(table) => {
                         table.line(place % rows, first_column + place / rows, value(place), text)

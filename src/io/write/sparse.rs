@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::delimited::Delimited;
 use super::{Encoding, OutputFormat, WriteOptions};
-use crate::io::matrix_market::banner;
+use crate::io::matrix_market::{append_value, banner};
 use crate::io::numpy::{append_element, npy_header};
-use crate::io::text::{number, write_chunks};
+use crate::io::text::write_chunks;
 use crate::{Csr, Error, Hypersparse, Result, Scalar};
 
 /// The most cells of an `.npy` that is made from a sparse matrix, whose few lines could fill a disk.
@@ -80,6 +80,9 @@ impl<W: Write, T: Scalar> Writer<W, T> {
             }
         };
         options.semiring.check(T::KIND)?;
+        if options.best_first {
+            T::KIND.check_order("putting the best first")?;
+        }
         sink.write_all(&header)?;
         let absent = options.semiring.identity();
         Ok(Self { sink, rows, cols, rows_left: rows, entries_left: nnz, encoding, absent })
@@ -179,8 +182,7 @@ fn format_entries<T: Scalar>(
             lines.push(b' ');
             lines.extend_from_slice(column_digits.format(panel.columns()[entry] + 1).as_bytes());
             lines.push(b' ');
-            number::format(panel.values()[entry], lines);
-            lines.push(b'\n');
+            append_value(panel.values()[entry], lines);
         }
     }
 }

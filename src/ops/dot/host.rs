@@ -16,8 +16,12 @@ pub(super) fn dots<T: ValueType>(
     semiring: &Semiring,
 ) -> Result<(Vec<Option<T>>, Report)> {
     let [x, y] = operands.map(|(matrix, is_transposed)| {
-        HostOperand { matrix: matrix.with_values(matrix.values.cast(kind)?), is_transposed }
-            .by_rows()
+        HostOperand {
+            matrix: matrix.with_values(matrix.values.cast(kind)?),
+            is_transposed,
+            is_conjugated: false,
+        }
+        .by_rows()
     });
     let (x, y, mut dots) = (x?, y?, try_filled(pairs.len(), None)?);
     let products = by_kind!(kind, U => {

@@ -16,22 +16,20 @@ use crate::primitives::walk::{ADD_BATCH, WALK};
 use crate::primitives::{INTEGERS, LANES, WORKGROUP};
 use crate::runtime::tuning::Tuning;
 use crate::runtime::{Job, Purpose};
-use crate::value::{Class, Erase};
-use crate::{Monoid, Result, ScalarKind};
+use crate::value::Class;
+use crate::{Monoid, Result, ScalarKind, Value};
 
 const PANEL: &[&str] = &["a_first_row", "rows", "cols", "is_symmetric"];
 const MIRRORED: Source = source!("gram/mirrored");
 
 /// The lanes that share a row of the left operand, in the product with a dense Yᵀ.
 const BREADTH: u32 = 32;
-/// The side of a tile that is mirrored.
-const SIDE: u32 = 32;
 
 static MIRROR: Kernel = Kernel {
     name: "gram_mirror",
     parameters: &[&K.parameters(), &["a_first_row", "rows"]],
     bindings: &[&[Binding::write(K.values, Item::Value)]],
-    constants: &[&[("SIDE", SIDE), ("TURNS", SIDE * SIDE / LANES)]],
+    constants: &[],
     sources: &[INTEGERS, source!("gram/mirror")],
 };
 
@@ -152,7 +150,8 @@ impl Auto {
             }
         };
         job.launch_long(&finish.specialise(variant), workgroups, &arguments, work as u64)?;
-        let tiles = if panel.is_symmetric { k.rows.div_ceil(SIDE).pow(2) } else { 0 };
+        let tiles =
+            if panel.is_symmetric { k.rows.div_ceil(mirrored_side(k.kind)).pow(2) } else { 0 };
         job.launch(&mirror(k.kind), tiles, &arguments)
     }
 }
@@ -161,17 +160,24 @@ fn densified(tuning: &Tuning) -> Variant {
     packing(Variant::new(&DENSIFIED, LANES), true).constant("ACROSS", tuning.densified_packs)
 }
 
+/// The side of a tile that is mirrored, which fits the workgroup memory of any device.
+fn mirrored_side(kind: ScalarKind) -> u32 {
+    if kind.bytes() > 8 { 16 } else { 32 }
+}
+
 pub(super) fn mirror(kind: ScalarKind) -> Variant {
-    Variant::new(&MIRROR, LANES).scalar(kind)
+    let side = mirrored_side(kind);
+    (Variant::new(&MIRROR, LANES).scalar(kind).constant("SIDE", side))
+        .constant("TURNS", side * side / LANES)
 }
 
 /// Only then can zeros stand for the absent entries of Y. It errs on the safe side: the sum of finite
 /// values may overflow.
 async fn is_finite(job: &mut Job, x: &DeviceCsr) -> Result<bool> {
     match x.kind.class() {
-        Class::Float => {
+        Class::Float | Class::Complex => {
             let sum = reduce(job, &x.clone().into(), Monoid::Plus).await?;
-            Ok(sum.is_none_or(|sum| f64::from_value(sum).is_finite()))
+            Ok(sum.is_none_or(Value::is_finite))
         }
         Class::Signed | Class::Unsigned | Class::Logical => Ok(true),
     }

@@ -91,7 +91,7 @@ impl Function {
         ];
         (values.into_iter())
             .fold(Arguments::default(), |all, (name, value)| {
-                all.value(name, Value::F64(value).cast(kind))
+                all.real(name, Value::F64(value).cast(kind))
             })
             .word("degree", self.degree)
             .word("gram_function", self.number)

@@ -16,6 +16,7 @@ use crate::matrix::device_matrix::{DeviceMatrix, Rows};
 use crate::ops::matmul::masked::{Dots, Side};
 use crate::ops::matmul::sieve::Sieve;
 use crate::ops::plan::DeviceRefill;
+use crate::primitives::formula::conjugated;
 use crate::primitives::origins::{gather, gathered, numbered, numbers};
 use crate::runtime::{Job, Purpose};
 use crate::{Error, Result, Semiring};
@@ -133,24 +134,30 @@ struct Traced {
     matrix: DeviceMatrix,
     places: DeviceMatrix,
     is_transposed: bool,
+    is_conjugated: bool,
 }
 
 impl Traced {
     fn new(job: &mut Job, operand: &DeviceOperand) -> Result<Self> {
-        let DeviceOperand { matrix, is_transposed } = operand.clone();
-        Ok(Self { places: numbered(job, &matrix)?, matrix, is_transposed })
+        let DeviceOperand { matrix, is_transposed, is_conjugated } = operand.clone();
+        Ok(Self { places: numbered(job, &matrix)?, matrix, is_transposed, is_conjugated })
     }
 
     fn operand(&self) -> DeviceOperand {
-        DeviceOperand { matrix: self.places.clone(), is_transposed: self.is_transposed }
+        DeviceOperand {
+            matrix: self.places.clone(),
+            is_transposed: self.is_transposed,
+            is_conjugated: false,
+        }
     }
 
     /// The operand in the form that the route gave its places.
     fn moved_as(&self, job: &mut Job, moved: &DeviceMatrix) -> Result<DeviceMatrix> {
-        if moved.values().values.is_same(&self.places.values().values) {
-            return Ok(moved.with_values(self.matrix.values()));
-        }
-        gathered(job, &self.matrix, moved, Purpose::Operand)
+        let matrix = match moved.values().values.is_same(&self.places.values().values) {
+            true => moved.with_values(self.matrix.values()),
+            false => gathered(job, &self.matrix, moved, Purpose::Operand)?,
+        };
+        if self.is_conjugated { conjugated(job, &matrix, Purpose::Operand) } else { Ok(matrix) }
     }
 
     fn sparse_as(&self, job: &mut Job, moved: DeviceCsr) -> Result<DeviceCsr> {

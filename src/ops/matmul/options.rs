@@ -34,6 +34,10 @@ impl Options {
         }
         if let Some(threshold) = self.pruning.threshold {
             threshold.check("threshold", kind)?;
+            kind.check_order("a threshold")?;
+        }
+        if self.pruning.top_k.is_some() {
+            kind.check_order("top-k")?;
         }
         self.semiring.check(kind)
     }

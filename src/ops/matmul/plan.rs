@@ -19,7 +19,8 @@ pub struct Plan<T> {
 
 impl<T: ValueType> Plan<T> {
     /// The step that writes to `c`, and so to its clones, the product of the values that `a` and `b`
-    /// hold when it runs. They are the matrices themselves: the plan remembers any transpose.
+    /// hold when it runs. They are the matrices themselves: the plan remembers any transpose
+    /// or conjugate transpose.
     ///
     /// Each of the three must have the format and the pattern that it was planned with, or the error
     /// is [`Error::WrongPattern`]. A pattern in a buffer of its own is compared on the device, here
@@ -79,12 +80,13 @@ fn plan_on_host(matmul: HostMatmul) -> Result<(HostRefill, HostMatrix)> {
     let c = matmul.prepare()?.whole()?;
     let ([a, b], options) = (&matmul.operands, matmul.options);
     let mask = Some(HostMask { matrix: c.clone(), by_value: false, is_complement: false });
-    let transposes = [a.is_transposed, b.is_transposed];
+    let forms = [a, b].map(|operand| (operand.is_transposed, operand.is_conjugated));
     let operands = [("left operand", &a.matrix), ("right operand", &b.matrix)];
     let refill = HostRefill::new(&operands, &c, move |given| {
         let operands = [0, 1].map(|side| HostOperand {
             matrix: given[side].clone(),
-            is_transposed: transposes[side],
+            is_transposed: forms[side].0,
+            is_conjugated: forms[side].1,
         });
         HostMatmul { operands, mask: mask.clone(), options: options.clone() }.prepare()?.whole()
     });

@@ -102,9 +102,11 @@ impl<'a, T: ValueType> Matmul<'a, T> {
                 matrix.shape(),
                 matrix.kind(),
                 match context.engine {
-                    Resident::Host(_) => {
-                        Resident::Host(HostOperand { matrix, is_transposed: false })
-                    }
+                    Resident::Host(_) => Resident::Host(HostOperand {
+                        matrix,
+                        is_transposed: false,
+                        is_conjugated: false,
+                    }),
                     Resident::Device(device, ()) => Resident::Device(device, Left::Host(matrix)),
                 },
             ),
@@ -165,7 +167,8 @@ impl<'a, T: ValueType> Matmul<'a, T> {
         self
     }
 
-    /// Keeps the values ≥ `threshold`, or ≤ under the monoid min, and so no NaN.
+    /// Keeps the values ≥ `threshold`, or ≤ under the monoid min, and so no NaN. Complex
+    /// values have no order, and are refused here and by [`top_k`](Matmul::top_k).
     pub fn threshold(mut self, threshold: T) -> Self {
         self.options.pruning.threshold = Some(threshold.to_value());
         self

@@ -37,8 +37,12 @@ pub(super) struct DeviceMatmul {
 }
 
 impl DeviceMatmul {
-    pub(super) async fn prepare(self) -> Result<(Problem, Report)> {
+    pub(super) async fn prepare(mut self) -> Result<(Problem, Report)> {
         let mut job = Job::with(&self.device, self.options.cap, self.options.is_timed);
+        if let Left::Device(left) = &mut self.left {
+            left.conjugate(&mut job)?;
+        }
+        self.right.conjugate(&mut job)?;
         let left = match &self.left {
             Left::Device(operand) => Left::Device(operand.by_rows(&mut job).await?),
             Left::Host(matrix) if self.options.method == Method::BucketedDot => {

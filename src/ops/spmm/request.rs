@@ -8,8 +8,7 @@ use crate::matrix::device_matrix::DeviceMatrix;
 use crate::primitives::convert;
 use crate::resident::Resident;
 use crate::runtime::{Job, Purpose};
-use crate::value::scalar::Element;
-use crate::value::{Erase, by_kind};
+use crate::value::{Element, Erase, by_kind};
 use crate::{
     DenseMatrix, Error, Matrix, Pending, Report, Result, Semiring, Step, Value, ValueType,
     reference,

@@ -15,7 +15,8 @@ use crate::primitives::{INTEGERS, LANES, TEAM, WORKGROUP};
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Error, Result, ScalarKind, Value};
 
-const FILL_VALUE: [&str; 2] = ["fill_low", "fill_high"];
+const FILL_VALUE: [&str; 4] =
+    ["fill_low", "fill_high", "fill_imaginary_low", "fill_imaginary_high"];
 const CELLS: Binding = Binding::write(Y.values, Item::Value);
 
 static FILL: Kernel = Kernel {

@@ -37,7 +37,7 @@ pub(crate) struct Tuning {
     /// The filling kernels for scalars of four bytes, in order of preference. The last window and the
     /// last hash also take what is too large for all.
     pub narrow_fills: Vec<Fill>,
-    /// The filling kernels for `f64`.
+    /// The filling kernels for scalars of eight bytes. Those of sixteen get them halved.
     pub wide_fills: Vec<Fill>,
     pub spmm: Spmm,
     pub dots: Dots,
@@ -162,7 +162,11 @@ impl Tuning {
         self.bands[usize::from(kind.bytes() > 4)]
     }
 
-    pub(crate) fn fills(&self, kind: ScalarKind) -> &[Fill] {
-        if kind.bytes() > 4 { &self.wide_fills } else { &self.narrow_fills }
+    pub(crate) fn fills(&self, kind: ScalarKind) -> Vec<Fill> {
+        match kind.bytes() {
+            ..=4 => self.narrow_fills.clone(),
+            5..=8 => self.wide_fills.clone(),
+            _ => self.wide_fills.iter().map(|fill| fill.halved()).collect(),
+        }
     }
 }

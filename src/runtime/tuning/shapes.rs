@@ -131,6 +131,22 @@ pub(crate) enum Fill {
     Window(Table),
 }
 
+impl Fill {
+    /// The kernel with about half the sums, for values of twice the size. It keeps the rules of its kind.
+    pub(crate) fn halved(self) -> Self {
+        match self {
+            Self::Expand { lanes, items } => expand(lanes, (items / 2).max(1)),
+            Self::Words { sums } => Self::Words { sums: sums.div_ceil(2) },
+            Self::Hash(Table { lanes, items, slots }) => {
+                hash(lanes, items, (slots / 2).max(2 * lanes))
+            }
+            Self::Window(Table { lanes, items, slots }) => {
+                window(lanes, items, (slots / 2).next_multiple_of(16))
+            }
+        }
+    }
+}
+
 pub(crate) const fn expand(lanes: u32, items: u32) -> Fill {
     Fill::Expand { lanes, items }
 }

@@ -4,6 +4,7 @@ use wgpu::BufferUsages;
 
 use super::{App, SHARED};
 use crate::backend::wgpu::NEEDED_USAGE;
+use crate::num_complex::Complex32;
 use crate::tests::catalogue::random;
 use crate::tests::check::quarters;
 use crate::{Csr, Dense, DenseMatrix, Error, Operator, Scalar, Triplets, reference};
@@ -23,13 +24,18 @@ fn wrap<T: Scalar + bytemuck::Pod>(
     gap: T,
 ) -> (DenseMatrix<T>, wgpu::Buffer) {
     let buffer = SHARED.buffer(&laid_out(dense, layout, gap));
-    let (offset, stride) = (4 * layout.0 as u64, 4 * layout.1 as u64);
+    let (offset, stride) = (T::KIND.bytes() * layout.0 as u64, T::KIND.bytes() * layout.1 as u64);
     (SHARED.gpu.wrap_buffer(dense.rows(), dense.cols(), &buffer, offset, stride).unwrap(), buffer)
 }
 
 /// A vector that starts past a binding's alignment, and has gaps.
 fn scattered<T: Scalar + bytemuck::Pod>(values: &[T]) -> DenseMatrix<T> {
-    wrap(&Dense::new(values.len(), 1, values.to_vec()).unwrap(), (67, 3), T::GREATEST).0
+    wrap(
+        &Dense::new(values.len(), 1, values.to_vec()).unwrap(),
+        (67, 3),
+        T::from_value(T::KIND.bounds()[1]),
+    )
+    .0
 }
 
 fn counting(rows: usize, cols: usize) -> Dense<f32> {
@@ -59,6 +65,18 @@ fn products_read_and_write_only_their_cells_of_an_interleaved_buffer() {
             assert_eq!(SHARED.read::<f32>(buffer.slice(..)), laid_out(&expected, layout, -7.0));
             assert_eq!(a.matmul_dense(&x).wait().unwrap().download().wait().unwrap(), expected);
         }
+    }
+}
+
+#[test]
+fn a_buffer_holds_complex_values_as_pairs_of_floats() {
+    let (a, x) = (Csr::<Complex32>::from_picture("1+2i"), [1.0, 2.0, 3.0, 4.0]);
+    let x = Dense::new(1, 4, x.map(|re| Complex32::new(re, 1.0)).into()).unwrap();
+    let expected = Csr::<Complex32>::from_picture("-1+3i 5i 1+7i 2+9i");
+    for layout in [(68, 8), (3, 5)] {
+        let x = wrap(&x, layout, Complex32::I).0;
+        let y = SHARED.gpu.upload(&a).unwrap().matmul_dense(&x).wait().unwrap();
+        assert_eq!(y.download().wait().unwrap().values(), expected.values());
     }
 }
 

@@ -9,6 +9,8 @@ use super::contexts::{LOWERED, LOWERED_CUDA, STOCK, STOCK_CUDA, STOCK_PORTABLE};
 use super::products::{assert_core_cases, stock_limits_match_the_reference};
 use super::shared_data::assert_real_matrices;
 use super::triangles::{self, assert_real_triangles};
+use crate::num_complex::{Complex32, Complex64};
+use crate::tests::shared_data::assert_complex_square;
 use crate::{Context, Method, Semiring, io};
 
 /// The stock contexts, once it is certain that they are on one card.
@@ -127,4 +129,19 @@ fn totals_and_grids_past_32_and_16_bits_are_right() {
 #[ignore = "needs an NVIDIA GPU"]
 fn cuda_refuses_wgpu_buffers_and_encoders() {
     super::embedding::assert_refuses_wgpu(&STOCK_CUDA);
+}
+
+#[test]
+#[ignore = "needs an NVIDIA GPU"]
+fn the_stock_kernels_match_the_reference_in_c128() {
+    both().into_iter().for_each(stock_limits_match_the_reference::<Complex64>);
+}
+
+#[test]
+#[ignore = "needs an NVIDIA GPU and WGSPARSE_DATA"]
+fn a_hermitian_matrix_squares_as_a_plain_product_does() {
+    for gpu in both() {
+        assert_complex_square::<Complex64>(gpu);
+        assert_complex_square::<Complex32>(gpu);
+    }
 }

@@ -1,95 +1,91 @@
 //! What an expression means, computed on the host.
 //!
-//! Values travel as `f64`, which holds every scalar exactly. It is also wide enough that an
-//! operation on two `f32`, rounded back, is the `f32` operation.
+//! A step is done in the widest scalar of its class, and then wrapped or rounded to its own. `f64` is
+//! wide enough that an operation on two `f32`, rounded back, is the `f32` operation.
+
+use std::cmp::Ordering;
+
+use num_complex::Complex;
 
 use super::{Action, Arithmetic, Binary, Expression, Test, Unary};
-use crate::value::scalar::{greater, lesser};
-use crate::{Scalar, ScalarKind};
+use crate::Scalar;
+use crate::value::Exact;
+use crate::value::scalar::{convert, greater, lesser, truth};
 
 impl Expression {
     /// The value, on a scalar that has passed [`Expression::check`].
     pub(crate) fn apply<T: Scalar>(&self, a: T, b: T) -> T {
-        T::from_f64(self.evaluate(T::KIND, a.to_f64(), b.to_f64()))
+        self.value_of(self.steps.len() - 1, a, b)
     }
 
-    /// [`Expression::apply`] for a scalar that is chosen at run time.
-    pub(crate) fn evaluate(&self, kind: ScalarKind, a: f64, b: f64) -> f64 {
-        self.value_of(self.steps.len() - 1, kind, a, b)
-    }
-
-    fn value_of(&self, step: usize, kind: ScalarKind, a: f64, b: f64) -> f64 {
-        let value = |step| self.value_of(step, kind, a, b);
+    fn value_of<T: Scalar>(&self, step: usize, a: T, b: T) -> T {
+        let value = |step| self.value_of(step, a, b);
         match self.steps[step].action {
             Action::A => a,
             Action::B => b,
-            Action::Number(number) => number.value(kind),
-            Action::Unary(Unary::Negate, x) => narrow(kind, -value(x)),
-            Action::Unary(Unary::Abs, x) => narrow(kind, value(x).abs()),
-            Action::Unary(Unary::Sqrt, x) => narrow(kind, value(x).sqrt()),
-            Action::Binary(operator, x, y) => binary(operator, kind, value(x), value(y)),
+            Action::Number(number) => number.value(),
+            Action::Unary(function, x) => unary(function, value(x)),
+            Action::Binary(operator, x, y) => binary(operator, value(x), value(y)),
             Action::Select { condition, then, otherwise } => {
-                value(if value(condition) == 0.0 { otherwise } else { then })
+                value(if value(condition) == T::ZERO { otherwise } else { then })
             }
         }
     }
 }
 
-fn binary(operator: Binary, kind: ScalarKind, x: f64, y: f64) -> f64 {
+fn unary<T: Scalar>(function: Unary, x: T) -> T {
+    match (function, x.to_exact()) {
+        (Unary::Conjugate, _) => x.conjugate(),
+        (Unary::Negate, Exact::Whole(x)) => convert(x.wrapping_neg()),
+        (Unary::Negate, Exact::Real(x)) => convert(-x),
+        (Unary::Negate, Exact::Complex(x)) => convert(-x),
+        (Unary::Abs, Exact::Whole(x)) => convert(x.wrapping_abs()),
+        (Unary::Abs, Exact::Real(x)) => convert(x.abs()),
+        (Unary::Abs, Exact::Complex(x)) => convert(x.norm()),
+        // Only real floats pass the check.
+        (Unary::Sqrt, _) => convert(convert::<T, f64>(x).sqrt()),
+    }
+}
+
+fn binary<T: Scalar>(operator: Binary, x: T, y: T) -> T {
     match operator {
-        Binary::Arithmetic(operator) if kind.is_float() => narrow(kind, real(operator, x, y)),
-        Binary::Arithmetic(operator) => wrap(kind, whole(operator, x as i64, y as i64)),
-        Binary::Test(test) => holds(test, x, y).into(),
+        Binary::Arithmetic(Arithmetic::Plus) => x.plus(y),
+        Binary::Arithmetic(Arithmetic::Times) => x.times(y),
+        Binary::Arithmetic(Arithmetic::Minus) => match x.to_exact() {
+            Exact::Whole(x) => convert(x.wrapping_sub(convert(y))),
+            Exact::Real(x) => convert(x - convert::<T, f64>(y)),
+            Exact::Complex(x) => convert(x - convert::<T, Complex<f64>>(y)),
+        },
+        Binary::Arithmetic(Arithmetic::Divide) => match x.to_exact() {
+            Exact::Whole(_) if y == T::ZERO => T::ZERO,
+            Exact::Whole(x) => convert(x.wrapping_div(convert(y))),
+            Exact::Real(x) => convert(x / convert::<T, f64>(y)),
+            Exact::Complex(x) => convert(complex_quotient(x, convert(y))),
+        },
+        Binary::Test(test) => truth(holds(test, x, y)),
         Binary::Min => lesser(x, y),
         Binary::Max => greater(x, y),
     }
 }
 
-fn real(operator: Arithmetic, x: f64, y: f64) -> f64 {
-    match operator {
-        Arithmetic::Plus => x + y,
-        Arithmetic::Minus => x - y,
-        Arithmetic::Times => x * y,
-        Arithmetic::Divide => x / y,
-    }
+/// Smith's division, which squares no part and so does not overflow halfway through the range.
+fn complex_quotient(x: Complex<f64>, y: Complex<f64>) -> Complex<f64> {
+    // Turning both by a right angle makes the divisor's real part its greater one.
+    let is_steep = y.im.abs() > y.re.abs();
+    let [x, y] = [x, y].map(|z| if is_steep { Complex::new(z.im, -z.re) } else { z });
+    let slope = y.im / y.re;
+    Complex::new(x.re + x.im * slope, x.im - x.re * slope) / (y.re + y.im * slope)
 }
 
-fn whole(operator: Arithmetic, x: i64, y: i64) -> i64 {
-    match operator {
-        Arithmetic::Plus => x + y,
-        Arithmetic::Minus => x - y,
-        Arithmetic::Times => x.wrapping_mul(y),
-        Arithmetic::Divide => x.checked_div(y).unwrap_or(0),
-    }
-}
-
-fn holds(test: Test, x: f64, y: f64) -> bool {
+fn holds<T: Scalar>(test: Test, x: T, y: T) -> bool {
     match test {
-        Test::Less => x < y,
-        Test::AtMost => x <= y,
-        Test::Greater => x > y,
-        Test::AtLeast => x >= y,
+        Test::Less => x.order(y).is_some_and(Ordering::is_lt),
+        Test::AtMost => x.order(y).is_some_and(Ordering::is_le),
+        Test::Greater => x.order(y).is_some_and(Ordering::is_gt),
+        Test::AtLeast => x.order(y).is_some_and(Ordering::is_ge),
         Test::Equal => x == y,
         Test::Unequal => x != y,
-        Test::And => x != 0.0 && y != 0.0,
-        Test::Or => x != 0.0 || y != 0.0,
-    }
-}
-
-/// A result as the scalar holds it.
-fn narrow(kind: ScalarKind, value: f64) -> f64 {
-    match kind {
-        ScalarKind::F32 => (value as f32).into(),
-        ScalarKind::F64 => value,
-        _ => wrap(kind, value as i64),
-    }
-}
-
-/// A result as an integer or `bool` holds it.
-fn wrap(kind: ScalarKind, value: i64) -> f64 {
-    match kind {
-        ScalarKind::I32 => (value as i32).into(),
-        ScalarKind::U32 => (value as u32).into(),
-        _ => (value != 0).into(),
+        Test::And => x != T::ZERO && y != T::ZERO,
+        Test::Or => x != T::ZERO || y != T::ZERO,
     }
 }

@@ -28,13 +28,15 @@ use crate::{Error, Monoid, Result, ScalarKind};
 /// | `<` `<=` `>` `>=` `==` `!=` | 1 or 0 |
 /// | `+` `-`, then `*` `/`, then `-x` | |
 /// | `a`, `b`, `2`, `-0.5`, `1e-3`, `(x)` | |
-/// | `min(x, y)`, `max(x, y)`, `abs(x)`, `sqrt(x)` | a NaN loses a `min` or `max`; `sqrt` needs floats |
+/// | `min(x, y)`, `max(x, y)`, `abs(x)`, `sqrt(x)` | a NaN loses a `min` or `max`; `sqrt` needs real floats |
+/// | `conj(x)` | the complex conjugate; any other value is its own |
 /// | `select(x < y, then, otherwise)` | the condition comes first |
 ///
 /// Every part has the scalar type of the operation that uses the expression, and that operation
 /// refuses a number that the type cannot hold. Integers wrap, and their division rounds towards 0
 /// and gives 0 for a divisor of 0. On `bool`, each step is done on 0 and 1, and any result but 0 is
-/// true.
+/// true. Complex values have no order, so they refuse `min`, `max`, `<`, `<=`, `>` and `>=`. Their
+/// `abs` is the modulus.
 ///
 /// An expression prints as it was written, and equals another of the same text.
 ///
@@ -73,6 +75,7 @@ enum Action {
 enum Unary {
     Negate,
     Abs,
+    Conjugate,
     Sqrt,
 }
 
@@ -113,6 +116,11 @@ impl Expression {
         Ok(Self { steps: parse::expression(text)?.into(), text: text.into() })
     }
 
+    /// `conj(a)`.
+    pub(crate) fn conjugate() -> Self {
+        Self::parse("conj(a)").expect("it is in the grammar")
+    }
+
     /// Refuses what has no meaning on this scalar.
     pub(crate) fn check(&self, kind: ScalarKind) -> Result<()> {
         self.refuse(|action| match action {
@@ -120,6 +128,12 @@ impl Expression {
             Action::Unary(Unary::Sqrt, _) if !kind.is_float() => {
                 Some(format!("sqrt needs f32 or f64, not {kind}"))
             }
+            Action::Binary(Binary::Min, ..) => kind.lack_of_order("min"),
+            Action::Binary(Binary::Max, ..) => kind.lack_of_order("max"),
+            Action::Binary(
+                Binary::Test(Test::Less | Test::AtMost | Test::Greater | Test::AtLeast),
+                ..,
+            ) => kind.lack_of_order("this comparison"),
             _ => None,
         })
     }

@@ -3,18 +3,22 @@
 use std::fmt::{self, Display};
 
 use super::parse;
-use crate::{Error, Result, ScalarKind};
+use crate::value::scalar::convert;
+use crate::value::{Class, Erase, by_kind, decimal};
+use crate::{Error, Result, Scalar, ScalarKind, Value};
 
 /// A number, rounded from its text to each float. It is kept as bits, to be compared and hashed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Number {
     double: u64,
     single: u32,
+    /// Its exact value, if that is whole.
+    whole: Option<i128>,
 }
 
 impl Number {
     pub(super) const INFINITY: Self =
-        Self { double: f64::INFINITY.to_bits(), single: f32::INFINITY.to_bits() };
+        Self { double: f64::INFINITY.to_bits(), single: f32::INFINITY.to_bits(), whole: None };
 
     /// Reads decimal digits with no sign, or says what is wrong with them.
     pub(super) fn read(digits: &str) -> Result<Self, &'static str> {
@@ -26,30 +30,47 @@ impl Number {
         if underflows || double.is_infinite() {
             return Err("no type can hold this number");
         }
-        Ok(Self { double: double.to_bits(), single: single.to_bits() })
+        let whole = decimal::whole(digits.as_bytes());
+        Ok(Self { double: double.to_bits(), single: single.to_bits(), whole })
     }
 
     pub(super) fn negated(self) -> Self {
-        Self { double: self.double ^ (1 << 63), single: self.single ^ (1 << 31) }
+        let whole = self.whole.map(|whole| -whole);
+        Self { double: self.double ^ (1 << 63), single: self.single ^ (1 << 31), whole }
     }
 
-    /// The nearest value of a scalar, where [`Number::fault`] has no objection.
-    pub(crate) fn value(self, kind: ScalarKind) -> f64 {
-        let [least, greatest] = kind.bounds();
-        match kind {
-            ScalarKind::F32 => f32::from_bits(self.single).into(),
-            _ => f64::from_bits(self.double).clamp(least, greatest),
+    /// The nearest `T`, where [`Number::fault`] has no objection.
+    pub(crate) fn value<T: Scalar>(self) -> T {
+        let double = f64::from_bits(self.double);
+        match T::KIND.class() {
+            Class::Float | Class::Complex if T::KIND.part() == ScalarKind::F32 => {
+                convert(f32::from_bits(self.single))
+            }
+            Class::Float | Class::Complex => convert(double),
+            Class::Signed | Class::Unsigned | Class::Logical => match self.whole {
+                Some(whole) => convert(whole as i64),
+                None => T::from_value(T::KIND.bounds()[usize::from(double > 0.0)]),
+            },
         }
+    }
+
+    /// [`Number::value`] for a scalar that is chosen at run time.
+    pub(crate) fn value_in(self, kind: ScalarKind) -> Value {
+        by_kind!(kind, T => self.value::<T>().into())
     }
 
     /// Why a scalar cannot hold it. Floats may round, but not to 0 or infinity.
     pub(super) fn fault(self, kind: ScalarKind) -> Option<String> {
-        let (exact, held) = (f64::from_bits(self.double), self.value(kind));
-        let fits = match kind.is_float() {
-            true => held.is_finite() && (held == 0.0) == (exact == 0.0),
-            false => held == exact && exact.fract() == 0.0,
+        let (double, held) = (f64::from_bits(self.double), self.value_in(kind));
+        let fits = match kind.class() {
+            Class::Float | Class::Complex => {
+                held.is_finite() && (held == Value::zero(kind)) == (double == 0.0)
+            }
+            Class::Signed | Class::Unsigned | Class::Logical => {
+                self.whole == Some(i64::from_value(held).into())
+            }
         };
-        (!fits && exact.is_finite()).then(|| format!("the type {kind} cannot hold this number"))
+        (!fits && double.is_finite()).then(|| format!("the type {kind} cannot hold this number"))
     }
 }
 

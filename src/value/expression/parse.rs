@@ -188,13 +188,14 @@ impl<'a> Parser<'a> {
         let binary = |function, [x, y]: [usize; 2]| Action::Binary(function, x, y);
         match self.token() {
             "abs" => Ok(unary(Unary::Abs, self.arguments()?)),
+            "conj" => Ok(unary(Unary::Conjugate, self.arguments()?)),
             "sqrt" => Ok(unary(Unary::Sqrt, self.arguments()?)),
             "min" => Ok(binary(Binary::Min, self.arguments()?)),
             "max" => Ok(binary(Binary::Max, self.arguments()?)),
             "select" => self.select(),
             "inf" => Err(self.error("WGSL has no infinity, so only an identity can be inf")),
             name if name.starts_with(char::is_alphabetic) => Err(self.error(format!(
-                "unknown name {name:?}: choose from a, b, min, max, abs, sqrt, select"
+                "unknown name {name:?}: choose from a, b, min, max, abs, sqrt, conj, select"
             ))),
             _ => Err(self.expected("a value")),
         }

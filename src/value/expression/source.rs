@@ -1,5 +1,5 @@
-//! An expression as a function in WGSL, on the functions of `shaders/lib/value.wgsl`. None of the
-//! user's text is copied.
+//! An expression as a function in WGSL, on the functions of `shaders/lib/value.wgsl` or
+//! `complex.wgsl`. None of the user's text is copied.
 //!
 //! Each step is a local of its own. That keeps the source linear though guards repeat their
 //! operands, and WGSL, which refuses a constant that overflows or divides by zero, never takes a
@@ -7,7 +7,8 @@
 
 use super::{Action, Arithmetic, Binary, Expression, Test, Unary};
 use crate::ScalarKind;
-use crate::value::wgsl::{self, binary_function, choose, literal};
+use crate::value::Class;
+use crate::value::wgsl::{self, binary_function, choose, literal, truth};
 
 const ZERO: &str = "Value(0)";
 
@@ -30,7 +31,7 @@ fn action(action: Action, kind: ScalarKind) -> String {
     match action {
         Action::A => "a".into(),
         Action::B => "b".into(),
-        Action::Number(number) => literal(kind, number.value(kind)),
+        Action::Number(number) => literal(number.value_in(kind)),
         Action::Unary(function, x) => unary(function, kind, &local(x)),
         Action::Binary(operator, x, y) => binary(operator, kind, &local(x), &local(y)),
         Action::Select { condition, then, otherwise } => {
@@ -40,22 +41,25 @@ fn action(action: Action, kind: ScalarKind) -> String {
 }
 
 fn unary(function: Unary, kind: ScalarKind, x: &str) -> String {
-    match (function, kind) {
+    use Class::*;
+    match (function, kind.class()) {
         (Unary::Sqrt, _) => format!("root_of({x})"),
-        (Unary::Negate, ScalarKind::F32 | ScalarKind::F64) => format!("negated({x})"),
-        (Unary::Negate, _) => arithmetic(Arithmetic::Minus, kind, ZERO, x),
-        (Unary::Abs, ScalarKind::F32 | ScalarKind::F64) => format!("absolute({x})"),
-        (Unary::Abs, ScalarKind::I32) => {
-            choose(&format!("{x} < 0"), &unary(Unary::Negate, kind, x), x)
+        (Unary::Negate, Float | Complex) => format!("negated({x})"),
+        (Unary::Negate, Signed | Unsigned | Logical) => {
+            arithmetic(Arithmetic::Minus, kind, ZERO, x)
         }
-        (Unary::Abs, ScalarKind::U32 | ScalarKind::Bool) => x.into(),
+        (Unary::Abs, Float | Complex) => format!("absolute({x})"),
+        (Unary::Abs, Signed) => choose(&format!("{x} < 0"), &unary(Unary::Negate, kind, x), x),
+        (Unary::Abs, Unsigned | Logical) => x.into(),
+        (Unary::Conjugate, Complex) => format!("conjugate({x})"),
+        (Unary::Conjugate, Float | Signed | Unsigned | Logical) => x.into(),
     }
 }
 
 fn binary(operator: Binary, kind: ScalarKind, x: &str, y: &str) -> String {
     match operator {
         Binary::Arithmetic(operator) => arithmetic(operator, kind, x, y),
-        Binary::Test(test) => format!("Value(u32({}))", condition(test, x, y)),
+        Binary::Test(test) => truth(&condition(test, x, y)),
         Binary::Min => format!("lesser_of({x}, {y})"),
         Binary::Max => format!("greater_of({x}, {y})"),
     }
@@ -68,20 +72,21 @@ fn arithmetic(operator: Arithmetic, kind: ScalarKind, x: &str, y: &str) -> Strin
         Arithmetic::Times => ('*', '&'),
         Arithmetic::Divide => ('/', '&'),
     };
-    match (operator, kind) {
-        (_, ScalarKind::Bool) => format!("({x} {on_bool} {y})"),
-        (Arithmetic::Times, _) if kind.is_float() => format!("product_of({x}, {y})"),
-        (Arithmetic::Divide, _) if kind.is_float() => format!("quotient_of({x}, {y})"),
-        (Arithmetic::Divide, ScalarKind::I32 | ScalarKind::U32) => quotient(kind, x, y),
-        _ => format!("({x} {on_numbers} {y})"),
+    match (operator, kind.class()) {
+        (_, Class::Logical) => format!("({x} {on_bool} {y})"),
+        (Arithmetic::Times, Class::Float | Class::Complex) => format!("product_of({x}, {y})"),
+        (Arithmetic::Divide, Class::Float | Class::Complex) => format!("quotient_of({x}, {y})"),
+        (Arithmetic::Divide, Class::Signed | Class::Unsigned) => quotient(kind, x, y),
+        (Arithmetic::Times, Class::Signed | Class::Unsigned)
+        | (Arithmetic::Plus | Arithmetic::Minus, _) => format!("({x} {on_numbers} {y})"),
     }
 }
 
-/// Shaders run unchecked, so the hardware must not divide by 0, nor the least `i32` by -1.
+/// Shaders run unchecked, so the hardware must not divide by 0, nor the least signed value by -1.
 fn quotient(kind: ScalarKind, x: &str, y: &str) -> String {
     let mut divisor = if_zero(y, "Value(1)", y);
     let mut dividend = if_zero(y, ZERO, x);
-    if kind == ScalarKind::I32 {
+    if kind.class() == Class::Signed {
         let negates = format!("{y} == -1");
         divisor = choose(&negates, "Value(1)", &divisor);
         dividend = choose(&negates, &unary(Unary::Negate, kind, x), &dividend);
@@ -100,8 +105,8 @@ fn condition(test: Test, x: &str, y: &str) -> String {
         Test::AtMost => compare("<="),
         Test::Greater => compare(">"),
         Test::AtLeast => compare(">="),
-        Test::Equal => compare("=="),
-        Test::Unequal => format!("!({})", compare("==")),
+        Test::Equal => format!("are_equal({x}, {y})"),
+        Test::Unequal => format!("!are_equal({x}, {y})"),
         Test::And => format!("!(is_zero({x}) || is_zero({y}))"),
         Test::Or => format!("!(is_zero({x}) && is_zero({y}))"),
     }

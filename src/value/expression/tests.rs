@@ -54,6 +54,20 @@ fn integers_wrap_and_every_division_has_a_value() {
 }
 
 #[test]
+fn a_complex_quotient_and_modulus_do_not_overflow_on_the_way() {
+    let z = |re: f64, im: f64| num_complex::Complex::new(re * 1e300, im * 1e300);
+    for (divisor, re, im) in [(z(2.0, 1.0), 2.0, 1.0), (z(1.0, 2.0), 2.2, -0.4)] {
+        let quotient = value("a / b", z(3.0, 4.0), divisor);
+        approx::assert_relative_eq!(
+            &[quotient.re, quotient.im][..],
+            &[re, im][..],
+            max_relative = 1e-15
+        );
+    }
+    approx::assert_relative_eq!(value("abs(a)", z(3.0, -4.0), z(0.0, 0.0)).re, 5e300);
+}
+
+#[test]
 fn every_step_on_bool_gives_a_bool() {
     let table =
         |text| [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(a, b)| value(text, a > 0, b > 0) as u8);
@@ -85,6 +99,7 @@ fn an_operator_means_the_same_as_its_expression() {
     check(&[0, -3, i32::MIN, i32::MAX]);
     check(&[0, 2, u32::MAX]);
     check(&[false, true]);
+    check(&[0, -3, i64::MIN, i64::MAX - 1, i64::MAX]);
 }
 
 #[test]
@@ -117,10 +132,12 @@ fn bad_text_is_refused_at_its_place() {
 
 #[test]
 fn what_a_scalar_lacks_is_refused_at_its_place() {
-    use ScalarKind::{Bool, F32, I32, U32};
+    use ScalarKind::{Bool, C64, F32, I32, I64, U32};
     for (kind, numbers) in [
         (F32, &["1e39", "-1e39", "1e-46"][..]),
         (I32, &["0.5", "2147483648", "-2147483649"]),
+        (I64, &["9007199254740992.5", "9223372036854775808", "-9223372036854775809"]),
+        (C64, &["1e39", "1e-46"]),
         (U32, &["-1", "4294967296"]),
         (Bool, &["2", "-1", "0.5"]),
     ] {

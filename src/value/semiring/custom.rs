@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Display};
 
+use crate::value::by_kind;
 use crate::value::expression::Literal;
-use crate::{Expression, Monoid, Operator, Result, Scalar, ScalarKind};
+use crate::{Expression, Monoid, Operator, Result, Scalar, ScalarKind, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Custom {
@@ -18,13 +19,13 @@ impl Custom {
     pub fn parse(add: &str, identity: &str, multiply: &str) -> Result<Self> {
         let (add, identity) = (Expression::parse(add)?, Literal::parse(identity)?);
         let monoid = (add.monoid()).filter(|monoid| {
-            monoid.identity(ScalarKind::F64) == identity.number.value(ScalarKind::F64)
+            monoid.identity(ScalarKind::F64) == identity.number.value_in(ScalarKind::F64)
         });
         Ok(Self { add, identity, multiply: multiply.parse()?, monoid })
     }
 
-    pub fn identity(&self, kind: ScalarKind) -> f64 {
-        self.identity.number.value(kind)
+    pub fn identity(&self, kind: ScalarKind) -> Value {
+        self.identity.number.value_in(kind)
     }
 
     /// The monoid's laws need hold only for the values that a user has, which are unknown here. The
@@ -34,7 +35,10 @@ impl Custom {
         self.identity.check(kind)?;
         self.multiply.check(kind)?;
         let identity = self.identity(kind);
-        let twice = self.add.evaluate(kind, identity, identity);
+        let twice = by_kind!(kind, T => {
+            let identity: T = self.identity.number.value();
+            Value::from(self.add.apply(identity, identity))
+        });
         if identity.is_finite() && twice != identity {
             return Err(self.identity.error(format!(
                 "this is no identity of the add: in {kind}, adding it to itself gives {twice}"
@@ -46,8 +50,8 @@ impl Custom {
     /// A sum, which may be empty, with one more product. As in a kernel, an infinite identity never
     /// reaches the add.
     pub fn extend<T: Scalar>(&self, sum: Option<T>, product: T) -> T {
-        let identity = T::from_f64(self.identity(T::KIND));
-        let is_skipped = |value: T| value == identity && identity.to_f64().is_infinite();
+        let identity: T = self.identity.number.value();
+        let is_skipped = |value: T| value == identity && !identity.to_exact().is_finite();
         match sum.unwrap_or(identity) {
             sum if is_skipped(sum) => product,
             sum if is_skipped(product) => sum,

@@ -12,7 +12,7 @@ use custom::Custom;
 pub use named::{Monoid, Operator};
 
 use crate::names::by_name;
-use crate::{Error, Result, Scalar, ScalarKind};
+use crate::{Error, Result, Scalar, ScalarKind, Value};
 
 /// An add monoid with a multiply. It parses from, and prints as, a name such as `min-plus`, or the
 /// three parts of a [custom](Semiring::custom) one, as in `max(a, b); 0; a * b`.
@@ -36,7 +36,7 @@ impl Semiring {
     /// Reachability.
     pub const OR_AND: Self = Self(Form::Named(Monoid::Or, Operator::And));
 
-    /// Any monoid goes with any multiply, on every scalar.
+    /// Any monoid goes with any multiply. Complex scalars refuse min and max, as either.
     pub const fn new(add: Monoid, multiply: Operator) -> Self {
         Self(Form::Named(add, multiply))
     }
@@ -62,9 +62,11 @@ impl Semiring {
         Ok(Self(Form::Custom(Custom::parse(add, identity, multiply)?.into())))
     }
 
-    /// Refuses a custom semiring that has no meaning on this scalar.
+    /// Refuses a semiring that has no meaning on this scalar.
     pub(crate) fn check(&self, kind: ScalarKind) -> Result<()> {
         match &self.0 {
+            Form::Named(Monoid::Min, _) | Form::Named(_, Operator::Min) => kind.check_order("min"),
+            Form::Named(Monoid::Max, _) | Form::Named(_, Operator::Max) => kind.check_order("max"),
             Form::Named(..) => Ok(()),
             Form::Custom(custom) => custom.check(kind),
         }
@@ -106,10 +108,10 @@ impl Semiring {
 
     /// The empty sum of a dense result.
     pub(crate) fn identity<T: Scalar>(&self) -> T {
-        T::from_f64(self.identity_in(T::KIND))
+        T::from_value(self.identity_in(T::KIND))
     }
 
-    fn identity_in(&self, kind: ScalarKind) -> f64 {
+    fn identity_in(&self, kind: ScalarKind) -> Value {
         match &self.0 {
             Form::Named(add, _) => add.identity(kind),
             Form::Custom(custom) => custom.identity(kind),
@@ -122,7 +124,7 @@ impl Semiring {
         match &self.0 {
             &Form::Named(add, multiply) if saturates(add, multiply) => a.saturating_plus(b),
             // Only the truth of a product counts, which underflow must not change.
-            Form::Named(add, Operator::Times) if T::KIND.is_float() && add.is_logical() => {
+            Form::Named(add, Operator::Times) if T::KIND.part().is_float() && add.is_logical() => {
                 Operator::Or.apply(Operator::And.apply(a, b), a.times(b))
             }
             Form::Named(_, multiply) => multiply.apply(a, b),

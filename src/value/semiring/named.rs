@@ -3,8 +3,8 @@
 use std::fmt::{self, Display};
 
 use crate::value::expression::Parse;
-use crate::value::scalar::{greater, lesser};
-use crate::{Expression, IntoExpression, Result, Scalar, ScalarKind};
+use crate::value::scalar::{greater, lesser, truth};
+use crate::{Expression, IntoExpression, Result, Scalar, ScalarKind, Value};
 
 /// How the products that fall on one entry are combined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,9 +12,9 @@ use crate::{Expression, IntoExpression, Result, Scalar, ScalarKind};
 pub enum Monoid {
     /// The sum. Integers wrap; for `bool` it is *or*.
     Plus,
-    /// The least. A NaN loses to any number.
+    /// The least. A NaN loses to any number, and complex values are refused.
     Min,
-    /// The greatest. A NaN loses to any number.
+    /// The greatest. A NaN loses to any number, and complex values are refused.
     Max,
     /// 1 if any is not zero, else 0.
     Or,
@@ -30,9 +30,9 @@ pub enum Operator {
     Times,
     /// `a + b`. Integers saturate under [`Monoid::Min`] and [`Monoid::Max`], and wrap otherwise.
     Plus,
-    /// The lesser.
+    /// The lesser. Complex values are refused.
     Min,
-    /// The greater.
+    /// The greater. Complex values are refused.
     Max,
     /// `a`.
     First,
@@ -64,11 +64,11 @@ impl Monoid {
         matches!(self, Self::Or | Self::And)
     }
 
-    pub(super) fn identity(self, kind: ScalarKind) -> f64 {
+    pub(super) fn identity(self, kind: ScalarKind) -> Value {
         let [least, greatest] = kind.bounds();
         match self {
-            Self::Plus | Self::Or => 0.0,
-            Self::And => 1.0,
+            Self::Plus | Self::Or => Value::zero(kind),
+            Self::And => Value::U32(1).cast(kind),
             Self::Min => greatest,
             Self::Max => least,
         }
@@ -91,7 +91,6 @@ impl Operator {
     /// The value of its [`Expression`], with no interpreter in between.
     #[inline]
     pub(crate) fn apply<T: Scalar>(self, a: T, b: T) -> T {
-        let truth = |holds| if holds { T::ONE } else { T::ZERO };
         match self {
             Self::Times => a.times(b),
             Self::Plus => a.plus(b),

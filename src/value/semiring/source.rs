@@ -1,8 +1,9 @@
 //! A semiring as WGSL.
 
 use super::{Form, Monoid, Operator, Semiring, saturates};
-use crate::value::wgsl::{binary_function, choose, from_bits, literal, local};
-use crate::{Expression, ScalarKind};
+use crate::value::wgsl::{self, binary_function, choose, from_bits, literal, local};
+use crate::value::{Class, Element, by_kind};
+use crate::{Expression, ScalarKind, Value};
 
 impl Semiring {
     /// The functions that a kernel computes with, on the type `Value`:
@@ -21,14 +22,17 @@ impl Semiring {
                 self.choosing(monoid, kind)
             }
             // Adding 0 would turn -0 into 0, unless the compiler happened to drop the sum.
-            Some(Monoid::Plus) => (literal(kind, -0.0), self.arithmetic(kind)),
-            _ => (literal(kind, identity), self.arithmetic(kind)),
+            Some(Monoid::Plus) => {
+                (literal(by_kind!(kind, T => T::NEGATIVE_ZERO.into())), self.arithmetic(kind))
+            }
+            _ => (literal(identity), self.arithmetic(kind)),
         };
-        let is_empty = match identity == 0.0 {
+        let is_empty = match identity == Value::zero(kind) {
             true => "is_zero(sum)",
+            false if kind.is_complex() => "are_equal(sum, empty_sum())",
             false => "bits_of(sum) == bits_of(empty_sum())",
         };
-        let cell = choose("is_empty_sum(sum)", &literal(kind, identity), "sum");
+        let cell = choose("is_empty_sum(sum)", &literal(identity), "sum");
         format!(
             "fn empty_sum() -> Value {{\n    return {empty};\n}}\n\
              fn is_empty_sum(sum: Value) -> bool {{\n    return {is_empty};\n}}\n\
@@ -42,10 +46,8 @@ impl Semiring {
     /// multiply gives all its NaNs the usual bits and the sign that puts them last in the total
     /// order, where only the empty sum comes later. The add then compares two integers.
     fn choosing(&self, monoid: Monoid, kind: ScalarKind) -> (String, String) {
-        let (sign_bit, usual_nan) = match kind {
-            ScalarKind::F32 => (1 << 31, 0x7fc << 20),
-            _ => (1 << 63, 0x7ff8 << 48),
-        };
+        let (sign_bit, usual_nan) =
+            if kind.bytes() == 4 { (1 << 31, 0x7fc << 20) } else { (1 << 63, 0x7ff8 << 48) };
         let (sign, wins) = if monoid == Monoid::Min { (0, '<') } else { (sign_bit, '>') };
         let sum = choose(&format!("total_key_of(b) {wins} total_key_of(a)"), "b", "a");
         let product = choose("is_nan(product)", &from_bits(sign | usual_nan), "product");
@@ -61,9 +63,9 @@ impl Semiring {
             Form::Named(add, _) => add.operator().into(),
             Form::Custom(custom) => custom.add.clone(),
         };
-        let add = match self.identity_in(kind).is_infinite() {
-            true => skipping_identity(&add, kind),
-            false => add.source("add", kind),
+        let add = match self.identity_in(kind).is_finite() {
+            true => add.source("add", kind),
+            false => skipping_identity(&add, kind),
         };
         add + &self.multiply_source("multiply", kind)
     }
@@ -73,20 +75,23 @@ impl Semiring {
             &Form::Named(add, multiply) => (add, multiply),
             Form::Custom(custom) => return custom.multiply.source(name, kind),
         };
-        let truth = |test: &str| binary_function(name, "", &format!("Value(u32({test}))"));
-        match (multiply, kind) {
-            (_, ScalarKind::I32 | ScalarKind::U32) if saturates(add, multiply) => {
+        let truth = |test: &str| binary_function(name, "", &wgsl::truth(test));
+        match (multiply, kind.class()) {
+            (_, Class::Signed | Class::Unsigned) if saturates(add, multiply) => {
                 saturating(name, kind)
             }
             // Only the truth of a product counts, which underflow must not change.
-            (Operator::Times, _) if kind.is_float() && add.is_logical() => {
+            (Operator::Times, Class::Float) if add.is_logical() => {
                 truth("!(is_zero(a) || is_zero(b)) || is_nan(a * b)")
             }
-            (Operator::Plus, _) if kind.is_float() && add.is_logical() => {
-                truth("key_of(a) != -key_of(b) || is_nan(a + b)")
+            (Operator::Times, Class::Complex) if add.is_logical() => {
+                truth("!(is_zero(a) || is_zero(b)) || is_nan(product_of(a, b))")
+            }
+            (Operator::Plus, Class::Float | Class::Complex) if add.is_logical() => {
+                truth("!are_equal(a, negated(b)) || is_nan(a + b)")
             }
             // Dense products are bound by this one instruction, so it has no test for subnormal values.
-            (Operator::Times, _) if kind.is_float() && add == Monoid::Plus => {
+            (Operator::Times, Class::Float) if add == Monoid::Plus => {
                 binary_function(name, "", "a * b")
             }
             _ => Expression::from(multiply).source(name, kind),
@@ -102,8 +107,8 @@ fn skipping_identity(add: &Expression, kind: ScalarKind) -> String {
 
 /// The multiply that stops the integer sum at the bounds.
 fn saturating(name: &str, kind: ScalarKind) -> String {
-    let [least, greatest] = kind.bounds().map(|bound| literal(kind, bound));
-    let product = if kind == ScalarKind::U32 {
+    let [least, greatest] = kind.bounds().map(literal);
+    let product = if kind.class() == Class::Unsigned {
         choose("sum < a", &greatest, "sum")
     } else {
         choose("(sum < a) != (b < 0)", &choose("b < 0", &least, &greatest), "sum")

@@ -100,7 +100,11 @@ impl Translation {
         let TypeInner::Array { base, size: ArraySize::Dynamic, .. } = types[buffer.ty].inner else {
             return Err(unsupported("a buffer", &types[buffer.ty]));
         };
-        let item = match types[base].inner {
+        let part = match types[base].inner {
+            TypeInner::Array { base: part, .. } => part,
+            _ => base,
+        };
+        let item = match types[part].inner {
             TypeInner::Scalar(_)
             | TypeInner::Atomic(_)
             | TypeInner::Vector { size: VectorSize::Bi | VectorSize::Quad, .. } => {

@@ -77,7 +77,7 @@ pub(super) async fn count(
     let analysing = (bins.bind(job, arguments.clone(), first_bin(COUNTING))?)
         .buffer("summaries", &summaries)
         .word("piece_products", tuning.piece_products);
-    let analysing = bins::bind_cuts(tuning.fills(part.a.kind), analysing);
+    let analysing = bins::bind_cuts(&tuning.fills(part.a.kind), analysing);
     analyse(job, &part, &analysing)?;
     let totals = Totals::read_now(job, totals).await?;
 

@@ -93,7 +93,7 @@ impl Sieve {
         (mask.map_or(a, |mask| &mask.csr).bind(&M, a.arguments()))
             .word("has_mask", mask.is_some().into())
             .word("is_complement", mask.is_some_and(|mask| mask.is_complement).into())
-            .value(THRESHOLD, pruning.threshold.unwrap_or(Value::zero(a.kind)))
+            .real(THRESHOLD, pruning.threshold.unwrap_or(Value::zero(a.kind)))
             .word("has_threshold", pruning.threshold.is_some().into())
             .word("keeps_least", self.keeps_least.into())
             .word("top_k", pruning.top_k.unwrap_or(u32::MAX))
@@ -140,6 +140,9 @@ pub(crate) fn variants(
     tuning: &crate::runtime::tuning::Tuning,
     kind: crate::ScalarKind,
 ) -> Vec<Variant> {
+    if kind.is_complex() {
+        return vec![Variant::new(&FILTER, LANES).scalar(kind)];
+    }
     let own = [(&FILTER, LANES), (&BEST, SMALL_LANES), (&BEST, LANES)];
     let own = own.map(|(kernel, lanes)| Variant::new(kernel, lanes).scalar(kind));
     own.into_iter().chain(windowed::variants(tuning, kind)).collect()
