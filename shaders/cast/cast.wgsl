@@ -21,7 +21,12 @@ fn converted(value: Value) -> Target {
         return greatest;
     }
 #endif
+#if ZERO_EXTENDS
+    // naga's SPIR-V would take the top bit of a `u32` for a sign on the way to an `i64`.
+    return bitcast<Target>(u64(value));
+#else
     return Target(value);
+#endif
 }
 
 fn run(workgroup: u32) {

@@ -30,6 +30,7 @@ fn variant(from: ScalarKind, to: ScalarKind) -> Variant {
         .constant("Y_PARTS", parts(to))
         .constant("TO_BOOL", (to == ScalarKind::Bool).into())
         .constant("TO_LONG", (to == ScalarKind::I64).into())
+        .constant("ZERO_EXTENDS", (from == ScalarKind::U32 && to == ScalarKind::I64).into())
         .constant("SATURATES", saturates.into())
         .constant("LEAST_WORD", least)
         .constant("GREATEST_WORD", greatest)

@@ -178,10 +178,11 @@ fn nvrtc_compiles_every_kernel() {
         Err(error) => panic!("{error}"),
     };
     // Generated code differs little between scalars of one class. So these two get only the kernels
-    // that convert values, or have hand-written bodies, shuffles of values or packs.
+    // that convert values, or have hand-written bodies, packs or the largest tables.
     let is_special = |variant: &Variant| {
         let is_by_hand = variant.kernel.sources.iter().any(|source| source.cuda.contains("Value"));
-        is_by_hand || ["cast", "spmm_rows", "gram_mirror"].contains(&variant.kernel.name)
+        let others = ["cast", "spmm_rows", "fill_window", "fill_expand"];
+        is_by_hand || others.contains(&variant.kernel.name)
     };
     let mut rarer = variants(&imagined_cuda(), &[ScalarKind::I64, ScalarKind::C128], false);
     rarer.retain(is_special);
