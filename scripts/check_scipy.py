@@ -1,8 +1,11 @@
 """Checks that SciPy reads the files of a wgsparse binary, and the binary SciPy's, to the same bits.
 
 Usage: check_scipy.py WGSPARSE
+
+If WGSPARSE_DATA is set, it also holds the square of a complex matrix against SciPy's.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -17,7 +20,16 @@ from scipy import io, sparse  # type: ignore[import-untyped]
 # SciPy's sparse arrays and matrices, for which it ships no types.
 Sparse = Any
 
-TYPES = {"f32": "float32", "f64": "float64", "i32": "int32", "u32": "uint32", "bool": "bool"}
+TYPES = {
+    "f32": "float32",
+    "f64": "float64",
+    "i32": "int32",
+    "u32": "uint32",
+    "i64": "int64",
+    "bool": "bool",
+    "c64": "complex64",
+    "c128": "complex128",
+}
 DTYPES = ["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8"]
 RANDOM = np.random.default_rng(1)
 
@@ -26,6 +38,9 @@ def hard_values(dtype: np.dtype[Any]) -> npt.NDArray[Any]:
     """Random bits and the ends of the range. NaN is left out, as text does not keep its bits."""
     if dtype.kind == "b":
         return np.arange(500) % 3 > 0
+    if dtype.kind == "c":
+        reals = hard_values(np.finfo(dtype).dtype)
+        return np.stack([reals, reals[::-1]], axis=1).view(dtype).ravel()
     values = np.frombuffer(RANDOM.bytes(500 * dtype.itemsize), dtype)
     if dtype.kind != "f":
         return np.append(values, np.array([np.iinfo(dtype).min, np.iinfo(dtype).max, 0], dtype))
@@ -114,6 +129,39 @@ def check_arrays(binary: str, folder: Path) -> None:
         sys.exit(f"the dense result in {target.name} is not NumPy's")
 
 
+def check_complex_symmetries(binary: str, mtx: Path) -> None:
+    """SciPy writes one triangle of each of these, as entries and as an array."""
+    z = RANDOM.random((5, 5)) + 1j * RANDOM.random((5, 5))
+    for symmetry, image in [
+        ("symmetric", z.T),
+        ("skew-symmetric", -z.T),
+        ("hermitian", z.T.conj()),
+    ]:
+        array = z + image
+        every_cell = sparse.coo_array((array.ravel(), np.divmod(np.arange(25), 5)))
+        for written, expected in [(sparse.coo_array(array),) * 2, (array, every_cell)]:
+            io.mmwrite(mtx, written, symmetry=symmetry)
+            check(binary, f"complex {symmetry}", mtx, "c128", expected)
+
+
+def check_complex_square(binary: str, source: Path, target: Path) -> None:
+    """Each entry of n products is within (n + 2) * eps * the sum of their moduli of SciPy's."""
+    a = sparse.csr_array(io.mmread(source, spmatrix=False))
+    ones = sparse.csr_array((np.ones(a.nnz), a.indices, a.indptr), a.shape)
+    counts = ones @ ones
+    slack = (counts.toarray() + 2) * np.finfo(float).eps * (abs(a) @ abs(a)).toarray()
+    for backend in ["host", "wgpu"]:
+        command = [binary, "multiply", str(source), str(source), "--backend", backend]
+        command += ["--type", "c128", "-o", str(target)]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        found = sparse.load_npz(target)
+        if parts(found, "bool")[:3] != parts(counts, "bool")[:3]:
+            sys.exit(f"{source.name} squared on {backend} does not have SciPy's pattern")
+        if not np.all(abs(found - a @ a).toarray() <= slack):
+            sys.exit(f"{source.name} squared on {backend} does not have SciPy's values")
+        print(f"ok: {source.name} squared on {backend}")
+
+
 def main(binary: str, folder: Path) -> None:
     npz, mtx = folder / "scipy.npz", folder / "scipy.mtx"
     for scalar, dtype in TYPES.items():
@@ -129,7 +177,10 @@ def main(binary: str, folder: Path) -> None:
     for case, array in [("array", dense[:3]), ("symmetric array", dense + dense.T)]:
         io.mmwrite(mtx, array)
         check(binary, case, mtx, "f64", sparse.coo_array(array))
+    check_complex_symmetries(binary, mtx)
     check_arrays(binary, folder)
+    if data := os.environ.get("WGSPARSE_DATA"):
+        check_complex_square(binary, Path(data, "matrices", "mhd1280b.mtx.gz"), npz)
 
 
 if __name__ == "__main__":

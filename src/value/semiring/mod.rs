@@ -36,7 +36,7 @@ impl Semiring {
     /// Reachability.
     pub const OR_AND: Self = Self(Form::Named(Monoid::Or, Operator::And));
 
-    /// Any monoid goes with any multiply. Complex scalars refuse min and max, as either.
+    /// Any monoid goes with any multiply. Complex scalars refuse min and max in both roles.
     pub const fn new(add: Monoid, multiply: Operator) -> Self {
         Self(Form::Named(add, multiply))
     }
