@@ -89,3 +89,14 @@ fn every_format_gives_back_what_was_written() {
     let writer = Writer::<_, Complex32>::with_options(Vec::new(), 1, 1, 0, &ranked);
     assert!(matches!(writer, Err(Error::InvalidArgument(_))));
 }
+
+#[test]
+fn a_first_line_of_complex_values_is_no_header() {
+    for (options, text) in [
+        (super::format("table"), "1+2j,3j\n4-1j,5\n"),
+        (plain(), "a,a,1+2j\na,b,0+3j\nb,a,4-1j\nb,b,5\n"),
+    ] {
+        let loaded = options.read::<Complex64>(Source::stream("a", text.as_bytes())).unwrap();
+        assert_eq!(shown(loaded.matrix.values()), "1+2j 0+3j 4-1j 5+0j");
+    }
+}

@@ -8,11 +8,11 @@ use crate::Scalar;
 /// Whether a field ends as only a complex number does.
 #[inline]
 pub fn is_marked(field: &[u8]) -> bool {
-    matches!(field, [.., b'j' | b'i' | b')'])
+    matches!(field, [.., b'j' | b'i'] | [.., b'j' | b'i', b')'])
 }
 
-/// Reads `1.5`, `-2j` or `1.5-2j`, with `part` for each real number. The field may be in
-/// parentheses, and have `i` for `j`.
+/// Reads `1.5`, `-2j` or `1.5-2j`, with `part` for each real number. It may have `i` for `j`, and
+/// with either it may be in parentheses.
 #[inline]
 pub fn parse<P>(field: &[u8], part: impl Fn(&[u8]) -> Option<P>) -> Option<Complex<P>> {
     let bare = field.strip_prefix(b"(").and_then(|rest| rest.strip_suffix(b")")).unwrap_or(field);
@@ -22,7 +22,7 @@ pub fn parse<P>(field: &[u8], part: impl Fn(&[u8]) -> Option<P>) -> Option<Compl
             let is_joint = |pair: &[u8]| b"+-".contains(&pair[1]) && !b"eEdD".contains(&pair[0]);
             both.windows(2).rposition(is_joint).map_or((b"0", both), |at| both.split_at(at + 1))
         }
-        _ => (bare, b"0"),
+        _ => (field, b"0"),
     };
     Some(Complex::new(part(real)?, part(imaginary)?))
 }
@@ -52,5 +52,5 @@ fn each_spelling_is_read_and_the_shortest_is_written() {
         number::format(value, &mut text);
         assert_eq!((read(field), &text[..]), (Some(value), written.as_bytes()));
     }
-    assert_eq!(["j", "1+j", "1+2", "(1+2j", "1j+2", "()"].map(read), [None; 6]);
+    assert_eq!(["j", "1+j", "1+2", "(1+2j", "1j+2", "(12)"].map(read), [None; 6]);
 }

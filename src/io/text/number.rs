@@ -88,7 +88,7 @@ pub fn leading_digits(text: &[u8]) -> Option<(u32, usize)> {
 fn refusal(field: &[u8], kind: ScalarKind) -> Cause {
     let text = quote(field);
     let with_point: Vec<u8> = field.iter().map(|&b| if b == b',' { b'.' } else { b }).collect();
-    if is_number(field) || is_complex(field) {
+    if is_number(field) {
         let needs_i64 = |whole| holds(ScalarKind::I64, whole) && !holds(ScalarKind::F64, whole);
         let remedy = match complex::parse(field, finite::<f64>) {
             None => "",
@@ -119,17 +119,18 @@ pub fn index(what: &str, field: &[u8], range: RangeInclusive<u32>) -> Result<u32
 /// Whether a field is a complex number, such as `1+2j`, and no real one.
 #[inline]
 pub fn is_complex(field: &[u8]) -> bool {
-    complex::is_marked(field) && complex::parse(field, float::<f64>).is_some()
+    complex::is_marked(field) && is_number(field)
 }
 
-/// Whether a field is a real number, however large or small.
+/// Whether a field is a number, real or complex, however large or small.
 pub fn is_number(field: &[u8]) -> bool {
-    float::<f64>(field).is_some()
+    complex::parse(field, float::<f64>).is_some()
 }
 
-/// Whether a field is a number in digits, and not a word such as `Nan` or `Infinity`.
+/// Whether a field is a number in digits, and not a word such as `Nan`, `Infinity` or `3i`.
 pub fn has_value(field: &[u8]) -> bool {
-    field.iter().any(u8::is_ascii_digit) && is_number(field)
+    let is_word = complex::is_marked(field) && !field.iter().any(|byte| b"+-".contains(byte));
+    field.iter().any(u8::is_ascii_digit) && is_number(field) && !is_word
 }
 
 /// An `f64` holds every integer up to this.
@@ -141,7 +142,8 @@ pub const EXACT_BELOW: i128 = 1 << f64::MANTISSA_DIGITS;
 pub fn whole(field: &[u8]) -> Option<i128> {
     match leading_digits(field) {
         Some((value, length)) if length == field.len() => Some(value.into()),
-        _ => has_value(field).then(|| decimal::whole(field))?,
+        _ if has_value(field) && !complex::is_marked(field) => decimal::whole(field),
+        _ => None,
     }
 }
 
