@@ -1,6 +1,6 @@
 //! Tells the formats apart, and hands a file to the reader of its own.
 
-use std::io::{BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memmem;
@@ -37,8 +37,13 @@ pub(super) fn read<T: Scalar>(
             _ => numpy::read_npy(&bytes, task).map(Content::Dense),
         };
     }
+    read_text(&mut Lines::new(&mut decoded(source)?), task)
+}
+
+/// Text as UTF-8, without any mark of its byte order, and with line feeds.
+pub(super) fn decoded(source: &mut dyn Read) -> Result<impl BufRead> {
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
-    read_text(&mut Lines::new(&mut BufReader::new(LineEnds::new(BufReader::new(text))?)), task)
+    Ok(BufReader::new(LineEnds::new(BufReader::new(text))?))
 }
 
 /// Whether an archive has the record that ends a whole one, and no member of NumPy's.

@@ -29,7 +29,7 @@ impl Blocks {
     pub(super) async fn new(context: &Context, problem: &Problem) -> Result<Self> {
         // A transpose on the device takes scratch, for which a cap may have no room.
         let b = match problem.options.cap.is_some() && !problem.lists_its_places() {
-            true => HostOperand { matrix: problem.b.by_rows()?, is_transposed: false },
+            true => problem.b.by_rows()?.into(),
             false => problem.b.clone(),
         };
         let (mut rights, mut runs) = (Vec::new(), Runs::of(0..b.shape().1.max(1)));

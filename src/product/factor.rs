@@ -13,8 +13,9 @@ const INDICES_PER_ENTRY: u64 = 16;
 #[derive(Clone)]
 #[must_use]
 pub struct Factor {
-    pub(super) matrix: Contents,
+    matrix: Contents,
     pub(super) is_transposed: bool,
+    is_conjugated: bool,
 }
 
 #[derive(Clone)]
@@ -27,6 +28,25 @@ impl Factor {
     /// The transpose, which is made only where the work needs it.
     pub fn t(self) -> Self {
         Self { is_transposed: !self.is_transposed, ..self }
+    }
+
+    /// The conjugate transpose, which for a real scalar is the transpose.
+    pub fn h(self) -> Self {
+        let is_conjugated = !self.is_conjugated && self.kind().is_complex();
+        Self { is_conjugated, ..self.t() }
+    }
+
+    /// The matrix before any transpose, with the values that it stands for.
+    pub(super) fn contents(&self) -> Result<Contents> {
+        Ok(match &self.matrix {
+            matrix if !self.is_conjugated => matrix.clone(),
+            Contents::Sparse(matrix) => {
+                Contents::Sparse(matrix.with_values(matrix.values.conjugated()?))
+            }
+            Contents::Dense(HostDense { shape, values }) => {
+                Contents::Dense(HostDense { shape: *shape, values: values.conjugated()? })
+            }
+        })
     }
 
     pub(super) fn shape(&self) -> (usize, usize) {
@@ -50,11 +70,11 @@ impl Factor {
 
     /// As a sparse matrix. Every cell of a dense one is an entry.
     pub(super) fn operand(&self) -> Result<HostOperand> {
-        let matrix = match &self.matrix {
-            Contents::Sparse(matrix) => matrix.clone(),
+        let matrix = match self.contents()? {
+            Contents::Sparse(matrix) => matrix,
             Contents::Dense(matrix) => matrix.to_matrix()?,
         };
-        Ok(HostOperand { matrix, is_transposed: self.is_transposed })
+        Ok(HostOperand { is_transposed: self.is_transposed, ..matrix.into() })
     }
 
     fn nnz(&self) -> u64 {
@@ -77,19 +97,19 @@ pub(super) fn check_dense_sides(factors: [&Factor; 2], (rows, cols): (usize, usi
 
 impl<T: Scalar> From<&Csr<T>> for Factor {
     fn from(matrix: &Csr<T>) -> Self {
-        Self { matrix: Contents::Sparse(matrix.into()), is_transposed: false }
+        Self { matrix: Contents::Sparse(matrix.into()), is_transposed: false, is_conjugated: false }
     }
 }
 
 impl<T: Scalar> From<&Hypersparse<T>> for Factor {
     fn from(matrix: &Hypersparse<T>) -> Self {
-        Self { matrix: Contents::Sparse(matrix.into()), is_transposed: false }
+        Self { matrix: Contents::Sparse(matrix.into()), is_transposed: false, is_conjugated: false }
     }
 }
 
 impl<T: Scalar> From<&Dense<T>> for Factor {
     fn from(matrix: &Dense<T>) -> Self {
-        Self { matrix: Contents::Dense(matrix.into()), is_transposed: false }
+        Self { matrix: Contents::Dense(matrix.into()), is_transposed: false, is_conjugated: false }
     }
 }
 

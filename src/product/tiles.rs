@@ -105,7 +105,7 @@ impl Tiles {
             true => (b.t(), a.t(), options.semiring.mirrored()?),
             false => (a, b, options.semiring.clone()),
         };
-        let Contents::Dense(cells) = dense.matrix else {
+        let Contents::Dense(cells) = dense.contents()? else {
             return Err(Error::InvalidArgument("a dense product needs a dense operand".into()));
         };
         let cells = Uncut::Columns(cells, dense.is_transposed);

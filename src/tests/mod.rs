@@ -5,6 +5,7 @@ mod cases;
 mod casts;
 pub mod catalogue;
 mod check;
+mod complex;
 mod contexts;
 mod declarations;
 mod dot;
@@ -18,6 +19,7 @@ mod formats;
 mod gram;
 mod gram_accuracy;
 mod limits;
+mod long_integers;
 mod masks;
 mod nvidia;
 mod parts;
@@ -36,6 +38,7 @@ mod triangles;
 mod tuning;
 mod untyped;
 mod whole_jobs;
+mod wide_scalars;
 
 /// A module of tests, one for each claim that holds on every back end and profile.
 macro_rules! suite {
@@ -96,6 +99,12 @@ macro_rules! suite {
             cases::worked_cases_give_their_answers
             cases::non_finite_values_touch_only_what_they_feed
             cases::stale_buffers_leave_no_trace
+            complex::complex_values_give_the_worked_answers
+            complex::the_conjugate_transpose_is_an_operand_on_every_route
+            long_integers::i64_is_exact_to_its_last_digit
+            wide_scalars::every_operation_takes_i64
+            wide_scalars::every_operation_takes_c64
+            wide_scalars::every_operation_takes_c128
         );
     };
     // The same, for what no team operation bears on: scalars, extreme values, threads and contexts.
@@ -107,6 +116,7 @@ macro_rules! suite {
             whole_jobs::dense_results_come_in_tiles_by_rows_and_by_columns
             whole_jobs::gram_matrices_take_operands_beyond_a_binding
             whole_jobs::vast_operands_are_renumbered
+            complex::what_needs_an_order_refuses_complex_values
             casts::casts_mean_what_rust_does
             extremes::nan_loses_every_min_and_max_and_no_float_is_a_marker
             extremes::an_infinite_identity_changes_no_sum

@@ -31,8 +31,10 @@ pub fn method_variants(
     [own, scan::variants(tuning)].concat()
 }
 
-/// NVRTC and a browser get every kernel with these, and every semiring with all scalars.
-const SLOW_COMPILER_KINDS: [ScalarKind; 3] = [ScalarKind::F32, ScalarKind::F64, ScalarKind::I32];
+/// NVRTC and a browser get every kernel with those of these that they have, and every semiring with
+/// all scalars.
+const SLOW_COMPILER_KINDS: [ScalarKind; 4] =
+    [ScalarKind::F32, ScalarKind::F64, ScalarKind::I32, ScalarKind::C64];
 
 pub fn imagined(
     subgroup_width: Option<RangeInclusive<u32>>,
@@ -47,6 +49,7 @@ pub fn imagined(
         is_software,
         is_discrete: false,
         has_f64,
+        has_i64: has_f64,
         subgroup_width,
         max_binding_bytes,
         workgroup_bytes,
@@ -69,14 +72,13 @@ pub fn tuned_variants(
     let mut all =
         [self_test::variants(), sort::variants(tuning.sort).into(), copy::variants()].concat();
     all.extend(crate::ops::parts::variants());
-    for kind in
-        ScalarKind::ALL.iter().copied().filter(|&kind| device.has_f64 || kind != ScalarKind::F64)
-    {
+    for kind in ScalarKind::ALL.iter().copied().filter(|&kind| device.has_scalar(kind)) {
         if with_semirings {
             all.extend(expressions::variants(kind));
             let smallest = transpose::variants(kind).pop();
             all.extend(
-                semirings::all().flat_map(|semiring| Some(smallest.clone()?.semiring(&semiring))),
+                semirings::all(kind)
+                    .flat_map(|semiring| Some(smallest.clone()?.semiring(&semiring))),
             );
         }
         if !kinds.contains(&kind) {
@@ -220,7 +222,16 @@ fn nvrtc_compiles_every_kernel() {
         Ok(cubin) => assert!(cubin.starts_with(b"\x7fELF")),
         Err(error) => panic!("{error}"),
     };
-    let variants = variants(&imagined_cuda(), &SLOW_COMPILER_KINDS, true);
+    // Generated code differs little between scalars of one class. So these two get only the kernels
+    // that convert values, or have hand-written bodies, packs or the largest tables.
+    let is_special = |variant: &Variant| {
+        let is_by_hand = variant.kernel.sources.iter().any(|source| source.cuda.contains("Value"));
+        let others = ["cast", "spmm_rows", "fill_window", "fill_expand"];
+        is_by_hand || others.contains(&variant.kernel.name)
+    };
+    let mut rarer = variants(&imagined_cuda(), &[ScalarKind::I64, ScalarKind::C128], false);
+    rarer.retain(is_special);
+    let variants = [variants(&imagined_cuda(), &SLOW_COMPILER_KINDS, true), rarer].concat();
     variants.par_iter().for_each(|variant| compile(variant, 90));
     // Before Ampere, warp reductions are shuffles.
     variants

@@ -10,7 +10,9 @@ mod multiply;
 mod numbers;
 mod output;
 mod reading;
+mod scalars;
 mod spy;
+mod tuning;
 mod values;
 mod vast;
 mod writing;
@@ -137,7 +139,7 @@ fn wrong_usage_exits_with_2_and_names_the_fault() {
         ("multiply a.mtx a.mtx --backend cuda --portable", "CUDA has none"),
         ("dot a.mtx a.mtx --backend host --semiring a+b;0;a*0.5 --type i32", "i32 cannot hold"),
         (
-            "compare a.mtx a.mtx --backend host --against host --semiring a+b;0;a*b --top-k 1",
+            "compare gen:grid5:2 gen:grid5:2 --backend host --against host --semiring a+b;0;a*b --top-k 1",
             "no bound",
         ),
         ("gram a.mtx --backend host --gamma 2", "--kernel rbf only"),

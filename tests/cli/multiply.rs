@@ -65,7 +65,7 @@ fn auto_takes_the_host_with_a_notice_unless_there_is_hardware() {
     let first = &folder.json("devices")["devices"][0];
     let (stdout, stderr) = folder.run("multiply gen:grid5:2 gen:grid5:2", 0);
     assert_eq!(stdout.contains("on host"), first["software"] == true);
-    assert_eq!(stderr.contains("using the host reference"), first["software"] == true);
+    assert_eq!(stderr.contains("computing on the host"), first["software"] == true);
 }
 
 #[test]

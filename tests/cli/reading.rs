@@ -242,3 +242,12 @@ fn info_describes_a_matrix() {
         "{text}"
     );
 }
+
+#[test]
+fn libsvm_factors_of_two_widths_keep_their_inner_size() {
+    let folder = Folder::new();
+    fs::write(folder.path("a.svm"), "1 1:1 2:2\n").unwrap();
+    fs::write(folder.path("b.svm"), "1 1:1 5:1\n1 3:2\n").unwrap();
+    let product = folder.matrix("multiply a.svm b.svm --backend host");
+    assert_eq!(product, "1 5 3\n1 1 1\n1 3 4\n1 5 1\n");
+}

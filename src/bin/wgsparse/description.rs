@@ -3,8 +3,7 @@
 use std::fmt::{self, Display};
 
 use serde_json::{Value, json};
-use wgsparse::Scalar;
-use wgsparse::io::{Labels, Loaded, Reading};
+use wgsparse::io::{Labels, Reading};
 
 use crate::measurement::Size;
 use crate::summary::size_text;
@@ -17,11 +16,6 @@ pub struct Description {
 }
 
 impl Description {
-    pub fn new<T: Scalar>(name: String, Loaded { matrix, reading, .. }: &Loaded<T>) -> Self {
-        let (rows, cols) = matrix.shape();
-        Self { name, size: (rows, cols, matrix.values().len() as u64), reading: reading.clone() }
-    }
-
     pub fn json(&self) -> Value {
         let ((rows, cols, nnz), reading) = (self.size, &self.reading);
         let index_base = match reading.labels {

@@ -1,13 +1,17 @@
 //! Chooses where to compute, and in which type.
 
-use wgsparse::{BackendKind, Context, Fallback, ScalarKind};
+use std::fs;
+use std::path::Path;
 
-use crate::args::{Backend, Common};
+use wgsparse::{BackendKind, Context, Error, Fallback, ScalarKind, Tuning};
+
+use crate::args::{Backend, Common, Device};
 use crate::console::notice;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 
 /// The context for work in this type. Left to choose, it is the host wherever the GPU lacks the type.
-pub fn open(backend: Backend, options: &Common, scalar: ScalarKind) -> Result<Context> {
+pub fn open(backend: Backend, options: &Device, scalar: ScalarKind) -> Result<Context> {
+    let tuning = options.tuning.as_deref().map(read_tuning).transpose()?.unwrap_or_default();
     let kind = match backend {
         Backend::Host => return Ok(Context::host()),
         Backend::Auto | Backend::Wgpu => BackendKind::Wgpu,
@@ -16,7 +20,8 @@ pub fn open(backend: Backend, options: &Common, scalar: ScalarKind) -> Result<Co
     let builder = Context::builder().backend(kind);
     let builder = builder.portable(options.portable && kind == BackendKind::Wgpu);
     let builder =
-        options.device.into_iter().fold(builder, |builder, device| builder.device(device));
+        options.number.into_iter().fold(builder, |builder, device| builder.device(device));
+    let builder = builder.tuning(tuning);
     if backend != Backend::Auto {
         return Ok(builder.open().wait()?);
     }
@@ -33,6 +38,11 @@ pub fn open(backend: Backend, options: &Common, scalar: ScalarKind) -> Result<Co
     Ok(context)
 }
 
+fn read_tuning(path: &Path) -> Result<Tuning> {
+    let read = || fs::read_to_string(path)?.parse();
+    read().map_err(|cause: Error| Failure::named(path.display(), cause))
+}
+
 /// The type asked for. Else it is `default`, or with a notice the narrower one if a context that the
 /// user chose lacks that.
 pub fn choose_scalar(options: &Common, default: ScalarKind, contexts: &[&Context]) -> ScalarKind {
@@ -40,7 +50,11 @@ pub fn choose_scalar(options: &Common, default: ScalarKind, contexts: &[&Context
         if contexts.iter().all(|context| context.device_info().has_scalar(default)) {
             return default;
         }
-        notice(format_args!("{} has no {default}: using {}", place(options), narrower(default)));
+        notice(format_args!(
+            "{} has no {default}: using {}",
+            place(&options.device),
+            narrower(default)
+        ));
         narrower(default)
     })
 }
@@ -49,10 +63,12 @@ pub fn choose_scalar(options: &Common, default: ScalarKind, contexts: &[&Context
 fn narrower(scalar: ScalarKind) -> ScalarKind {
     match scalar {
         ScalarKind::F64 => ScalarKind::F32,
+        ScalarKind::C128 => ScalarKind::C64,
+        ScalarKind::I64 => ScalarKind::I32,
         other => other,
     }
 }
 
-fn place(options: &Common) -> &'static str {
+fn place(options: &Device) -> &'static str {
     if options.portable { "the portable profile" } else { "the device" }
 }

@@ -1,51 +1,29 @@
 //! The matrix that an operand's file or workload holds.
 
-use std::path::Path;
+use std::ops::Deref;
 
-use wgsparse::io::{AnyMatrix, Loaded, ReadOptions, Reading, fit_product};
+use wgsparse::io::{AnyMatrix, Loaded, fit_product};
 use wgsparse::{Context, Factor, Scalar};
 
 use crate::description::Description;
 use crate::failure::Result;
-use crate::load::{Request, load, load_one};
 use crate::measurement::Size;
 
-/// A matrix as it was read. Clones share it.
-#[derive(Clone)]
+/// A matrix as it was read, with the name that the user gave it.
 pub struct Input<T> {
     pub name: String,
-    pub reading: Reading,
-    pub matrix: AnyMatrix<T>,
+    pub loaded: Loaded<T>,
+}
+
+impl<T> Deref for Input<T> {
+    type Target = Loaded<T>;
+
+    fn deref(&self) -> &Loaded<T> {
+        &self.loaded
+    }
 }
 
 impl<T: Scalar> Input<T> {
-    pub fn read(request: Request, options: &ReadOptions) -> Result<Self> {
-        Ok(Self::from_loaded(request.name(), load_one(request, options)?))
-    }
-
-    pub fn read_pair(first: &Path, second: &Path, options: &ReadOptions) -> Result<[Self; 2]> {
-        let mut both = Self::read_together(&[first, second].map(Request::values), options)?;
-        Ok([both.remove(0), both.remove(0)])
-    }
-
-    /// The matrix of each request. One that is named twice is read once, and shared.
-    pub fn read_together(requests: &[Request], options: &ReadOptions) -> Result<Vec<Self>> {
-        let (mut distinct, mut places) = (Vec::<Request>::new(), Vec::new());
-        for &request in requests {
-            let twin = distinct.iter().position(|other| other.is_same(request));
-            places.push(twin.unwrap_or(distinct.len()));
-            distinct.extend(twin.is_none().then_some(request));
-        }
-        let inputs = (load(&distinct, options)?.into_iter().zip(&distinct))
-            .map(|(loaded, request)| Self::from_loaded(request.name(), loaded))
-            .collect::<Vec<_>>();
-        Ok(places.into_iter().map(|place| inputs[place].clone()).collect())
-    }
-
-    pub fn from_loaded(name: String, Loaded { matrix, reading, .. }: Loaded<T>) -> Self {
-        Self { name, reading, matrix }
-    }
-
     /// Gives the factors of a product and its mask the shapes that their files leave open.
     pub fn fit(
         [a, b]: [&mut Self; 2],
@@ -61,7 +39,7 @@ impl<T: Scalar> Input<T> {
 
     /// Drops the rows and columns past a shape, which are empty.
     pub fn cut_to(&mut self, shape: (usize, usize)) -> Result<()> {
-        self.matrix = self.matrix.cut_to(shape)?;
+        self.loaded.matrix = self.matrix.cut_to(shape)?;
         Ok(())
     }
 
@@ -77,9 +55,10 @@ impl<T: Scalar> Input<T> {
         Description { name: self.name.clone(), size: self.size(), reading: self.reading.clone() }
     }
 
-    /// The matrix or its transpose, for a product.
-    pub fn factor(&self, is_transposed: bool) -> Factor {
+    /// The matrix as an operand of a product.
+    pub fn factor(&self, is_transposed: bool, is_conjugated: bool) -> Factor {
         let factor = Factor::from(&self.matrix);
+        let factor = if is_conjugated { factor.h().t() } else { factor };
         if is_transposed { factor.t() } else { factor }
     }
 

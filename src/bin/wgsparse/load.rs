@@ -1,12 +1,14 @@
 //! Hands the operands that the user named to the library's reader.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::path::Path;
 
-use wgsparse::Scalar;
-use wgsparse::io::{Loaded, OperandReader, ReadOptions, Source};
+use indicatif::ProgressBar;
+use wgsparse::io::{OperandReader, ReadOptions, Source};
+use wgsparse::{Scalar, ScalarKind};
 
 use crate::failure::{Failure, Result};
+use crate::input::Input;
 use crate::progress::Progress;
 
 /// An operand as the user named it.
@@ -37,37 +39,104 @@ impl<'a> Request<'a> {
         self.path == Path::new("-")
     }
 
-    fn source(self, progress: &Progress) -> Result<Source<'static>> {
+    fn open(self) -> Result<Opened<'a>> {
+        let (bar, mut length) = (ProgressBar::hidden(), None);
         let source = match self.path.to_str() {
             _ if self.is_piped() => Source::stream(self.name(), std::io::stdin()),
             Some(workload) if workload.starts_with("gen:") => Source::workload(workload),
             _ => {
                 let file =
                     File::open(self.path).map_err(|cause| Failure::named(self.name(), cause))?;
-                if let Some(metadata) = file.metadata().ok().filter(|metadata| metadata.is_file()) {
-                    progress.measure(metadata.len());
-                }
-                Source::stream(self.path, progress.wrap_read(file))
+                length = file.metadata().ok().filter(Metadata::is_file).map(|found| found.len());
+                Source::stream(self.path, bar.wrap_read(file))
             }
         };
-        Ok(if self.is_mask { source.as_mask() } else { source })
+        let source = if self.is_mask { source.as_mask() } else { source };
+        Ok(Opened { request: self, source, bar, length })
     }
 }
 
-/// The matrix of each request, all read together.
-pub fn load<T: Scalar>(requests: &[Request], options: &ReadOptions) -> Result<Vec<Loaded<T>>> {
-    let mut reader = OperandReader::new(options)?;
-    for request in requests {
-        let progress = Progress::new(format_args!("loading {}", request.name()));
-        let source = request.source(&progress)?;
-        reader.add(source).map_err(|cause| Failure::of_file(request.name(), cause))?;
-    }
-    let _progress = Progress::new("sorting the entries");
-    let names: Vec<_> = requests.iter().map(|request| request.name()).collect();
-    reader.finish().map_err(|cause| Failure::of_file(names.join(" and "), cause))
+struct Opened<'a> {
+    request: Request<'a>,
+    source: Source<'static>,
+    /// It counts the bytes read, of `length` if that is known.
+    bar: ProgressBar,
+    length: Option<u64>,
 }
 
-/// The matrix of a command that has one operand.
-pub fn load_one<T: Scalar>(request: Request, options: &ReadOptions) -> Result<Loaded<T>> {
-    Ok(load(&[request], options)?.remove(0))
+/// A command's operands, open and not yet read. One that is named twice is read once, and shared.
+pub struct Operands<'a> {
+    distinct: Vec<Opened<'a>>,
+    /// Where each request is in `distinct`.
+    places: Vec<usize>,
+}
+
+impl<'a> Operands<'a> {
+    pub fn open(requests: &[Request<'a>]) -> Result<Self> {
+        let (mut distinct, mut places) = (Vec::<Opened>::new(), Vec::new());
+        for &request in requests {
+            let twin = distinct.iter().position(|other| other.request.is_same(request));
+            places.push(twin.unwrap_or(distinct.len()));
+            if twin.is_none() {
+                distinct.push(request.open()?);
+            }
+        }
+        Ok(Self { distinct, places })
+    }
+
+    /// The types that the files give their values, where they do. A mask's is left out.
+    fn declared_types(&mut self) -> Result<Vec<ScalarKind>> {
+        let values = self.distinct.iter_mut().filter(|opened| !opened.request.is_mask);
+        let declared = values.map(|Opened { request, source, .. }| {
+            source.declared_type().map_err(|cause| Failure::of_file(request.name(), cause))
+        });
+        declared.filter_map(Result::transpose).collect()
+    }
+
+    /// The type to compute in: the one asked for, or else `c128` if a file is complex, or `f64`.
+    pub fn type_for_work(&mut self, asked: Option<ScalarKind>) -> Result<ScalarKind> {
+        Ok(match asked {
+            Some(scalar) => scalar,
+            None if self.declared_types()?.iter().any(|kind| kind.is_complex()) => ScalarKind::C128,
+            None => ScalarKind::F64,
+        })
+    }
+
+    /// The type to read a lone file in: the one asked for, or else one that holds all that it may have.
+    pub fn type_for_reading(&mut self, asked: Option<ScalarKind>) -> Result<ScalarKind> {
+        let Some(scalar) = asked else {
+            return Ok(match self.declared_types()?.pop() {
+                Some(kind) if kind.is_complex() => ScalarKind::C128,
+                Some(ScalarKind::I64) => ScalarKind::I64,
+                _ => ScalarKind::F64,
+            });
+        };
+        Ok(scalar)
+    }
+
+    /// The matrix of each request, all read together.
+    pub fn read<T: Scalar>(self, options: &ReadOptions) -> Result<Vec<Input<T>>> {
+        let names: Vec<_> = self.distinct.iter().map(|opened| opened.request.name()).collect();
+        let mut reader = OperandReader::new(options)?;
+        for (Opened { source, bar, length, .. }, name) in self.distinct.into_iter().zip(&names) {
+            let progress = Progress::showing(bar, format_args!("loading {name}"));
+            length.into_iter().for_each(|length| progress.measure(length));
+            reader.add(source).map_err(|cause| Failure::of_file(name, cause))?;
+        }
+        let loaded = Progress::new("sorting the entries").during(|| reader.finish());
+        let loaded = loaded.map_err(|cause| Failure::of_file(names.join(" and "), cause))?;
+        let input =
+            |place: usize| Input { name: names[place].clone(), loaded: loaded[place].clone() };
+        Ok(self.places.into_iter().map(input).collect())
+    }
+
+    /// The matrix of a command that has one operand.
+    pub fn read_one<T: Scalar>(self, options: &ReadOptions) -> Result<Input<T>> {
+        Ok(self.read(options)?.remove(0))
+    }
+
+    pub fn read_pair<T: Scalar>(self, options: &ReadOptions) -> Result<[Input<T>; 2]> {
+        let mut both = self.read(options)?;
+        Ok([both.remove(0), both.remove(0)])
+    }
 }

@@ -47,5 +47,6 @@ fn run(command: Command) -> Result<()> {
         Command::Info(args) => commands::info::run(&args),
         Command::Spy(args) => commands::spy::run(&args),
         Command::Devices(args) => commands::devices::run(&args),
+        Command::Tuning(args) => commands::tuning::run(&args),
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use wgsparse::{Context, Report};
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::progress::Progress;
 
 /// An idle GPU lowers its clocks, and needs this much work to raise them.
@@ -26,13 +26,15 @@ pub fn timed<R>(call: impl FnOnce() -> Result<R>) -> Result<(R, Duration)> {
     Ok((call()?, started.elapsed()))
 }
 
-/// The median of `count` runs, after one that has already compiled the kernels.
+/// The last of `count` runs with their median time, after one that has already compiled the kernels.
 pub fn median(
     context: &Context,
     count: NonZeroU32,
     run: &dyn Fn() -> Result<Measurement>,
 ) -> Result<Measurement> {
-    let mut runs = Vec::new();
+    let mut times = Vec::new();
+    (times.try_reserve_exact(count.get() as usize))
+        .map_err(|_| Failure::Usage(format!("--repeat: out of host memory for {count} times")))?;
     let progress = Progress::new("timing");
     progress.measure(count.get().into());
     if !context.device_info().is_software() {
@@ -41,10 +43,14 @@ pub fn median(
             run()?;
         }
     }
-    for _ in progress.wrap_iter(0..count.get()) {
-        runs.push(run()?);
+    loop {
+        let last = run()?;
+        times.push(last.time);
+        progress.inc(1);
+        if times.len() == count.get() as usize {
+            times.sort_unstable();
+            let time = (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2;
+            return Ok(Measurement { time, ..last });
+        }
     }
-    runs.sort_unstable_by_key(|run| run.time);
-    let time = (runs[(runs.len() - 1) / 2].time + runs[runs.len() / 2].time) / 2;
-    Ok(Measurement { time, ..runs.swap_remove(runs.len() / 2) })
 }

@@ -20,7 +20,12 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(activity: impl ToString) -> Self {
-        let bar = ProgressBar::hidden()
+        Self::showing(ProgressBar::hidden(), activity)
+    }
+
+    /// For a hidden bar that already counts something.
+    pub fn showing(bar: ProgressBar, activity: impl ToString) -> Self {
+        let bar = (bar.with_elapsed(Duration::ZERO))
             .with_message(activity.to_string())
             .with_style(style("{spinner} {msg} ({elapsed})"));
         let painter = stderr().is_terminal().then(|| {

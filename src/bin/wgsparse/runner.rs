@@ -28,32 +28,19 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    /// For work on values, in `default` unless the options say otherwise.
+    /// For work that takes values of this type to the device. With no `--type`, it may get a narrower one.
     pub fn open(
-        options: &'a OneBackend,
-        output: Option<&Path>,
-        default: ScalarKind,
-    ) -> Result<Self> {
-        Self::open_for(options, output, options.common.scalar.unwrap_or(default))
-    }
-
-    /// For work in which no value reaches a device, which therefore need not have their type.
-    pub fn open_for_patterns(options: &'a OneBackend) -> Result<Self> {
-        Self::open_for(options, None, ScalarKind::Bool)
-    }
-
-    fn open_for(
         options: &'a OneBackend,
         output: Option<&Path>,
         scalar: ScalarKind,
     ) -> Result<Self> {
         require(
-            !(options.common.portable && options.backend == Backend::Cuda),
+            !(options.common.device.portable && options.backend == Backend::Cuda),
             "--portable is a profile of wgpu, and CUDA has none",
         )?;
         let output =
             output.map(|path| Output::for_matrix(path, options.common.json)).transpose()?;
-        let context = engine::open(options.backend, &options.common, scalar)?;
+        let context = engine::open(options.backend, &options.common.device, scalar)?;
         let scalar = engine::choose_scalar(&options.common, scalar, &[&context]);
         Ok(Self { options, output, context, scalar })
     }

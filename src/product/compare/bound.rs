@@ -1,5 +1,7 @@
 //! How far two right results of a product of floats can be from each other.
 
+use num_complex::Complex;
+
 use crate::host::HostOperand;
 use crate::product::sparse::Problem;
 use crate::reference::{self, Sieve};
@@ -10,7 +12,7 @@ use crate::{Csr, Error, Monoid, Operator, Result, ScalarKind, Semiring};
 pub(super) enum Standard {
     /// Integers and booleans.
     Exact,
-    /// Floats under a named semiring.
+    /// Floats, real or complex, under a named semiring.
     Bounded(Box<Bound>),
     /// Floats under a user's own semiring, whose rounding has no known bound.
     PatternOnly,
@@ -18,7 +20,7 @@ pub(super) enum Standard {
 
 /// (n + 2)·ε·Σ|product| + n·MIN_POSITIVE on an entry of n products.
 pub(super) struct Bound {
-    /// The operands by rows.
+    /// The operands by rows, with the modulus of each complex value.
     operands: [Csr<f64>; 2],
     /// It gives Σ|product|, which is not finite where a non-finite value feeds the entry.
     magnitude: Semiring,
@@ -32,10 +34,10 @@ impl Standard {
     pub(super) fn of(problem: &Problem) -> Result<Self> {
         let kind = problem.a.matrix.kind();
         let [epsilon, min_positive, max] = match kind.class() {
-            Class::Float if kind.bytes() == 4 => {
+            Class::Float | Class::Complex if kind.part().bytes() == 4 => {
                 [f32::EPSILON, f32::MIN_POSITIVE, f32::MAX].map(f64::from)
             }
-            Class::Float => [f64::EPSILON, f64::MIN_POSITIVE, f64::MAX],
+            Class::Float | Class::Complex => [f64::EPSILON, f64::MIN_POSITIVE, f64::MAX],
             Class::Signed | Class::Unsigned | Class::Logical => return Ok(Self::Exact),
         };
         let Some((add, multiply)) = problem.options.semiring.names() else {
@@ -70,7 +72,12 @@ impl Standard {
 
 fn in_f64(operand: &HostOperand) -> Result<Csr<f64>> {
     let matrix = operand.by_rows()?;
-    matrix.with_values(matrix.values.cast(ScalarKind::F64)?).stored_rows()
+    if !matrix.kind().is_complex() {
+        return matrix.with_values(matrix.values.cast(ScalarKind::F64)?).stored_rows();
+    }
+    let wide = matrix.with_values(matrix.values.cast(ScalarKind::C128)?);
+    let wide = wide.stored_rows::<Complex<f64>>()?;
+    wide.with_values(wide.values().iter().map(|value| value.norm()))
 }
 
 impl Bound {

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use num_complex::Complex;
+
 use super::bound::Standard;
 use crate::host::HostMatrix;
 use crate::product::sparse::Problem;
@@ -130,5 +132,5 @@ impl<'a> Judge<'a> {
 }
 
 fn distance(x: Value, y: Value) -> f64 {
-    (f64::from_value(x) - f64::from_value(y)).abs()
+    (Complex::<f64>::from_value(x) - Complex::from_value(y)).norm()
 }

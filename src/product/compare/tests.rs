@@ -136,3 +136,12 @@ fn your_own_semiring_on_floats_has_no_bound_to_prune_by() {
     let pruned = product.top_k(1).compare([&host; 2]).wait();
     assert!(matches!(pruned, Err(Error::InvalidArgument(_))));
 }
+
+#[test]
+fn complex_values_agree_by_the_modulus_of_their_difference() {
+    let z = |re, im| column(&[num_complex::Complex::<f32>::new(re, im)]);
+    let (a, b) = (z(0.0, 1.0), z(1.0, 0.0));
+    let differs = |re| difference(PLAIN, [&a, &b], z(0.0, 1.0), z(re, 1.0 + 2.0 * EPSILON));
+    assert_eq!(differs(2.0 * EPSILON), None);
+    assert!(differs(3.0 * EPSILON).is_some());
+}

@@ -1,6 +1,7 @@
 //! The options that several commands share.
 
 use std::num::NonZeroU32;
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use wgsparse::ScalarKind;
@@ -8,15 +9,24 @@ use wgsparse::ScalarKind;
 use super::Reading;
 
 #[derive(Args)]
-pub struct Common {
+pub struct Device {
     /// Which device, as numbered by `wgsparse devices` [default: the best]
-    #[arg(long, value_name = "N")]
-    pub device: Option<usize>,
+    #[arg(long = "device", value_name = "N")]
+    pub number: Option<usize>,
     /// Keep wgpu to WebGPU's default limits, with no optional feature
     #[arg(long)]
     pub portable: bool,
-    /// The type of the values: f32, f64, i32, u32 or bool [default: f64; f32 if --backend wgpu
-    /// has no f64]
+    /// Change fields of the device's tuning table, which `wgsparse tuning` prints
+    #[arg(long, value_name = "FILE.toml")]
+    pub tuning: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Common {
+    #[command(flatten)]
+    pub device: Device,
+    /// The type of the values: f32, f64, c64, c128, i32, u32, i64 or bool [default: f64, or c128
+    /// for a complex file; f32 or c64 if --backend wgpu has no f64]
     #[arg(long = "type", value_name = "TYPE")]
     pub scalar: Option<ScalarKind>,
     /// Device memory for scratch and the result's panels, beyond the operands, as in 256M. A hard
@@ -52,7 +62,7 @@ pub struct HostOnly {
     /// This command always runs on the host
     #[arg(long, value_parser = ["auto", "host"])]
     backend: Option<String>,
-    /// The type of the values: f32, f64, i32, u32 or bool [default: the file's own]
+    /// The type of the values: f32, f64, c64, c128, i32, u32, i64 or bool [default: the file's own]
     #[arg(long = "type", value_name = "TYPE")]
     pub scalar: Option<ScalarKind>,
     /// Print the summary as one JSON object
@@ -64,13 +74,13 @@ pub struct HostOnly {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Backend {
-    /// A hardware adapter that has f64 or is given a --type, else the host
+    /// A hardware adapter that has the type, else the host
     Auto,
     /// WGSL on any adapter, software ones too
     Wgpu,
     /// CUDA on an NVIDIA GPU
     Cuda,
-    /// The reference on this machine's cores
+    /// This machine's cores
     Host,
 }
 

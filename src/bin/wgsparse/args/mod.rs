@@ -8,7 +8,7 @@ mod reading;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, value_parser};
-pub use common::{Backend, Common, HostOnly, OneBackend};
+pub use common::{Backend, Common, Device, HostOnly, OneBackend};
 pub use gram::Gram;
 pub use product::{Arithmetic, Product};
 pub use reading::Reading;
@@ -49,6 +49,8 @@ pub enum Command {
     Spy(Spy),
     /// List the devices of each back end
     Devices(Devices),
+    /// Print a device's tuning table, as a file for --tuning
+    Tuning(ShowTuning),
 }
 
 #[derive(Args)]
@@ -139,4 +141,13 @@ pub struct Devices {
     /// Print the list as one JSON object
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct ShowTuning {
+    /// Whose table to print
+    #[arg(long, value_enum, default_value_t = Backend::Wgpu)]
+    pub backend: Backend,
+    #[command(flatten)]
+    pub device: Device,
 }

@@ -19,6 +19,12 @@ pub struct Product {
     /// Use the transpose of B
     #[arg(long)]
     pub transpose_b: bool,
+    /// Use the conjugates of A's values; with --transpose-a, its conjugate transpose
+    #[arg(long)]
+    pub conjugate_a: bool,
+    /// Use the conjugates of B's values
+    #[arg(long)]
+    pub conjugate_b: bool,
     #[command(flatten)]
     pub arithmetic: Arithmetic,
     /// Keep only the places where this operand has an entry, even a zero unless it is dense
@@ -74,6 +80,10 @@ impl Product {
 
     /// It is read as a value in a file is, so that the same digits give the same number.
     pub fn threshold<T: Scalar>(&self) -> Result<Option<T>> {
+        require(
+            !T::KIND.is_complex() || (self.threshold.is_none() && self.top_k.is_none()),
+            "complex values have no order, which --top-k and --threshold need",
+        )?;
         let Some(text) = &self.threshold else { return Ok(None) };
         require(
             T::KIND != ScalarKind::Bool || matches!(text.parse(), Ok(0.0 | 1.0)),

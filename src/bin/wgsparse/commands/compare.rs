@@ -3,10 +3,11 @@
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use wgsparse::{Comparison, Context, Error, Scalar, ScalarKind, with_scalar};
+use wgsparse::{Comparison, Context, Error, Scalar, with_scalar};
 
 use crate::args::Compare;
 use crate::failure::{Failure, Result};
+use crate::load::Operands;
 use crate::measurement::median;
 use crate::progress::Progress;
 use crate::run::Run;
@@ -17,14 +18,15 @@ const DEFAULT_REPEATS: NonZeroU32 = NonZeroU32::new(3).unwrap();
 
 pub fn run(args: &Compare) -> Result<()> {
     let common = &args.common;
-    args.product.check()?;
-    let scalar = common.scalar.unwrap_or(ScalarKind::F64);
+    let mut operands = product::open(&args.product)?;
+    let scalar = operands.type_for_work(common.scalar)?;
     let contexts = [
-        &engine::open(args.backend, common, scalar)?,
-        &engine::open(args.against, common, scalar)?,
+        &engine::open(args.backend, &common.device, scalar)?,
+        &engine::open(args.against, &common.device, scalar)?,
     ];
     let scalar = engine::choose_scalar(common, scalar, &contexts);
-    let (comparison, [first, second]) = with_scalar!(scalar, T => compare::<T>(args, contexts))?;
+    let (comparison, [first, second]) =
+        with_scalar!(scalar, T => compare::<T>(operands, args, contexts))?;
     let Comparison { difference, has_compared_values: has_values, .. } = comparison;
     if !has_values {
         console::notice("no bound covers your own semiring on floats: comparing the patterns only");
@@ -51,10 +53,11 @@ pub fn run(args: &Compare) -> Result<()> {
 }
 
 fn compare<T: Scalar>(
+    operands: Operands,
     args: &Compare,
     contexts: [&Context; 2],
 ) -> Result<(Comparison, [Summary; 2])> {
-    let (product, operands) = product::read::<T>(&args.product, &args.common)?;
+    let (product, operands) = product::read::<T>(operands, &args.product, &args.common)?;
     let comparison = match Progress::new("comparing").during(|| product.compare(contexts).wait()) {
         Err(Error::InvalidArgument(cause)) => return Err(Failure::Usage(cause)),
         comparison => comparison?,

@@ -1,26 +1,33 @@
 //! `wgsparse dot`.
 
 use serde_json::{Number, Value};
-use wgsparse::{Context, Matrix, Scalar, ScalarKind, with_scalar};
+use wgsparse::{Context, Matrix, Scalar, with_scalar};
 
 use crate::args::Dot;
 use crate::failure::{Failure, Result};
 use crate::input::{Input, widening_advice};
+use crate::load::{Operands, Request};
 use crate::measurement::Measurement;
 use crate::runner::Runner;
 use crate::summary::{Operation, method_name};
 
 pub fn run(args: &Dot) -> Result<()> {
-    let runner = Runner::open(&args.options, None, ScalarKind::F64)?;
+    let mut operands = Operands::open(&[Request::values(&args.x), Request::values(&args.y)])?;
+    let scalar = operands.type_for_work(args.options.common.scalar)?;
+    let runner = Runner::open(&args.options, None, scalar)?;
     let (value, operation, measurement) =
-        with_scalar!(runner.scalar, T => dot::<T>(args, &runner))?;
+        with_scalar!(runner.scalar, T => dot::<T>(operands, args, &runner))?;
     runner.report_value(("value", value), operation, measurement)
 }
 
-fn dot<T: Scalar>(args: &Dot, runner: &Runner) -> Result<(Value, Operation, Measurement)> {
+fn dot<T: Scalar>(
+    operands: Operands,
+    args: &Dot,
+    runner: &Runner,
+) -> Result<(Value, Operation, Measurement)> {
     let semiring = args.arithmetic.semiring_on::<T>()?;
     let options = args.options.common.reading.options().semiring(semiring.clone());
-    let [mut x, mut y] = Input::<T>::read_pair(&args.x, &args.y, &options)?;
+    let [mut x, mut y] = operands.read_pair::<T>(&options)?;
     x.cut_to(x.reading.vector_shape())?;
     y.cut_to(y.reading.vector_shape())?;
     let (x_length, y_length) = (length(&x)?, length(&y)?);
@@ -38,7 +45,7 @@ fn dot<T: Scalar>(args: &Dot, runner: &Runner) -> Result<(Value, Operation, Meas
     let operation = Operation { formula, ..Operation::new(T::KIND, method, operands.into()) };
     let (x, y) = (as_row(&runner.context, &x)?, as_row(&runner.context, &y)?);
     let (value, measurement) = runner.value(
-        |value: &Option<T>| (1, 1, value.is_some().into()),
+        |value: &Option<wgsparse::Value>| (1, 1, value.is_some().into()),
         |time_kernels| {
             x.dot(&y).semiring(semiring.clone()).time_kernels(time_kernels).reported().wait()
         },
@@ -57,18 +64,19 @@ fn length<T: Scalar>(vector: &Input<T>) -> Result<usize> {
 }
 
 /// Files hold vectors as columns, whose transposes would otherwise be most of the measured time.
-fn as_row<T: Scalar>(context: &Context, vector: &Input<T>) -> Result<Matrix<T>> {
+fn as_row<T: Scalar>(context: &Context, vector: &Input<T>) -> Result<Matrix<wgsparse::Value>> {
     let mut row = Context::host().upload_any(&vector.matrix)?;
     if row.rows() != 1 {
         row = row.transpose().wait()?;
     }
-    context.upload(&row.download().wait()?).map_err(|cause| Failure::named(&vector.name, cause))
+    let uploaded = context.upload(&row.download().wait()?);
+    Ok(uploaded.map_err(|cause| Failure::named(&vector.name, cause))?.untyped())
 }
 
-/// In the fewest digits that name the value in its own type. JSON has no number for `inf`, `-inf`
-/// and `NaN`, and null means absent, so those are strings.
-fn to_json<T: Scalar>(value: T) -> Value {
-    let text = format!("{value:?}");
+/// In the fewest digits that name the value in its own type. JSON has no number for `inf`, `-inf`,
+/// `NaN` or a complex value, and null means absent, so those are strings.
+fn to_json(value: wgsparse::Value) -> Value {
+    let text = value.to_string();
     if let Ok(truth) = text.parse::<bool>() {
         truth.into()
     } else if let Ok(whole) = text.parse::<i64>() {

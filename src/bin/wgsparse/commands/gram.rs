@@ -1,10 +1,11 @@
 //! `wgsparse gram`.
 
-use wgsparse::{GramProduct, Scalar, ScalarKind, with_scalar};
+use wgsparse::{GramProduct, Scalar, with_scalar};
 
 use crate::args::Gram;
 use crate::failure::{Failure, Result};
 use crate::input::{Input, widening_advice};
+use crate::load::{Operands, Request};
 use crate::measurement::Measurement;
 use crate::output::Output;
 use crate::progress::Progress;
@@ -12,17 +13,24 @@ use crate::runner::Runner;
 use crate::summary::{Operation, method_name};
 
 pub fn run(args: &Gram) -> Result<()> {
-    let runner = Runner::open(&args.options, args.output.as_deref(), ScalarKind::F64)?;
+    let paths = [&args.x, args.y.as_ref().unwrap_or(&args.x)];
+    let mut operands = Operands::open(&paths.map(|path| Request::values(path)))?;
+    let scalar = operands.type_for_work(args.options.common.scalar)?;
+    let runner = Runner::open(&args.options, args.output.as_deref(), scalar)?;
     runner.output.iter().try_for_each(Output::check_takes_dense)?;
-    let (operation, measurement) = with_scalar!(runner.scalar, T => gram::<T>(args, &runner))?;
+    let (operation, measurement) =
+        with_scalar!(runner.scalar, T => gram::<T>(operands, args, &runner))?;
     runner.report(operation, measurement)
 }
 
-fn gram<T: Scalar>(args: &Gram, runner: &Runner) -> Result<(Operation, Measurement)> {
+fn gram<T: Scalar>(
+    operands: Operands,
+    args: &Gram,
+    runner: &Runner,
+) -> Result<(Operation, Measurement)> {
     args.check::<T>()?;
     let reading = args.options.common.reading.options();
-    let [mut x, mut y] =
-        Input::<T>::read_pair(&args.x, args.y.as_ref().unwrap_or(&args.x), &reading)?;
+    let [mut x, mut y] = operands.read_pair::<T>(&reading)?;
     Input::fit([&mut x, &mut y], [false, true], None)?;
     let width = shared_width(args, &x, &y)?;
     let (kernel, options) =

@@ -8,14 +8,16 @@ use crate::args::Info;
 use crate::console;
 use crate::description::Description;
 use crate::failure::Result;
-use crate::load::{Request, load_one};
+use crate::load::{Operands, Request};
 use crate::measurement::timed;
 use crate::summary::Summary;
 
 pub fn run(args: &Info) -> Result<()> {
-    let read_as = args.options.scalar.unwrap_or(ScalarKind::F64);
-    let ((operand, scalar, structure), time) =
-        timed(|| with_scalar!(read_as, T => inspect::<T>(args)))?;
+    let ((operand, scalar, structure), time) = timed(|| {
+        let mut operands = Operands::open(&[Request::values(&args.a)])?;
+        let read_as = operands.type_for_reading(args.options.scalar)?;
+        with_scalar!(read_as, T => inspect::<T>(operands, args))
+    })?;
     let Structure { symmetry, shortest_row, mean_row, longest_row, empty_rows, .. } = structure;
     if args.options.json {
         let mut object = Summary::on_host("info", scalar, &operand, time).json(false);
@@ -45,9 +47,11 @@ pub fn run(args: &Info) -> Result<()> {
     console::print(console::table(&lines.map(|(key, value)| [key.into(), value]), 2))
 }
 
-fn inspect<T: Scalar>(args: &Info) -> Result<(Description, ScalarKind, Structure)> {
-    let request = Request::values(&args.a);
-    let loaded = load_one::<T>(request, &args.options.reading.options())?;
-    let scalar = args.options.scalar.unwrap_or_else(|| loaded.own_type());
-    Ok((Description::new(request.name(), &loaded), scalar, loaded.matrix.structure()))
+fn inspect<T: Scalar>(
+    operands: Operands,
+    args: &Info,
+) -> Result<(Description, ScalarKind, Structure)> {
+    let input = operands.read_one::<T>(&args.options.reading.options())?;
+    let scalar = args.options.scalar.unwrap_or_else(|| input.own_type());
+    Ok((input.description(), scalar, input.matrix.structure()))
 }

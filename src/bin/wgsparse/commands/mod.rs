@@ -9,3 +9,4 @@ pub mod info;
 pub mod multiply;
 pub mod spy;
 pub mod triangles;
+pub mod tuning;

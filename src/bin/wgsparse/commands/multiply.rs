@@ -1,9 +1,10 @@
 //! `wgsparse multiply`.
 
-use wgsparse::{Scalar, ScalarKind, with_scalar};
+use wgsparse::{Scalar, with_scalar};
 
 use crate::args::Multiply;
 use crate::failure::Result;
+use crate::load::Operands;
 use crate::measurement::Measurement;
 use crate::product;
 use crate::progress::Progress;
@@ -11,14 +12,20 @@ use crate::runner::Runner;
 use crate::summary::Operation;
 
 pub fn run(args: &Multiply) -> Result<()> {
-    args.product.check()?;
-    let runner = Runner::open(&args.options, args.output.as_deref(), ScalarKind::F64)?;
-    let (operation, measurement) = with_scalar!(runner.scalar, T => multiply::<T>(args, &runner))?;
+    let mut operands = product::open(&args.product)?;
+    let scalar = operands.type_for_work(args.options.common.scalar)?;
+    let runner = Runner::open(&args.options, args.output.as_deref(), scalar)?;
+    let (operation, measurement) =
+        with_scalar!(runner.scalar, T => multiply::<T>(operands, args, &runner))?;
     runner.report(operation, measurement)
 }
 
-fn multiply<T: Scalar>(args: &Multiply, runner: &Runner) -> Result<(Operation, Measurement)> {
-    let (product, operands) = product::read::<T>(&args.product, &args.options.common)?;
+fn multiply<T: Scalar>(
+    operands: Operands,
+    args: &Multiply,
+    runner: &Runner,
+) -> Result<(Operation, Measurement)> {
+    let (product, operands) = product::read::<T>(operands, &args.product, &args.options.common)?;
     let prepared = Progress::new("uploading").during(|| product.prepare(&runner.context).wait())?;
     drop(product);
     let labels = [0, 1].map(|operand| &operands[operand].reading.labels);

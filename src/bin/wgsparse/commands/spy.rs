@@ -5,8 +5,7 @@ use wgsparse::{Context, Scalar, ScalarKind, with_scalar};
 use crate::args::Spy;
 use crate::description::Description;
 use crate::failure::{Result, require};
-use crate::input::Input;
-use crate::load::Request;
+use crate::load::{Operands, Request};
 use crate::measurement::timed;
 use crate::output::Output;
 use crate::picture::Picture;
@@ -32,7 +31,7 @@ pub fn run(args: &Spy) -> Result<()> {
 
 fn spy<T: Scalar>(args: &Spy, output: &Output) -> Result<(Description, Picture)> {
     let request = Request { path: &args.a, is_mask: args.options.scalar.is_none() };
-    let input = Input::<T>::read(request, &args.options.reading.options())?;
+    let input = Operands::open(&[request])?.read_one::<T>(&args.options.reading.options())?;
     let _progress = Progress::new("drawing");
     let places = Context::host().upload_any(&input.places()?)?.download_hypersparse().wait()?;
     let place = |(row, column, _)| (places.row_numbers()[row as usize], column);

@@ -6,13 +6,12 @@ use wgsparse::{Scalar, ScalarKind, with_scalar};
 use crate::args::Triangles;
 use crate::description::Description;
 use crate::failure::{Failure, Result};
-use crate::input::Input;
-use crate::load::Request;
+use crate::load::{Operands, Request};
 use crate::runner::Runner;
 use crate::summary::{Operation, method_name};
 
 pub fn run(args: &Triangles) -> Result<()> {
-    let runner = Runner::open_for_patterns(&args.options)?;
+    let runner = Runner::open(&args.options, None, ScalarKind::Bool)?;
     // No value reaches the device, so it need not have this type.
     let scalar = args.options.common.scalar.unwrap_or(ScalarKind::Bool);
     let (graph, description) = with_scalar!(scalar, T => read_graph::<T>(args))?;
@@ -34,7 +33,7 @@ pub fn run(args: &Triangles) -> Result<()> {
 fn read_graph<T: Scalar>(args: &Triangles) -> Result<(AnyMatrix<bool>, Description)> {
     let common = &args.options.common;
     let request = Request { path: &args.graph, is_mask: common.scalar.is_none() };
-    let graph = Input::<T>::read(request, &common.reading.options())?;
+    let graph = Operands::open(&[request])?.read_one::<T>(&common.reading.options())?;
     let description = graph.description();
     match graph.shape() {
         (rows, cols) if graph.reading.is_bipartite => Err(Failure::Shapes(format!(

@@ -9,32 +9,42 @@ use crate::args;
 use crate::description::Description;
 use crate::failure::{Result, require};
 use crate::input::Input;
-use crate::load::Request;
+use crate::load::{Operands, Request};
 use crate::summary::{Operation, method_name};
 
-/// Reads the operands, and gives the product with the descriptions of A, B and any mask.
-pub fn read<T: Scalar>(
-    args: &args::Product,
-    common: &args::Common,
-) -> Result<(Product, Vec<Description>)> {
-    // Wrong usage is reported before any long read.
-    let semiring = args.arithmetic.semiring_on::<T>()?;
-    let threshold = args.threshold::<T>()?;
+/// A, B and any mask.
+pub fn open(args: &args::Product) -> Result<Operands<'_>> {
+    args.check()?;
     let mut requests = vec![Request::values(&args.a), Request::values(&args.b)];
     if let Some(path) = &args.mask {
         // An operand can serve as its own mask, unless the mask's values are to count.
         let is_operand = requests.iter().any(|other| other.is_same(Request::values(path)));
         requests.push(Request { path, is_mask: args.mask_values || !is_operand });
     }
+    Operands::open(&requests)
+}
+
+/// Reads the operands, and gives the product with their descriptions.
+pub fn read<T: Scalar>(
+    operands: Operands,
+    args: &args::Product,
+    common: &args::Common,
+) -> Result<(Product, Vec<Description>)> {
+    // Wrong usage is reported before any long read.
+    let semiring = args.arithmetic.semiring_on::<T>()?;
+    let threshold = args.threshold::<T>()?;
     let options = common.reading.options().semiring(semiring.clone());
-    let mut inputs = Input::<T>::read_together(&requests, &options)?;
+    let mut inputs = operands.read::<T>(&options)?;
     if let [a, b, mask @ ..] = &mut inputs[..] {
         Input::fit([a, b], [args.transpose_a, args.transpose_b], mask.first_mut())?;
     }
     let (a, b, mask) = (&inputs[0], &inputs[1], inputs.get(2));
     check_shapes(args, [a, b], mask)?;
 
-    let mut product = Product::new(a.factor(args.transpose_a), b.factor(args.transpose_b));
+    let mut product = Product::new(
+        a.factor(args.transpose_a, args.conjugate_a),
+        b.factor(args.transpose_b, args.conjugate_b),
+    );
     product = product.semiring(semiring.clone()).method(args.method).by_columns();
     product = mask.into_iter().fold(product, |product, mask| product.mask(&mask.matrix));
     product = threshold.into_iter().fold(product, Product::threshold);
