@@ -24,7 +24,9 @@
 //!
 //! The operations are methods of [`Matrix`], above all [`matmul`](Matrix::matmul),
 //! [`matmul_dense`](Matrix::matmul_dense), [`gram`](Matrix::gram) and [`dot`](Matrix::dot).
-//! [`io`] reads and writes files, and [`reference`](mod@reference) has each operation on the host.
+//! [`Context::host`] runs them all on the CPU, and [`Context::best`] takes a GPU if there is one.
+//! A [`Product`] goes from host to host, with operands of any size, and [`io`] reads and writes files.
+//! A `Matrix<`[`Value`]`>` has its scalar chosen at run time.
 //! [`Context::from_wgpu`] and [`Step::record`] work inside an app's own frame.
 //!
 //! # Features
@@ -41,9 +43,13 @@
 //! Programs that use the public items, features, flags and JSON keys keep working in later releases.
 //! These may change: the wording of messages and of `Debug`, the names of kernels and buckets, the
 //! fields of a [`Tuning`], what `auto` chooses and so the last bits of floats, and the oldest Rust that
-//! builds the crate. JSON may gain keys.
+//! builds the crate. JSON may gain keys, and enums variants. A result that was wrong may become right, or
+//! an error. CHANGELOG.md has the upgrade step for each such change, and for any other break.
+//!
+//! The major version of the [`wgpu`] that is re-exported here follows Bevy's and egui's, since an app's
+//! device must match it. That is 30 today. Moving it is a release with an upgrade step.
+//!
 //! On native targets every type is `Send`, and all but [`Pending`] are `Sync`.
-//! The [`wgpu`] that is re-exported here stays at version 30.
 
 mod allocate;
 mod backend;
