@@ -20,11 +20,11 @@ fn shared<'a, H, D>(
     resident: &'a Resident<H, D>,
     what: &str,
 ) -> Result<(&'a Wgpu, &'a Arc<Device>, &'a D)> {
-    if let Resident::Device(device, held) = resident
+    if let Resident::Device(device, inner) = resident
         && let Some(backend) = (&**device.backend() as &dyn Any).downcast_ref::<Wgpu>()
         && backend.is_shared
     {
-        return Ok((backend, device, held));
+        return Ok((backend, device, inner));
     }
     Err(Error::Unsupported(format!("{what} needs a context from Context::from_wgpu")))
 }

@@ -14,8 +14,8 @@ use crate::{
 
 impl Context {
     /// Copies a matrix to the device. One that does not fit a binding is an
-    /// [`Error::Limit`](crate::Error::Limit), which a [`Product`](crate::Product) avoids. A scalar that
-    /// the device [lacks](crate::DeviceInfo::has_scalar) is [`Error::Unsupported`](crate::Error::Unsupported).
+    /// [`Error::Limit`], which a [`Product`](crate::Product) avoids. A scalar that
+    /// the device [lacks](crate::DeviceInfo::has_scalar) is [`Error::Unsupported`].
     pub fn upload<T: Scalar>(&self, matrix: &Csr<T>) -> Result<Matrix<T>> {
         self.upload_untyped(matrix.into())
     }

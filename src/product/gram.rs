@@ -39,17 +39,17 @@ pub(super) struct GramOptions {
 }
 
 impl GramOptions {
-    /// The call for two resident matrices, while `held` bytes of the cap are in use.
+    /// The call for two resident matrices, while `in_use` bytes of the cap are taken.
     pub(super) fn gram<'a>(
         &self,
         [x, y]: [&'a Matrix<Value>; 2],
-        held: u64,
+        in_use: u64,
         is_timed: bool,
     ) -> Gram<'a, Value> {
         let gram =
             x.gram(y).kernel(self.kernel).semiring(self.semiring.clone()).method(self.method);
         let gram = gram.time_kernels(is_timed);
-        self.cap.into_iter().fold(gram, |gram, cap| gram.memory(cap.saturating_sub(held)))
+        self.cap.into_iter().fold(gram, |gram, cap| gram.memory(cap.saturating_sub(in_use)))
     }
 }
 

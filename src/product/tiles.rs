@@ -156,11 +156,11 @@ impl Tiles {
         is_timed: bool,
         report: &mut Report,
     ) -> Result<Vec<Tile>> {
-        let (mut tiles, mut held) = (Vec::new(), 0);
+        let (mut tiles, mut in_use) = (Vec::new(), 0);
         for other in &self.across {
             let (tile, work) = match (part, other) {
                 (Part::Rows(x), Part::Rows(y)) => {
-                    self.options.gram([x, y], held, is_timed).reported().await?
+                    self.options.gram([x, y], in_use, is_timed).reported().await?
                 }
                 (Part::Rows(a), Part::Columns(x)) | (Part::Columns(x), Part::Rows(a)) => {
                     let product = a.matmul_dense(x).semiring(self.options.semiring.clone());
@@ -170,7 +170,7 @@ impl Tiles {
                     return Err(Error::InvalidArgument("a tile needs a sparse operand".into()));
                 }
             };
-            held += tile.rows() as u64 * tile.stride_bytes();
+            in_use += tile.rows() as u64 * tile.stride_bytes();
             report.absorb(work);
             tiles.push((tile, matches!(part, Part::Columns(_))));
         }

@@ -90,10 +90,10 @@ fn cells<T: Scalar, U: Scalar>(
         let least_rows = rows.len() / (8 * rayon::current_num_threads());
         let chunks = k.par_chunks_mut(cols.max(1)).zip(rows.clone()).with_min_len(least_rows);
         let fill =
-            |held: &mut Option<Accumulator<T>>, (cells, row): (&mut [U], usize)| -> Result<()> {
-                let sums = match held {
+            |spare: &mut Option<Accumulator<T>>, (cells, row): (&mut [U], usize)| -> Result<()> {
+                let sums = match spare {
                     Some(sums) => sums,
-                    None => held.insert(Accumulator::new(cols)?),
+                    None => spare.insert(Accumulator::new(cols)?),
                 };
                 let (inners, values) = x.entries(row);
                 for (&inner, &value) in inners.iter().zip(values) {

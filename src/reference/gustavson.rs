@@ -114,10 +114,10 @@ impl<T: Scalar> Gustavson<T> {
 
     /// The rows from `first` on, which have these lengths.
     pub fn fill(&self, first: usize, lengths: &[u32]) -> Result<Csr<T>> {
-        let fill = |held: &mut Option<_>, row, columns: &mut [u32], values: &mut [T]| {
-            let workspace: &mut MappedMutexGuard<Workspace<T>> = match held {
+        let fill = |slot: &mut Option<_>, row, columns: &mut [u32], values: &mut [T]| {
+            let workspace: &mut MappedMutexGuard<Workspace<T>> = match slot {
                 Some(workspace) => workspace,
-                None => held.insert(self.workspace()?),
+                None => slot.insert(self.workspace()?),
             };
             match self.rules.keep_all() {
                 true => self.fill_row(&mut workspace.accumulator, first + row, columns, values),
@@ -130,12 +130,12 @@ impl<T: Scalar> Gustavson<T> {
 
     fn workspace(&self) -> Result<MappedMutexGuard<'_, Workspace<T>>> {
         let thread = rayon::current_thread_index().unwrap_or(0);
-        let mut held = self.workspaces[thread % self.workspaces.len()].lock();
-        let workspace = match held.take() {
+        let mut slot = self.workspaces[thread % self.workspaces.len()].lock();
+        let workspace = match slot.take() {
             Some(workspace) => workspace,
             None => Workspace { accumulator: Accumulator::new(self.b.cols())?, entries: vec![] },
         };
-        Ok(MutexGuard::map(held, |held| held.insert(workspace)))
+        Ok(MutexGuard::map(slot, |slot| slot.insert(workspace)))
     }
 
     fn count_row(&self, accumulator: &mut Accumulator<T>, row: usize) -> u32 {

@@ -31,7 +31,7 @@ impl<H, D> Resident<H, D> {
     /// Refuses what belongs to a device.
     pub(crate) fn on_host(&self) -> Result<&H> {
         match self {
-            Self::Host(held) => Ok(held),
+            Self::Host(inner) => Ok(inner),
             Self::Device(..) => Err(Error::WrongContext),
         }
     }
@@ -39,7 +39,7 @@ impl<H, D> Resident<H, D> {
     /// Refuses what belongs to the host or to another device.
     pub(crate) fn on(&self, device: &Arc<Device>) -> Result<&D> {
         match self {
-            Self::Device(own, held) if Arc::ptr_eq(own, device) => Ok(held),
+            Self::Device(own, inner) if Arc::ptr_eq(own, device) => Ok(inner),
             _ => Err(Error::WrongContext),
         }
     }
@@ -66,7 +66,7 @@ impl<H, D> Resident<H, D> {
     pub(crate) fn unwrap_device(&self) -> (&Arc<Device>, &D) {
         match self {
             Self::Host(_) => panic!("this test needs a device"),
-            Self::Device(device, held) => (device, held),
+            Self::Device(device, inner) => (device, inner),
         }
     }
 }

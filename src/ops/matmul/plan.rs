@@ -23,7 +23,7 @@ impl<T: ValueType> Plan<T> {
     /// or conjugate transpose.
     ///
     /// Each of the three must have the format and the pattern that it was planned with, or the error
-    /// is [`Error::WrongPattern`]. A pattern in a buffer of its own is compared on the device, here
+    /// is [`Error::WrongPattern`](crate::Error::WrongPattern). A pattern in a buffer of its own is compared on the device, here
     /// and not when the step runs. `c` cannot keep its values in an operand's buffer.
     pub fn refill(&self, a: &Matrix<T>, b: &Matrix<T>, c: &mut Matrix<T>) -> Pending<'_, Step> {
         self.refill.step(&[a, b], c)
@@ -38,7 +38,7 @@ impl<T> std::fmt::Debug for Plan<T> {
 
 impl<'a, T: ValueType> Matmul<'a, T> {
     /// The result, with a plan that repeats the product for other values. A mask is read only now.
-    /// A top-k, a threshold or a left operand on the host is an [`Error::InvalidArgument`].
+    /// A top-k, a threshold or a left operand on the host is an [`Error::InvalidArgument`](crate::Error::InvalidArgument).
     ///
     /// ```
     /// use wgsparse::{Context, Csr};

@@ -61,13 +61,13 @@ impl Number {
 
     /// Why a scalar cannot hold it. Floats may round, but not to 0 or infinity.
     pub(super) fn fault(self, kind: ScalarKind) -> Option<String> {
-        let (double, held) = (f64::from_bits(self.double), self.value_in(kind));
+        let (double, value) = (f64::from_bits(self.double), self.value_in(kind));
         let fits = match kind.class() {
             Class::Float | Class::Complex => {
-                held.is_finite() && (held == Value::zero(kind)) == (double == 0.0)
+                value.is_finite() && (value == Value::zero(kind)) == (double == 0.0)
             }
             Class::Signed | Class::Unsigned | Class::Logical => {
-                self.whole == Some(i64::from_value(held).into())
+                self.whole == Some(i64::from_value(value).into())
             }
         };
         (!fits && double.is_finite()).then(|| format!("the type {kind} cannot hold this number"))

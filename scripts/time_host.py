@@ -1,0 +1,136 @@
+"""Times wgsparse's host context against SciPy's product and sparse_dot_topn's top-k.
+
+Usage: time_host.py WGSPARSE
+
+Operands are in memory, and each result is checked before it is timed.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse  # type: ignore[import-untyped]
+from sparse_dot_topn import sp_matmul_topn  # type: ignore[import-not-found]
+
+# SciPy's sparse matrices, for which it ships no types.
+Sparse = Any
+
+WORKLOADS = [
+    "gen:grid5:1000",
+    "gen:grid27:50",
+    "gen:fem:20",
+    "gen:uniform:500000:8",
+    "gen:rmat:14:8",
+]
+NAMES = 200_000
+QUERIES = 5_000
+TOP = 10
+RUNS = 3
+THREADS = sorted({1, *(count for count in (4, 16) if count <= (os.cpu_count() or 1))})
+
+
+def run(binary: str, threads: int, *arguments: str | Path) -> dict[str, Any]:
+    """The JSON summary of one command."""
+    environment = {**os.environ, "RAYON_NUM_THREADS": str(threads)}
+    command = [binary, *map(str, arguments), "--backend", "host", "--json"]
+    done = subprocess.run(command, check=True, stdout=subprocess.PIPE, env=environment)
+    return dict(json.loads(done.stdout))
+
+
+def our_times(binary: str, *arguments: str | Path) -> list[float]:
+    repeated = ("multiply", *arguments, "--repeat", str(RUNS))
+    return [run(binary, threads, *repeated)["ms"] for threads in THREADS]
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(RUNS):
+        started = time.perf_counter()
+        work()
+        times.append(1000 * (time.perf_counter() - started))
+    return statistics.median(times)
+
+
+def print_row(name: str, times: list[float]) -> None:
+    print("|", " | ".join([name, *(f"{each:,.0f}" for each in times)]), "|", flush=True)
+
+
+def time_square(binary: str, workload: str, folder: Path) -> None:
+    operand, result = folder / "a.npz", folder / "c.npz"
+    run(binary, THREADS[-1], "convert", workload, "-o", operand)
+    run(binary, THREADS[-1], "multiply", operand, operand, "-o", result)
+    a = sparse.load_npz(operand)
+    if abs(a @ a - sparse.load_npz(result)).max() > 1e-9 * abs(a).max() ** 2:
+        sys.exit(f"the squares of {workload} differ")
+    theirs = [milliseconds(lambda: a @ a), milliseconds(lambda: (a @ a).sort_indices())]
+    print_row(workload, theirs + our_times(binary, operand, operand))
+
+
+def trigrams_of_names() -> Sparse:
+    """Rows of unit length: the TF-IDF of made-up names, two or three words of a Zipf vocabulary."""
+    random = np.random.default_rng(1)
+    syllables = [start + vowel for start in "bcdfghjklmnprstvwz" for vowel in "aeiou"]
+    words = ["".join(random.choice(syllables, random.integers(2, 5))) for _ in range(50_000)]
+    weights = 1 / np.arange(5, len(words) + 5)
+    picks = random.choice(len(words), (NAMES, 3), p=weights / weights.sum())
+    numbers: dict[str, int] = {}
+    rows, columns = [], []
+    for row, pick in enumerate(picks):
+        name = " ".join(words[word] for word in pick[: 2 + row % 2])
+        for start in range(len(name) - 2):
+            rows.append(row)
+            columns.append(numbers.setdefault(name[start : start + 3], len(numbers)))
+    counts = sparse.csr_matrix((np.ones(len(rows)), (rows, columns)))
+    weighted = counts.multiply(1 + np.log(NAMES / counts.getnnz(axis=0))).tocsr()
+    lengths = np.sqrt(weighted.multiply(weighted).sum(axis=1))
+    return weighted.multiply(1 / lengths).tocsr()
+
+
+def ranked_values(matrix: Sparse) -> NDArray[np.floating]:
+    """Each row's values in order, which do not depend on how ties are broken."""
+    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    return np.asarray(matrix.data)[np.lexsort((matrix.data, rows))]
+
+
+def time_nearest(binary: str, names: Sparse, scalar: str, folder: Path) -> None:
+    left, right, result = folder / "a.npz", folder / "b.npz", folder / "c.npz"
+    a, b = names[:QUERIES], names.T.tocsr()
+    sparse.save_npz(left, a, compressed=False)
+    sparse.save_npz(right, b, compressed=False)
+    arguments = (left, right, "--top-k", str(TOP), "--type", scalar)
+    run(binary, THREADS[-1], "multiply", *arguments, "-o", result)
+
+    def nearest(threads: int) -> Callable[[], Sparse]:
+        return lambda: sp_matmul_topn(a, b, TOP, n_threads=threads)
+
+    expected = ranked_values(nearest(THREADS[-1])())
+    if not np.allclose(ranked_values(sparse.load_npz(result)), expected, rtol=1e-5):
+        sys.exit("the nearest names differ")
+    print_row(f"sparse_dot_topn, {scalar}", [milliseconds(nearest(each)) for each in THREADS])
+    print_row(f"wgsparse, {scalar}", our_times(binary, *arguments))
+
+
+def main(binary: str, folder: Path) -> None:
+    print(f"A·A in f64, ms: SciPy; SciPy, sorted; wgsparse on {THREADS} threads")
+    for workload in WORKLOADS:
+        time_square(binary, workload, folder)
+    print(f"\nThe top {TOP} among {NAMES:,} names for {QUERIES:,} of them, ms on {THREADS} threads")
+    names = trigrams_of_names()
+    time_nearest(binary, names.astype(np.float32), "f32", folder)
+    time_nearest(binary, names, "f64", folder)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as temporary:
+        main(sys.argv[1], Path(temporary))
