@@ -10,8 +10,6 @@ const FEW_SLOTS: usize = 20;
 const WORDS_PER_SLOT: usize = 8;
 
 /// A sum for each slot, of which few are in use. It is empty between rows.
-///
-/// Its loops have no branch on whether a slot is new, which a processor cannot predict.
 pub(super) struct Accumulator<T: Scalar> {
     is_used: Vec<bool>,
     /// The first `count` are the slots that have been put in use, in order of arrival. Some may have
@@ -34,36 +32,27 @@ impl<T: Scalar> Accumulator<T> {
         })
     }
 
-    /// Puts slots in use, with no sums.
+    /// Adds `a` times each value to its slot. A branch on whether a slot is new is quicker only where
+    /// the processor can predict it, and the caller says whether to take one.
     #[inline]
-    pub fn mark(&mut self, slots: &[u32]) {
-        let (is_used, arrivals, mut count) =
-            (&mut self.is_used[..], &mut self.arrivals[..], self.count);
-        for &slot in slots {
-            arrivals[count] = slot;
-            count += usize::from(!std::mem::replace(&mut is_used[slot as usize], true));
-        }
-        self.count = count;
-    }
-
-    /// Frees all slots, none of which may have a sum, and counts them.
-    pub fn unmark(&mut self) -> u32 {
-        self.arrivals[..self.count].iter().for_each(|&slot| self.is_used[slot as usize] = false);
-        std::mem::take(&mut self.count) as u32
-    }
-
-    /// Adds `a` times each value to its slot.
-    #[inline]
-    pub fn add(&mut self, arithmetic: impl Arithmetic<T>, a: T, slots: &[u32], values: &[T]) {
+    pub fn add<const BRANCHES: bool>(
+        &mut self,
+        arithmetic: impl Arithmetic<T>,
+        a: T,
+        slots: &[u32],
+        values: &[T],
+    ) {
         let sums = &mut self.sums[..];
         let (is_used, arrivals, mut count) =
             (&mut self.is_used[..sums.len()], &mut self.arrivals[..], self.count);
         for (&slot, &b) in slots.iter().zip(values) {
             let sum = &mut sums[slot as usize];
-            let is_first = !std::mem::replace(&mut is_used[slot as usize], true);
+            let is_first = !is_used[slot as usize];
             *sum = arithmetic.add_product(*sum, is_first, a, b);
-            arrivals[count] = slot;
-            count += usize::from(is_first);
+            if is_first || !BRANCHES {
+                (is_used[slot as usize], arrivals[count]) = (true, slot);
+                count += usize::from(is_first);
+            }
         }
         self.count = count;
     }
@@ -131,7 +120,7 @@ fn set_bits(word: &mut u64) -> impl Iterator<Item = usize> + use<> {
 
 /// Written by this thread alone. One that waited for others could take up a row meanwhile, and
 /// would find its own accumulator locked.
-fn filled<U: Copy>(length: usize, item: U) -> Result<Vec<U>> {
+pub(super) fn filled<U: Copy>(length: usize, item: U) -> Result<Vec<U>> {
     let mut items = try_with_capacity(length)?;
     items.resize(length, item);
     Ok(items)

@@ -99,12 +99,12 @@ fn cells<T: Scalar, U: Scalar>(
                 for (&inner, &value) in inners.iter().zip(values) {
                     let (slots, others) = y_columns.entries(inner as usize);
                     with_arithmetic!(&semiring, |arithmetic| sums
-                        .add(arithmetic, value, slots, others));
+                        .add::<false>(arithmetic, value, slots, others));
                 }
                 for (column, value) in cells.iter_mut().enumerate() {
                     *value = cell(row, column, sums.take(column as u32).unwrap_or(identity));
                 }
-                sums.unmark();
+                sums.drain(|_, _| ());
                 Ok(())
             };
         chunks.try_for_each_init(|| None, fill)?;

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use rayon::prelude::*;
 
-use super::accumulator::Accumulator;
+use super::accumulator::{Accumulator, filled};
 use super::arithmetic::{Arithmetic, with_arithmetic};
 use super::rules::Rules;
 use crate::allocate::{try_copy, try_filled, try_reserve, try_with_capacity};
@@ -39,6 +39,10 @@ pub(super) struct Gustavson<T: Scalar> {
 struct Workspace<T: Scalar> {
     accumulator: Accumulator<T>,
     entries: Vec<(u32, T)>,
+    /// While rows are counted, the last that reached each slot.
+    last_rows: Vec<u32>,
+    /// The lengths of the last row that was filled, in A and in the result.
+    last_lengths: [usize; 2],
 }
 
 impl<T: Scalar> Gustavson<T> {
@@ -67,12 +71,18 @@ impl<T: Scalar> Gustavson<T> {
         let runs = lengths.par_chunks_mut(run_rows).enumerate().with_max_len(1);
         if self.rules.keep_all() {
             runs.try_for_each(|(run, lengths)| -> Result<()> {
-                let accumulator = &mut self.workspace()?.accumulator;
+                let last_rows = &mut self.workspace()?.last_rows;
+                if last_rows.is_empty() {
+                    *last_rows = filled(self.b.cols(), u32::MAX)?;
+                }
                 for (row, length) in (run * run_rows..).zip(lengths) {
-                    *length = self.count_row(accumulator, row);
+                    *length = self.count_row(last_rows, row);
                 }
                 Ok(())
             })?;
+            for workspace in &self.workspaces {
+                workspace.lock().iter_mut().for_each(|workspace| workspace.last_rows = vec![]);
+            }
             return Ok((lengths, None));
         }
 
@@ -120,7 +130,7 @@ impl<T: Scalar> Gustavson<T> {
                 None => slot.insert(self.workspace()?),
             };
             match self.rules.keep_all() {
-                true => self.fill_row(&mut workspace.accumulator, first + row, columns, values),
+                true => self.fill_row(workspace, first + row, columns, values),
                 false => unzip(self.sifted_row(workspace, first + row)?, columns, values),
             }
             Ok(())
@@ -133,28 +143,44 @@ impl<T: Scalar> Gustavson<T> {
         let mut slot = self.workspaces[thread % self.workspaces.len()].lock();
         let workspace = match slot.take() {
             Some(workspace) => workspace,
-            None => Workspace { accumulator: Accumulator::new(self.b.cols())?, entries: vec![] },
+            None => Workspace {
+                accumulator: Accumulator::new(self.b.cols())?,
+                entries: vec![],
+                last_rows: vec![],
+                last_lengths: [0; 2],
+            },
         };
         Ok(MutexGuard::map(slot, |slot| slot.insert(workspace)))
     }
 
-    fn count_row(&self, accumulator: &mut Accumulator<T>, row: usize) -> u32 {
+    fn count_row(&self, last_rows: &mut [u32], row: usize) -> u32 {
         let (inners, b) = (self.a.pattern().row(row), self.b.pattern());
         if let &[inner] = inners {
             return b.span(inner as usize).len() as u32;
         }
-        inners.iter().for_each(|&inner| accumulator.mark(b.row(inner as usize)));
-        accumulator.unmark()
+        let (row, mut count) = (row as u32, 0);
+        for &inner in inners {
+            for &slot in b.row(inner as usize) {
+                count += u32::from(std::mem::replace(&mut last_rows[slot as usize], row) != row);
+            }
+        }
+        count
     }
 
     fn fill_row(
         &self,
-        accumulator: &mut Accumulator<T>,
+        Workspace { accumulator, last_lengths, .. }: &mut Workspace<T>,
         row: usize,
         columns: &mut [u32],
         values: &mut [T],
     ) {
-        with_arithmetic!(&self.semiring, |arithmetic| self.sum_row(arithmetic, accumulator, row));
+        // A row of the same lengths as the last one is likely to take its branches too.
+        let lengths = [self.a.span(row).len(), columns.len()];
+        let is_predictable = std::mem::replace(last_lengths, lengths) == lengths;
+        with_arithmetic!(&self.semiring, |arithmetic| match is_predictable {
+            true => self.sum_row::<true>(arithmetic, accumulator, row),
+            false => self.sum_row::<false>(arithmetic, accumulator, row),
+        });
         accumulator.sort();
         let mut place = 0;
         accumulator.drain(|slot, sum| {
@@ -169,14 +195,18 @@ impl<T: Scalar> Gustavson<T> {
     /// The columns and values that the rules leave of a row.
     fn sifted_row<'w>(
         &self,
-        Workspace { accumulator, entries }: &'w mut Workspace<T>,
+        Workspace { accumulator, entries, .. }: &'w mut Workspace<T>,
         row: usize,
     ) -> Result<&'w [(u32, T)]> {
         entries.clear();
         if self.rules.candidates(row).is_some_and(<[u32]>::is_empty) {
             return Ok(entries);
         }
-        with_arithmetic!(&self.semiring, |arithmetic| self.sum_row(arithmetic, accumulator, row));
+        with_arithmetic!(&self.semiring, |arithmetic| self.sum_row::<false>(
+            arithmetic,
+            accumulator,
+            row
+        ));
         if let Some(slot) = self.rules.diagonal_of(row).and_then(|column| self.slot_of(column)) {
             accumulator.take(slot);
         }
@@ -196,13 +226,18 @@ impl<T: Scalar> Gustavson<T> {
     }
 
     /// Adds up a row's products. Where a mask allows few of those with a row of B, only they are made.
-    fn sum_row(&self, arithmetic: impl Arithmetic<T>, sums: &mut Accumulator<T>, row: usize) {
+    fn sum_row<const BRANCHES: bool>(
+        &self,
+        arithmetic: impl Arithmetic<T>,
+        sums: &mut Accumulator<T>,
+        row: usize,
+    ) {
         let (inners, a_values) = self.a.entries(row);
         let candidates = self.rules.candidates(row);
         for (&inner, &a) in inners.iter().zip(a_values) {
             let (slots, values) = self.b.entries(inner as usize);
             let Some(few) = candidates.filter(|few| few.len() < slots.len() / SEARCH_STEPS) else {
-                sums.add(arithmetic, a, slots, values);
+                sums.add::<BRANCHES>(arithmetic, a, slots, values);
                 continue;
             };
             let is_full = slots.len() == self.b.cols();
@@ -211,7 +246,7 @@ impl<T: Scalar> Gustavson<T> {
                 false => slots.binary_search(&slot).ok(),
             };
             for entry in few.iter().filter_map(find) {
-                sums.add(arithmetic, a, &slots[entry..=entry], &values[entry..=entry]);
+                sums.add::<BRANCHES>(arithmetic, a, &slots[entry..=entry], &values[entry..=entry]);
             }
         }
     }

@@ -53,6 +53,7 @@ mod capped {
         let folder = Folder::new();
         for line in [
             "multiply gen:docs:6000:1:1 gen:docs:6000:1:1 --transpose-b -o c.npz",
+            "multiply a.mtx a.mtx --transpose-b --repeat 4000000000",
             "spy gen:uniform:8190:1 --size 8192 -o a.png",
             "convert gen:uniform:2000000:2000 -o c.mtx",
             "convert gen:docs:1:4000000000:4000000000 -o c.mtx",
@@ -61,8 +62,6 @@ mod capped {
             let (_, stderr) = streams(capped(&folder, line).output().unwrap(), 1);
             assert!(stderr.contains("out of host memory"), "{line}: {stderr}");
         }
-        let repeats = "multiply a.mtx a.mtx --transpose-b --repeat 4000000000";
-        assert!(streams(capped(&folder, repeats).output().unwrap(), 2).1.contains("--repeat"));
         assert_eq!(folder.names(), ["a.mtx"]);
     }
 

@@ -186,7 +186,7 @@ fn a_large_integer_is_an_error_unless_only_the_pattern_matters() {
         "n",
         "%%MatrixMarket matrix coordinate integer general / 1 1 1 / 1 1 9007199254740993",
     )]);
-    for line in ["convert n -o c.mtx", "multiply n n", "dot n n"] {
+    for line in ["convert n -o c.mtx --type f64", "multiply n n", "dot n n"] {
         folder.assert_fails(
             &format!("{line} --backend host"),
             1,

@@ -18,6 +18,8 @@ pub enum Failure {
     Shapes(String),
     #[error("cannot start the threads: {0}; RAYON_NUM_THREADS sets their number")]
     Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error("out of host memory for {0}")]
+    NoRoom(&'static str),
     #[error("{0}")]
     Usage(String),
     /// The reader of standard output has had enough, as `head` does.

@@ -34,7 +34,7 @@ pub fn median(
 ) -> Result<Measurement> {
     let mut times = Vec::new();
     (times.try_reserve_exact(count.get() as usize))
-        .map_err(|_| Failure::Usage(format!("--repeat: out of host memory for {count} times")))?;
+        .map_err(|_| Failure::NoRoom("the times of --repeat"))?;
     let progress = Progress::new("timing");
     progress.measure(count.get().into());
     if !context.device_info().is_software() {

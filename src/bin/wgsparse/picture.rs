@@ -5,6 +5,8 @@ use std::io::{self, Write};
 
 use png::{BitDepth, ColorType, Encoder};
 
+use crate::failure::{Failure, Result};
+
 /// The shorter side is stretched to about this part of the longer.
 const MOST_ASPECT: u32 = 8;
 /// Blocks of this many pixels give up one of them for a gap.
@@ -56,17 +58,23 @@ impl Axis {
 
 impl Picture {
     /// A picture with at most `size` pixels a side, of the entries at these rows and columns.
-    pub fn new(shape: (usize, usize), size: u32, places: impl Iterator<Item = (u32, u32)>) -> Self {
+    pub fn new(
+        shape: (usize, usize),
+        size: u32,
+        places: impl Iterator<Item = (u32, u32)>,
+    ) -> Result<Self> {
         let [rows, cols] = [shape.0, shape.1].map(|cells| cells.max(1) as u32);
         let longer = Axis::within(rows.max(cols), size - 2);
         let shorter = longer.beside(rows.min(cols));
         let (rows, cols) = if rows >= cols { (longer, shorter) } else { (shorter, longer) };
-        let mut counts = vec![0; (rows.bins * cols.bins) as usize];
+        let (mut counts, bins) = (Vec::new(), (rows.bins * cols.bins) as usize);
+        counts.try_reserve_exact(bins).map_err(|_| Failure::NoRoom("the picture"))?;
+        counts.resize(bins, 0);
         places.for_each(|(row, column)| {
             let bin = row / rows.cells_per_bin * cols.bins + column / cols.cells_per_bin;
             counts[bin as usize] += 1;
         });
-        Self { rows, cols, counts }
+        Ok(Self { rows, cols, counts })
     }
 
     /// The width and the height, with the frame.

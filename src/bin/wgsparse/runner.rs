@@ -1,8 +1,6 @@
 //! What the commands that compute on one back end have in common: the context, the output, the
 //! repeats and the summary.
 
-use std::path::Path;
-
 use indicatif::{HumanBytes, HumanCount};
 use serde_json::Value;
 use wgsparse::io::{Labels, WriteOptions};
@@ -22,7 +20,7 @@ const MANY_CELLS: u64 = 1 << 32;
 
 pub struct Runner<'a> {
     options: &'a OneBackend,
-    pub output: Option<Output>,
+    output: Option<Output>,
     pub context: Context,
     pub scalar: ScalarKind,
 }
@@ -31,15 +29,13 @@ impl<'a> Runner<'a> {
     /// For work that takes values of this type to the device. With no `--type`, it may get a narrower one.
     pub fn open(
         options: &'a OneBackend,
-        output: Option<&Path>,
+        output: Option<Output>,
         scalar: ScalarKind,
     ) -> Result<Self> {
         require(
             !(options.common.device.portable && options.backend == Backend::Cuda),
             "--portable is a profile of wgpu, and CUDA has none",
         )?;
-        let output =
-            output.map(|path| Output::for_matrix(path, options.common.json)).transpose()?;
         let context = engine::open(options.backend, &options.common.device, scalar)?;
         let scalar = engine::choose_scalar(&options.common, scalar, &[&context]);
         Ok(Self { options, output, context, scalar })

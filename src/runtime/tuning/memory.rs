@@ -39,10 +39,11 @@ impl Tuned {
         fits("lane_merge", array(lanes * stage, 4 + value) + array(lanes, 8) + scan(lanes))?;
 
         let dots = &self.dots;
-        let table = |slot_bytes| dots.probe_slots(slot_bytes) * slot_bytes;
+        let table =
+            (dots.probe_slots(value, false) * 4).max(dots.probe_slots(value, true) * (4 + value));
         let beside = array(dots.sketch_words, 4) + array(dots.probe_slice, 24);
         // The keys and the values may each be padded.
-        let probe = table(4).max(table(4 + value)) + 32 + beside + team(dots.probe_lanes, value);
+        let probe = table + 32 + beside + team(dots.probe_lanes, value);
         fits("dots.probe_bytes", probe)?;
 
         let (lanes, steps) = (self.dot_tile.lanes, self.dot_tile.steps);

@@ -39,8 +39,10 @@ pub(crate) struct Dots {
 }
 
 impl Dots {
-    /// The slots of this size that the probed table has.
-    pub(crate) fn probe_slots(&self, slot_bytes: u32) -> u32 {
+    /// The slots of the probed table: a column each, and a value of so many bytes if it has values.
+    pub(crate) fn probe_slots(&self, value_bytes: u32, has_values: bool) -> u32 {
+        // The widest values leave less room for a table of columns alone.
+        let slot_bytes = if has_values { 4 + value_bytes } else { (value_bytes / 2).max(4) };
         1 << (self.probe_bytes / slot_bytes).ilog2()
     }
 }

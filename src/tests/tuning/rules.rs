@@ -61,8 +61,8 @@ fn a_table_that_breaks_an_assumption_is_refused_by_field_and_rule() {
 #[test]
 fn only_the_scalars_of_a_device_must_fit_its_memory() {
     let mut tuned = LOWERED_TUNING.clone();
-    tuned.bands[1].slots = 4096;
+    tuned.bands[1].slots = 1024;
     tuned.validate(&imagined(None, 16 << 10, false)).unwrap();
     let (field, rule) = refusal(tuned.validate(&imagined(None, 16 << 10, true)));
-    assert!(field == "bands[1]" && rule.contains("f64"), "{field}: {rule}");
+    assert!(field == "bands[1]" && rule.contains("c128"), "{field}: {rule}");
 }

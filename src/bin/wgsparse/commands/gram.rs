@@ -13,11 +13,14 @@ use crate::runner::Runner;
 use crate::summary::{Operation, method_name};
 
 pub fn run(args: &Gram) -> Result<()> {
+    let is_json = args.options.common.json;
+    let output =
+        args.output.as_deref().map(|path| Output::for_matrix(path, is_json)).transpose()?;
+    output.iter().try_for_each(Output::check_takes_dense)?;
     let paths = [&args.x, args.y.as_ref().unwrap_or(&args.x)];
     let mut operands = Operands::open(&paths.map(|path| Request::values(path)))?;
     let scalar = operands.type_for_work(args.options.common.scalar)?;
-    let runner = Runner::open(&args.options, args.output.as_deref(), scalar)?;
-    runner.output.iter().try_for_each(Output::check_takes_dense)?;
+    let runner = Runner::open(&args.options, output, scalar)?;
     let (operation, measurement) =
         with_scalar!(runner.scalar, T => gram::<T>(operands, args, &runner))?;
     runner.report(operation, measurement)

@@ -6,15 +6,19 @@ use crate::args::Multiply;
 use crate::failure::Result;
 use crate::load::Operands;
 use crate::measurement::Measurement;
+use crate::output::Output;
 use crate::product;
 use crate::progress::Progress;
 use crate::runner::Runner;
 use crate::summary::Operation;
 
 pub fn run(args: &Multiply) -> Result<()> {
+    let is_json = args.options.common.json;
+    let output =
+        args.output.as_deref().map(|path| Output::for_matrix(path, is_json)).transpose()?;
     let mut operands = product::open(&args.product)?;
     let scalar = operands.type_for_work(args.options.common.scalar)?;
-    let runner = Runner::open(&args.options, args.output.as_deref(), scalar)?;
+    let runner = Runner::open(&args.options, output, scalar)?;
     let (operation, measurement) =
         with_scalar!(runner.scalar, T => multiply::<T>(operands, args, &runner))?;
     runner.report(operation, measurement)

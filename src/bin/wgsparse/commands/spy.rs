@@ -36,7 +36,7 @@ fn spy<T: Scalar>(args: &Spy, output: &Output) -> Result<(Description, Picture)>
     let places = Context::host().upload_any(&input.places()?)?.download_hypersparse().wait()?;
     let place = |(row, column, _)| (places.row_numbers()[row as usize], column);
     let picture =
-        Picture::new(input.shape(), args.size, places.stored_rows().triplets().map(place));
+        Picture::new(input.shape(), args.size, places.stored_rows().triplets().map(place))?;
     output.write_with(|sink| picture.write_png(sink).map_err(|cause| output.failure(cause)))?;
     Ok((input.description(), picture))
 }

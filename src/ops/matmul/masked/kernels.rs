@@ -108,8 +108,7 @@ pub(super) fn classifying(kernel: &'static Kernel, tuning: &Dots) -> Variant {
 
 /// The slots that the table's bytes hold: a column each, and a value if the semiring reads it.
 pub(super) fn probe_slots(tuning: &Dots, kind: ScalarKind, semiring: &Semiring) -> u32 {
-    let slot_bytes = 4 + if semiring.reads_left() { kind.bytes() as u32 } else { 0 };
-    tuning.probe_slots(slot_bytes)
+    tuning.probe_slots(kind.bytes() as u32, semiring.reads_left())
 }
 
 pub(super) fn probe(tuning: &Dots, kind: ScalarKind, semiring: &Semiring) -> Variant {
