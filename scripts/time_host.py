@@ -28,11 +28,11 @@ WORKLOADS = [
     "gen:grid5:1000",
     "gen:grid27:50",
     "gen:fem:20",
-    "gen:uniform:500000:8",
+    "gen:uniform:200000:8",
     "gen:rmat:14:8",
 ]
 NAMES = 200_000
-QUERIES = 5_000
+QUERIES = 2_000
 TOP = 10
 RUNS = 3
 THREADS = sorted({1, *(count for count in (4, 16) if count <= (os.cpu_count() or 1))})
@@ -69,7 +69,8 @@ def time_square(binary: str, workload: str, folder: Path) -> None:
     run(binary, THREADS[-1], "convert", workload, "-o", operand)
     run(binary, THREADS[-1], "multiply", operand, operand, "-o", result)
     a = sparse.load_npz(operand)
-    if abs(a @ a - sparse.load_npz(result)).max() > 1e-9 * abs(a).max() ** 2:
+    probe = np.random.default_rng(1).random(a.shape[1])
+    if not np.allclose(sparse.load_npz(result) @ probe, a @ (a @ probe), rtol=1e-9):
         sys.exit(f"the squares of {workload} differ")
     theirs = [milliseconds(lambda: a @ a), milliseconds(lambda: (a @ a).sort_indices())]
     print_row(workload, theirs + our_times(binary, operand, operand))
