@@ -9,6 +9,9 @@ use crate::runtime::Device;
 use crate::runtime::tuning::{Tuned, Tuning};
 use crate::{Error, Pending, Result, ScalarKind};
 
+/// Narrower subgroups are not used.
+const LEAST_TEAM: u32 = 4;
+
 /// An open device, with its buffer pool and compiled kernels, or the [host](Context::host). Clones
 /// share it, across threads too.
 ///
@@ -75,19 +78,38 @@ impl ContextBuilder {
 
     /// Opens the device and tests its driver. A device that is not there is [`Error::Unavailable`], and
     /// a driver that computes wrongly [`Error::FaultyDriver`].
+    ///
+    /// Unless a [`device`](Self::device) has been chosen, the next is tried when one fails, and the error
+    /// is the best one's. A software adapter never stands in for a GPU.
     pub fn open(self) -> Pending<'static, Context> {
         Pending::new(async move {
-            match (self.backend, self.settings.device) {
-                (BackendKind::Host, 0) => Ok(Context::host()),
-                (BackendKind::Host, device) => {
-                    Err(backend::no_such_device(self.backend, device, 1))
-                }
-                (kind, _) => {
-                    let backend = backend::open(kind, &self.settings).await?;
-                    Context::on_backend(backend.into(), &self.tuning).await
+            let error = match self.open_device(self.settings.device).await {
+                Err(error @ Error::Tuning { .. }) => return Err(error),
+                Err(error) if !self.has_chosen_device => error,
+                opened => return opened,
+            };
+            let devices = backend::devices(self.backend).await.unwrap_or_default();
+            let alike =
+                devices.iter().take_while(|next| next.is_software == devices[0].is_software);
+            for (number, next) in alike.enumerate().skip(1) {
+                if let Ok(context) = self.open_device(number).await {
+                    log::warn!("{error}; using {} instead", next.name);
+                    return Ok(context);
                 }
             }
+            Err(error)
         })
+    }
+
+    async fn open_device(&self, device: usize) -> Result<Context> {
+        match (self.backend, device) {
+            (BackendKind::Host, 0) => Ok(Context::host()),
+            (BackendKind::Host, _) => Err(backend::no_such_device(self.backend, device, 1)),
+            (kind, _) => {
+                let backend = backend::open(kind, &Settings { device, ..self.settings }).await?;
+                Context::on_backend(backend.into(), &self.tuning).await
+            }
+        }
     }
 
     /// Opens the device if it can compute in `kind`, and else gives the host, with the reason. Unless a
@@ -183,27 +205,41 @@ impl Context {
         Self::tested(backend, tuning.applied_to(Tuned::for_device(&info))?, info).await
     }
 
-    /// Checks the table and the driver. Steps down to team operations in workgroup memory if those on
-    /// subgroups fail the self-test.
+    /// Checks the table and the driver. Of the subgroups that pass the self-test it takes the best: those
+    /// that it measures, those that the driver reports, or none.
     pub(crate) async fn tested(
         backend: Arc<dyn Backend>,
         tuning: Tuned,
-        mut info: DeviceInfo,
+        info: DeviceInfo,
     ) -> Result<Self> {
         tuning.validate(&info)?;
-        loop {
-            let device = Device::new(backend.clone(), info.clone(), tuning.clone());
-            let Some(fault) = self_test::find_fault(&device).await? else {
-                return Ok(Self { engine: Resident::Device(device, ()) });
-            };
-            if fault == Fault::Loops || info.subgroup_width.take().is_none() {
-                return Err(Error::FaultyDriver {
-                    driver: format!("{} of {}", info.driver, info.name),
-                    fault: fault.describe(),
-                });
-            }
-            log::warn!("the subgroups of {} failed the self-test; trying without them", info.name);
+        let with = |subgroup_width| {
+            let info = DeviceInfo { subgroup_width, ..info.clone() };
+            Device::new(backend.clone(), info, tuning.clone())
+        };
+        let mut widths: Vec<_> = info.subgroup_width().into_iter().collect();
+        // wgpu says 4 to 64 of every Metal device. A narrower range is the driver's own.
+        if widths.iter().any(|range| *range.start() <= LEAST_TEAM && range.start() != range.end()) {
+            widths.splice(..0, self_test::measure_width(&with(info.subgroup_width())).await?);
         }
+        widths.retain(|range| *range.start() >= LEAST_TEAM);
+        let mut fault = Fault::Teams;
+        for subgroup_width in widths.into_iter().map(Some).chain([None]) {
+            let device = with(subgroup_width);
+            match self_test::find_fault(&device).await? {
+                None => return Ok(Self { engine: Resident::Device(device, ()) }),
+                Some(Fault::Loops) => {
+                    fault = Fault::Loops;
+                    break;
+                }
+                Some(Fault::Teams) => {
+                    let widths = &device.info.subgroup_width;
+                    log::warn!("{} failed the self-test with subgroups of {widths:?}", info.name);
+                }
+            }
+        }
+        let driver = format!("{} of {}", info.driver, info.name);
+        Err(Error::FaultyDriver { driver, fault: fault.describe() })
     }
 
     /// The device, with the capabilities that this context uses.

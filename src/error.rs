@@ -132,6 +132,13 @@ pub enum Error {
         /// The size of the allocation.
         bytes: u64,
     },
+    /// There is no more of the memory that both the host and the device reach, which transfers pass through.
+    #[error("out of staging memory while allocating {bytes} bytes for a transfer")]
+    #[non_exhaustive]
+    OutOfStagingMemory {
+        /// The size of the allocation.
+        bytes: u64,
+    },
     /// The host refused an allocation.
     #[error("out of host memory while allocating {bytes} bytes")]
     #[non_exhaustive]
@@ -172,7 +179,13 @@ impl Error {
 
     /// Whether fewer rows at once might avoid the error.
     pub(crate) fn is_too_large(&self) -> bool {
-        matches!(self, Self::MemoryCap { .. } | Self::Limit { .. } | Self::OutOfDeviceMemory { .. })
+        matches!(
+            self,
+            Self::MemoryCap { .. }
+                | Self::Limit { .. }
+                | Self::OutOfDeviceMemory { .. }
+                | Self::OutOfStagingMemory { .. }
+        )
     }
 }
 

@@ -46,6 +46,76 @@ fn sum_row(entries: Range, first_pack: u32) -> Tile {
 #endif
 }
 
+fn column_of(first_pack: u32, item: u32, part: u32) -> u32 {
+    return (first_pack + item * BREADTH) * PACK + part;
+}
+
+#if FUSED
+// The tile's cells. Usually all their drafts are sure, and no load waits for another.
+fn finish_tile(sums: Tile, x_row: u32, first_pack: u32) -> Tile {
+    var facts: array<Facts, ACROSS * PACK>;
+    var x_facts: Facts;
+    if params.norm_rows != 0u {
+        x_facts = facts_of(x_row);
+        #unroll
+        for (var item = 0u; item < ACROSS; item++) {
+            #unroll
+            for (var part = 0u; part < PACK; part++) {
+                let column = min(column_of(first_pack, item, part), params.cols - 1u);
+                facts[item * PACK + part] = facts_of(params.first_y_norm + column);
+            }
+        }
+    }
+    var cells: Tile;
+    var unsure = 0u;
+    #unroll
+    for (var item = 0u; item < ACROSS; item++) {
+        #unroll
+        for (var part = 0u; part < PACK; part++) {
+            let drafted = draft(sums[item].items[part], x_facts, facts[item * PACK + part]);
+            let is_inside = column_of(first_pack, item, part) < params.cols;
+            cells[item].items[part] = select(sums[item].items[part], drafted.cell, is_inside);
+            unsure |= u32(is_inside & !drafted.is_sure) << (item * PACK + part);
+        }
+    }
+    // The cell is picked out by comparing, since an index would move the tiles out of the registers.
+    for (; unsure != 0u; unsure &= unsure - 1u) {
+        let place = firstTrailingBit(unsure);
+        var sum = Value(0);
+        #unroll
+        for (var item = 0u; item < ACROSS; item++) {
+            #unroll
+            for (var part = 0u; part < PACK; part++) {
+                sum = select(sum, sums[item].items[part], place == item * PACK + part);
+            }
+        }
+        let cell = finish(sum, x_row, column_of(first_pack, place / PACK, place % PACK));
+        #unroll
+        for (var item = 0u; item < ACROSS; item++) {
+            #unroll
+            for (var part = 0u; part < PACK; part++) {
+                cells[item].items[part] = select(cells[item].items[part], cell, place == item * PACK + part);
+            }
+        }
+    }
+    return cells;
+}
+#else
+fn finish_tile(sums: Tile, x_row: u32, first_pack: u32) -> Tile {
+    var cells = sums;
+    #unroll
+    for (var item = 0u; item < ACROSS; item++) {
+        #unroll
+        for (var part = 0u; part < PACK; part++) {
+            if column_of(first_pack, item, part) < params.cols {
+                cells[item].items[part] = dense_cell(cells[item].items[part]);
+            }
+        }
+    }
+    return cells;
+}
+#endif
+
 fn run(workgroup: u32) {
     let tile = workgroup / params.groups;
     let row = (workgroup - tile * params.groups) * (LANES / BREADTH) + lane / BREADTH;
@@ -55,18 +125,12 @@ fn run(workgroup: u32) {
     }
     let first_pack = tile * TILE_PACKS + lane % BREADTH;
     let row_packs = params.x_stride / PACK;
-    var sums = sum_row(Range(a_pattern[x_row], a_pattern[x_row + 1u]), first_pack);
+    let cells = finish_tile(sum_row(Range(a_pattern[x_row], a_pattern[x_row + 1u]), first_pack), x_row, first_pack);
     #unroll
     for (var item = 0u; item < ACROSS; item++) {
         let pack = first_pack + item * BREADTH;
-        #unroll
-        for (var part = 0u; part < PACK; part++) {
-            if pack * PACK + part < params.cols {
-                sums[item].items[part] = finish(sums[item].items[part], x_row, pack * PACK + part);
-            }
-        }
         if pack < row_packs {
-            k_values[(params.k_first + row * params.k_stride) / PACK + pack] = packed(sums[item]);
+            k_values[(params.k_first + row * params.k_stride) / PACK + pack] = packed(cells[item]);
         }
     }
 }

@@ -49,8 +49,50 @@ fn error_of_distance(sum: Value, x: u32, y: u32) -> Value {
 // For `cell` = exp(-gamma · distance), whose exponent may be off by `slack`. Rows that may be equal
 // are never sure, so that the repair gives them exactly 1.
 fn is_sure(cell: Value, gamma: Value, distance: Value, slack: Value) -> bool {
-    let is_close = slack <= LOOSEST && slack * min(cell, Value(1)) <= TOLERANCE;
-    return (is_close && abs(gamma) * distance >= slack) || gamma * distance - slack > UNDERFLOW;
+    let is_close = (slack <= LOOSEST) & (slack * min(cell, Value(1)) <= TOLERANCE);
+    return (is_close & (abs(gamma) * distance >= slack)) | (gamma * distance - slack > UNDERFLOW);
+}
+
+// What nearly every cell needs to know of a row.
+struct Facts {
+    norm: Value,
+    slack: Value,
+}
+
+fn facts_of(row: u32) -> Facts {
+    return Facts(norms[norm_place(NORM, row)], norms[norm_place(SLACK, row)]);
+}
+
+struct Draft {
+    cell: Value,
+    is_sure: bool,
+}
+
+// The cell, and whether the rows' slacks alone vouch for it. It loads nothing, so that a caller can
+// have the loads of many cells under way at once.
+fn draft(sum: Value, x: Facts, y: Facts) -> Draft {
+    let slack = x.slack + y.slack;
+    if params.gram_function == RBF {
+        let gamma = value_of(params.gamma_low, params.gamma_high);
+        let distance = x.norm + y.norm - Value(2) * sum;
+        let cell = exponential(-gamma * distance);
+        return Draft(cell, (slack < WILD) & is_sure(cell, gamma, distance, slack));
+    }
+    if params.gram_function == COSINE {
+        return Draft(cosine(sum, x.norm * y.norm), slack <= Value(1));
+    }
+    return Draft(function_of_dot(sum), slack <= Value(1));
+}
+
+// Whether a closer bound vouches for a draft that is not sure.
+fn holds_up(cell: Value, sum: Value, x: u32, y: u32) -> bool {
+    if params.gram_function == RBF {
+        let gamma = value_of(params.gamma_low, params.gamma_high);
+        return is_sure(cell, gamma, norms[x] + norms[y] - Value(2) * sum, abs(gamma) * error_of_distance(sum, x, y));
+    }
+    // Long rows with a small cosine seldom share many columns, so they may be 16 times as long.
+    let likeness = max(abs(cosine(sum, norms[x] * norms[y])), Value(0.0625));
+    return roundings(x, y) * likeness <= Value(params.long_row);
 }
 
 fn finish(sum: Value, row: u32, column: u32) -> Value {
@@ -58,36 +100,21 @@ fn finish(sum: Value, row: u32, column: u32) -> Value {
         return function_of_dot(sum);
     }
     let y = params.first_y_norm + column;
-    let slack = norms[norm_place(SLACK, row)] + norms[norm_place(SLACK, y)];
-    if slack >= WILD {
-        return doubted(row, column);
+    let x_facts = facts_of(row);
+    let y_facts = facts_of(y);
+    let drafted = draft(sum, x_facts, y_facts);
+    if drafted.is_sure {
+        return drafted.cell;
     }
-    if params.gram_function == RBF {
-        let gamma = value_of(params.gamma_low, params.gamma_high);
-        let distance = norms[row] + norms[y] - Value(2) * sum;
-        let cell = exponential(-gamma * distance);
-        if row == y {
+    if x_facts.slack + y_facts.slack < WILD {
+        if params.gram_function == RBF && row == y {
             return Value(1);
         }
-        if is_sure(cell, gamma, distance, slack) {
-            return cell;
-        }
-        if is_sure(cell, gamma, distance, abs(gamma) * error_of_distance(sum, row, y)) {
-            return cell;
-        }
-        return doubted(row, column);
-    }
-    // Long rows with a small cosine seldom share many columns, so they may be 16 times as long.
-    if slack > Value(1) {
-        let likeness = max(abs(cosine(sum, norms[row] * norms[y])), Value(0.0625));
-        if roundings(row, y) * likeness > Value(params.long_row) {
-            return doubted(row, column);
+        if holds_up(drafted.cell, sum, row, y) {
+            return drafted.cell;
         }
     }
-    if params.gram_function == COSINE {
-        return cosine(sum, norms[row] * norms[y]);
-    }
-    return function_of_dot(sum);
+    return doubted(row, column);
 }
 #else
 fn finish(sum: Value, row: u32, column: u32) -> Value {

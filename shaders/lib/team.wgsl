@@ -18,15 +18,26 @@ fn shuffle(value: u32, member: u32, width: u32) -> u32 {
     return subgroupShuffle(value, ((lane % subgroup_width) & ~(width - 1u)) + member);
 }
 
-#if SEMIRING
-fn shuffle_value_xor(value: Value, mask: u32) -> Value {
 #if LONG_INTEGERS
-    // Metal shuffles no 64-bit integer, and Vulkan only with a feature of its own.
+// Metal shuffles no 64-bit integer, and Vulkan only with a feature that wgpu does not ask for.
+fn shuffle_value_xor(value: Value, mask: u32) -> Value {
     return value_of(shuffle_xor(u32(bits_of(value)), mask), shuffle_xor(u32(bits_of(value) >> 32u), mask));
-#else
-    return subgroupShuffleXor(value, mask);
-#endif
 }
+
+fn subgroup_value(value: Value, member: u32) -> Value {
+    return value_of(subgroupShuffle(u32(bits_of(value)), member), subgroupShuffle(u32(bits_of(value) >> 32u), member));
+}
+#else
+#if VALUES
+fn shuffle_value_xor(scalar: Value, mask: u32) -> Value {
+    return subgroupShuffleXor(scalar, mask);
+}
+
+// The value of one member of this lane's subgroup.
+fn subgroup_value(scalar: Value, member: u32) -> Value {
+    return subgroupShuffle(scalar, member);
+}
+#endif
 #endif
 #else
 var<workgroup> busy_teams: atomic<u32>;

@@ -17,7 +17,7 @@ fn broadcast(owner: u32, mine: LeftEntry) -> LeftEntry {
     var entry = LeftEntry();
     entry.used = Range(subgroupShuffle(mine.used.start, owner), subgroupShuffle(mine.used.end, owner));
 #if VALUES
-    entry.scale = subgroupShuffle(mine.scale, owner);
+    entry.scale = subgroup_value(mine.scale, owner);
 #endif
     return entry;
 }

@@ -38,7 +38,8 @@ mod tests {
     #[test]
     fn each_variant_gets_its_own_file_and_a_bad_folder_is_named() {
         let root = tempfile::tempdir().unwrap();
-        let (folder, variants) = (root.path().join("new"), self_test::variants());
+        let (folder, variants) =
+            (root.path().join("new"), self_test::variants(&crate::DeviceInfo::host()));
         variants.iter().for_each(|variant| write(&folder, variant, "cu", "text").unwrap());
         let files: Vec<_> = folder.read_dir().unwrap().map(|file| file.unwrap().path()).collect();
         assert_eq!(files.len(), variants.len());

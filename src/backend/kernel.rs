@@ -110,6 +110,31 @@ impl Variant {
         self
     }
 
+    /// The same with its team operations in workgroup memory. Teams keep their width.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(super) fn without_subgroups(&self) -> Self {
+        let mut plain = self.clone();
+        for (name, value) in &mut plain.constants {
+            if matches!(*name, "SUBGROUPS" | "ONE_SUBGROUP") {
+                *value = 0;
+            }
+        }
+        plain
+    }
+
+    /// The size of an item in one of its buffers.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(super) fn item_bytes(&self, item: Item) -> u64 {
+        let bytes = |kind: Option<ScalarKind>| kind.map_or(4, ScalarKind::bytes);
+        match item {
+            Item::Word | Item::AtomicWord => 4,
+            Item::Quad => 16,
+            Item::Pack if self.constant_value("PACKED") != 0 => 4 * bytes(self.scalar),
+            Item::Value | Item::Pack => bytes(self.scalar),
+            Item::Target => bytes(self.target),
+        }
+    }
+
     /// Defines `Value` with the functions of `shaders/lib/value.wgsl` or `complex.wgsl`, and these
     /// names for `#if`:
     ///

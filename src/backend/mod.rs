@@ -124,7 +124,7 @@ pub(crate) struct Settings {
     pub device: usize,
     /// Keep to WebGPU's default limits, with no optional feature.
     pub is_portable: bool,
-    /// Keep the shader compiler's bounds checks.
+    /// Keep the shader compiler's bounds checks, and have any device prove that each pass ran.
     pub is_checked: bool,
 }
 

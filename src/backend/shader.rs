@@ -1,27 +1,41 @@
 //! Joins a kernel's declaration, prelude and sources into one WGSL module, for either back end.
 
 use super::preprocess::preprocess;
-use crate::Result;
-use crate::backend::{Access, Item, Variant};
+use crate::backend::{Access, Binding, Item, Variant};
+use crate::{Error, Result};
 
 /// A grid too long for one dimension is folded into rows of this many workgroups.
 pub(super) const FOLD: u32 = 1024;
 
 /// The module for wgpu, with the entry point `main`. The parameters are immediates or else a uniform
-/// buffer, bound after the kernel's own buffers. With subgroups, lanes are numbered subgroup by
+/// buffer, bound after the kernel's own buffers. Where it uses subgroups, lanes are numbered subgroup by
 /// subgroup, since nothing ties subgroups to invocation indices.
 pub(crate) fn shader_source(variant: &Variant, has_immediates: bool) -> Result<String> {
-    let has_subgroups = variant.constant_value("SUBGROUPS") != 0;
-    module(variant, has_immediates, if has_subgroups { LANE_BY_SUBGROUP } else { LANE_BY_INDEX })
+    let entry = match uses_subgroups(variant) {
+        true => entry_point(LANE_BY_SUBGROUP, &probe(marked_binding(variant)?.1, variant)),
+        false => entry_point(LANE_BY_INDEX, ""),
+    };
+    module(variant, has_immediates, &entry)
 }
 
 /// The module that CUDA is generated from. There a warp is a run of invocation indices.
 #[cfg(feature = "cuda")]
 pub(super) fn source_for_cuda(variant: &Variant) -> Result<String> {
-    module(variant, true, LANE_BY_INDEX)
+    module(variant, true, &entry_point(LANE_BY_INDEX, ""))
 }
 
-fn module(variant: &Variant, has_immediates: bool, numbering: &str) -> Result<String> {
+pub(super) fn uses_subgroups(variant: &Variant) -> bool {
+    variant.constant_value("SUBGROUPS") != 0
+        && variant.sources().any(|source| source.wgsl.contains("subgroupShuffle"))
+}
+
+/// The buffer in which lanes leave the marks of the [`probe`], and its place among the bindings.
+pub(super) fn marked_binding(variant: &Variant) -> Result<(usize, &'static Binding)> {
+    let written = variant.bindings().enumerate().find(|(_, to)| to.access == Access::Write);
+    written.ok_or_else(|| Error::Device(format!("`{}` writes nothing", variant.kernel.name)))
+}
+
+fn module(variant: &Variant, has_immediates: bool, entry_point: &str) -> Result<String> {
     let constants: String =
         variant.constants().map(|(name, value)| format!("const {name} = {value}u;\n")).collect();
     let fields: String = variant.parameters().map(|name| format!("    {name}: u32,\n")).collect();
@@ -36,7 +50,7 @@ fn module(variant: &Variant, has_immediates: bool, numbering: &str) -> Result<St
         "{constants}{}struct Parameters {{\n{fields}}}\n{parameters} params: Parameters;\n{}{sources}{}",
         preprocess(variant, "the prelude", &variant.prelude())?,
         bindings(variant),
-        preprocess(variant, "the entry point", &entry_point(numbering))?,
+        preprocess(variant, "the entry point", entry_point)?,
     ))
 }
 
@@ -78,7 +92,34 @@ const LANE_BY_INDEX: &str = "
 ) {
     lane = index;";
 
-fn entry_point(numbering: &str) -> String {
+/// In a launch with no work, a lane leaves a mark if its subgroup is full, has a width that the module
+/// allows, and agrees on its own number. If every lane's item is marked, no two lanes share a number.
+fn probe(marked: &Binding, variant: &Variant) -> String {
+    let name = marked.name;
+    let mark = match marked.item {
+        Item::Word => format!("{name}[lane] = 1u"),
+        Item::AtomicWord => format!("atomicStore(&{name}[lane], 1u)"),
+        Item::Quad => format!("{name}[lane] = vec4(1u)"),
+        Item::Pack if variant.constant_value("PACKED") != 0 => {
+            format!("{name}[lane][0] = Value(1)")
+        }
+        Item::Value | Item::Pack => format!("{name}[lane] = Value(1)"),
+        Item::Target => format!("{name}[lane] = Target(1)"),
+    };
+    format!(
+        "
+    if params.workgroups == 0u {{
+        let present = dot(countOneBits(subgroupBallot(true)), vec4(1u));
+        let is_together = subgroupShuffle(subgroup, 0u) == subgroup;
+        let is_full = present == min(width, LANES) && member < present;
+        if is_together && is_full && width == subgroup_width && width >= LEAST_SUBGROUP {{
+            {mark};
+        }}
+    }}"
+    )
+}
+
+fn entry_point(numbering: &str, probe: &str) -> String {
     format!(
         "
 var<private> lane: u32;
@@ -96,7 +137,7 @@ fn main(
     let workgroup = (id.y * {FOLD}u + id.x) * params.slices + params.slice;
     if workgroup < params.workgroups {{
         run(workgroup);
-    }}
+    }}{probe}
 }}
 "
     )

@@ -31,6 +31,6 @@ impl Step {
     /// ```
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         let (backend, _, recording) = shared(&self.0, "recording into an encoder")?;
-        backend.record(encoder, recording.hand_out(), None)
+        backend.record(encoder, recording.hand_out())
     }
 }

@@ -51,7 +51,7 @@ impl Device {
     }
 
     /// Compiles a variant the first time it is asked for.
-    pub(super) fn pipeline(&self, variant: &Variant) -> Result<Pipeline> {
+    pub(crate) fn pipeline(&self, variant: &Variant) -> Result<Pipeline> {
         if let Some(pipeline) = self.pipelines.lock().get(variant) {
             return Ok(pipeline.clone());
         }

@@ -279,6 +279,7 @@ impl Job {
 fn again(error: &Error) -> Error {
     match error {
         &Error::OutOfDeviceMemory { bytes } => Error::OutOfDeviceMemory { bytes },
+        &Error::OutOfStagingMemory { bytes } => Error::OutOfStagingMemory { bytes },
         Error::DeviceLost(cause) => Error::DeviceLost(cause.clone()),
         Error::Device(cause) => Error::Device(cause.clone()),
         other => Error::Device(other.to_string()),

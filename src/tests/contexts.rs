@@ -1,14 +1,16 @@
 //! The contexts that tests share, so that each kernel is compiled once.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
+use super::rig::{Subgroups, rig_of};
 use crate::backend::{self, Backend, BackendKind, Settings};
 use crate::runtime::Device;
 use crate::runtime::tuning::{
     Bitmasks, ClassicGram, DotTile, Dots, Fill, LaneMerge, Pruning, Spmm, Tuned, expand, hash,
     table, window,
 };
-use crate::{Context, Result};
+use crate::{Context, DeviceInfo, Result};
 
 /// As users get it, with the shader checks off.
 pub static STOCK: LazyLock<Context> = LazyLock::new(|| Context::open().wait().unwrap());
@@ -16,8 +18,22 @@ pub static STOCK_PORTABLE: LazyLock<Context> =
     LazyLock::new(|| Context::builder().portable(true).open().wait().unwrap());
 pub static STOCK_CUDA: LazyLock<Context> = LazyLock::new(|| Context::cuda(0).wait().unwrap());
 
-pub static LOWERED: LazyLock<Context> =
-    LazyLock::new(|| lowered(open(BackendKind::Wgpu, false)).unwrap());
+/// Its subgroups are emulated if `WGSPARSE_EMULATED_SUBGROUPS` is set, as in `32` or `32 in 4..64`.
+pub static LOWERED: LazyLock<Context> = LazyLock::new(|| {
+    let backend = open(BackendKind::Wgpu, false);
+    let Ok(text) = std::env::var("WGSPARSE_EMULATED_SUBGROUPS") else {
+        return lowered(backend).unwrap();
+    };
+    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter_map(|word| word.parse().ok());
+    let (width, reported) = match numbers.collect::<Vec<u32>>()[..] {
+        [width] => (width, width..=width),
+        [width, least, greatest] => (width, least..=greatest),
+        _ => panic!("bad WGSPARSE_EMULATED_SUBGROUPS"),
+    };
+    rig_of(&backend).lock().subgroups =
+        Some(Box::new(move |_| Subgroups { width, present: width }));
+    lowered_with_widths(backend, Some(reported)).unwrap()
+});
 pub static LOWERED_PORTABLE: LazyLock<Context> =
     LazyLock::new(|| lowered(open(BackendKind::Wgpu, true)).unwrap());
 pub static LOWERED_CUDA: LazyLock<Context> =
@@ -44,7 +60,7 @@ impl Context {
 
 pub const LOWERED_BINDING: u64 = 256 << 10;
 
-/// A back end with the shader checks on.
+/// A back end with the shader checks on, which proves that each pass ran.
 pub fn open(kind: BackendKind, is_portable: bool) -> Arc<dyn Backend> {
     let settings = Settings { device: 0, is_portable, is_checked: true };
     pollster::block_on(backend::open(kind, &settings)).unwrap().into()
@@ -64,8 +80,16 @@ pub fn host_device(is_tuned: bool) -> (wgpu::Device, wgpu::Queue) {
 
 /// A context whose limits are so low that small inputs reach every kernel and every path.
 pub fn lowered(backend: Arc<dyn Backend>) -> Result<Context> {
-    let mut info = backend.info().clone();
-    info.max_binding_bytes = LOWERED_BINDING;
+    let reported = backend.info().subgroup_width();
+    lowered_with_widths(backend, reported)
+}
+
+pub fn lowered_with_widths(
+    backend: Arc<dyn Backend>,
+    subgroup_width: Option<RangeInclusive<u32>>,
+) -> Result<Context> {
+    let info =
+        DeviceInfo { max_binding_bytes: LOWERED_BINDING, subgroup_width, ..backend.info().clone() };
     pollster::block_on(Context::tested(backend, LOWERED_TUNING.clone(), info))
 }
 
@@ -146,9 +170,10 @@ pub static LOWERED_TUNING: LazyLock<Tuned> = LazyLock::new(|| {
 fn the_tuned_path_keeps_its_subgroups() {
     let reported =
         pollster::block_on(crate::devices(BackendKind::Wgpu)).unwrap()[0].subgroup_width();
-    assert_eq!(LOWERED.device_info().subgroup_width(), reported, "the self-test stepped down");
+    let used = LOWERED.device_info().subgroup_width();
+    assert_eq!(used.is_some(), reported.is_some(), "the self-test stepped down");
     if let Ok(width) = std::env::var("WGSPARSE_SUBGROUP_WIDTH") {
-        assert_eq!(reported, Some(width.parse().unwrap()..=width.parse().unwrap()));
+        assert!(used.is_some_and(|used| used.contains(&width.parse().unwrap())));
     }
 }
 

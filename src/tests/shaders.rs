@@ -70,7 +70,8 @@ pub fn tuned_variants(
     with_semirings: bool,
 ) -> Vec<Variant> {
     let mut all =
-        [self_test::variants(), sort::variants(tuning.sort).into(), copy::variants()].concat();
+        [self_test::variants(device), sort::variants(tuning.sort).into(), copy::variants()]
+            .concat();
     all.extend(crate::ops::parts::variants());
     for kind in ScalarKind::ALL.iter().copied().filter(|&kind| device.has_scalar(kind)) {
         if with_semirings {

@@ -27,6 +27,10 @@ impl ErrorTrap {
             Error::Device(_) if self.is_lost() => {
                 Error::DeviceLost("it was destroyed or reset".into())
             }
+            // wgpu gives the device up when it cannot allocate for itself.
+            Error::OutOfDeviceMemory { .. } if self.is_lost() => {
+                Error::DeviceLost("wgpu ran out of memory for its own staging or commands".into())
+            }
             error => error,
         })
     }
@@ -36,7 +40,8 @@ impl ErrorTrap {
         let usage = wgpu::BufferUsages::COPY_DST;
         let descriptor =
             wgpu::BufferDescriptor { label: None, size: 4, usage, mapped_at_creation: false };
-        let probe = || self.queue.write_buffer(&self.device.create_buffer(&descriptor), 0, &[0; 4]);
+        // An empty write takes no staging memory.
+        let probe = || self.queue.write_buffer(&self.device.create_buffer(&descriptor), 0, &[]);
         matches!(self.catch(4, probe), Err(Error::Device(_)))
     }
 

@@ -2,15 +2,22 @@
 
 mod adapter;
 mod errors;
+mod ledger;
 mod record;
+// A browser has no subgroups, and cannot wait.
+#[cfg(not(target_arch = "wasm32"))]
+mod subgroups;
 mod submit;
+mod upload;
 mod wait;
 mod window;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 pub(crate) use adapter::{devices, open, wanted_features, wanted_limits};
 use errors::ErrorTrap;
+use ledger::Ledger;
 use parking_lot::Mutex;
 use wgpu::{BufferUsages, Features};
 pub(crate) use window::{NEEDED_USAGE, Window};
@@ -20,13 +27,10 @@ use super::{
     Access, Backend, Batch, Buffer, DeviceInfo, Handle, Launch, Outcome, Pipeline, Variant,
     shader_source,
 };
-use crate::{Pending, Result};
+use crate::{Error, Pending, Result};
 
 /// Immediates are used where there is room for any kernel's parameters.
 const IMMEDIATE_BYTES: u32 = 128;
-
-/// Uploads go in pieces of this size, so that the queue reuses its staging memory.
-const UPLOAD_BYTES: usize = 16 << 20;
 
 pub(crate) struct Wgpu {
     device: wgpu::Device,
@@ -39,6 +43,12 @@ pub(crate) struct Wgpu {
     trap: ErrorTrap,
     /// Idle buffers for read-backs.
     staging: Arc<Mutex<Vec<wgpu::Buffer>>>,
+    /// The buffers of the last uploads, oldest first.
+    uploads: Mutex<VecDeque<upload::InFlight>>,
+    /// On Metal, whose lost work wgpu does not report.
+    ledger: Option<Ledger>,
+    #[cfg(test)]
+    pub rig: Mutex<crate::tests::rig::Rig>,
 }
 
 struct Compiled {
@@ -51,14 +61,21 @@ impl Wgpu {
     fn new(device: wgpu::Device, queue: wgpu::Queue, is_checked: bool) -> Result<Self> {
         let (features, limits) = (device.features(), device.limits());
         adapter::check_limits(&limits)?;
+        let trap = ErrorTrap::new(device.clone(), queue.clone());
+        let needs_proof = is_checked || device.adapter_info().backend == wgpu::Backend::Metal;
+        let ledger = needs_proof.then(|| trap.run(0, || Ledger::new(&device, &queue)));
         Ok(Self {
             info: adapter::describe(device.adapter_info(), features, &limits),
             has_immediates: features.contains(Features::IMMEDIATES)
                 && limits.max_immediate_size >= IMMEDIATE_BYTES,
             is_checked,
             is_shared: false,
-            trap: ErrorTrap::new(device.clone(), queue.clone()),
+            trap,
             staging: Arc::default(),
+            uploads: Mutex::default(),
+            ledger: ledger.transpose()?,
+            #[cfg(test)]
+            rig: Mutex::default(),
             device,
             queue,
         })
@@ -78,9 +95,25 @@ impl Wgpu {
             label: Some("wgsparse"),
             size,
             usage,
-            mapped_at_creation: false,
+            mapped_at_creation: usage.contains(BufferUsages::MAP_WRITE),
         };
         self.trap.run(size, || self.device.create_buffer(&descriptor))
+    }
+
+    /// A buffer that the host maps, to read or to write. One to write is mapped already.
+    fn create_staging(&self, size: u64, map: BufferUsages) -> Result<wgpu::Buffer> {
+        let is_read = map == BufferUsages::MAP_READ;
+        let copy = if is_read { BufferUsages::COPY_DST } else { BufferUsages::COPY_SRC };
+        let created = self.create_buffer(size, map | copy);
+        #[cfg(test)]
+        let created = match self.rig.lock().has_no_staging {
+            true => Err(Error::OutOfDeviceMemory { bytes: size }),
+            false => created,
+        };
+        created.map_err(|error| match error {
+            Error::OutOfDeviceMemory { bytes } => Error::OutOfStagingMemory { bytes },
+            error => error,
+        })
     }
 
     fn create_module(&self, variant: &Variant, source: &str) -> wgpu::ShaderModule {
@@ -162,24 +195,18 @@ impl Backend for Wgpu {
 
     fn write(&self, buffer: &Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
         let window = buffer.get::<Window>()?;
-        let (buffer, offset) = (&window.buffer, window.bytes.start + offset);
-        let mut previous = None;
-        for (piece, offset) in bytes.chunks(UPLOAD_BYTES).zip((offset..).step_by(UPLOAD_BYTES)) {
-            let index = self.trap.run(piece.len() as u64, || {
-                self.queue.write_buffer(buffer, offset, piece);
-                self.queue.submit([])
-            })?;
-            if let Some(previous) = previous.replace(index) {
-                wait::wait_for(&self.device, previous)?;
-            }
-        }
-        Ok(())
+        self.upload(&window.buffer, window.bytes.start + offset, bytes)
     }
 
     fn compile(&self, variant: &Variant) -> Result<Pipeline> {
         let source = shader_source(variant, self.has_immediates)?;
         dump(variant, "wgsl", &source)?;
-        self.trap.run(0, || self.create_pipeline(variant, &source)).map(Pipeline::new)
+        #[cfg(test)]
+        let source = self.rig.lock().rewrite(variant, source);
+        let pipeline = Pipeline::new(self.trap.run(0, || self.create_pipeline(variant, &source))?);
+        #[cfg(not(target_arch = "wasm32"))]
+        let pipeline = self.verified(variant, pipeline)?;
+        Ok(pipeline)
     }
 
     fn prepare(&self, launch: &Launch) -> Result<Option<Handle>> {
@@ -189,6 +216,7 @@ impl Backend for Wgpu {
 
     fn trim(&self) {
         self.staging.lock().clear();
+        self.uploads.lock().clear();
     }
 
     fn submit(&self, batch: &Batch) -> Result<Pending<'static, Outcome>> {

@@ -1,6 +1,6 @@
 //! Records commands into an encoder, ours or a caller's.
 
-use super::{Compiled, Wgpu, Window};
+use super::{Compiled, Ledger, Wgpu, Window};
 use crate::backend::shader::FOLD;
 use crate::backend::{Command, Launch};
 use crate::{Error, Result};
@@ -12,32 +12,55 @@ const GRID_SIDE: u32 = 65_535;
 const PARAMETER_STRIDE: usize = 256;
 
 impl Wgpu {
-    /// Records the commands. With `clocks`, each launch gets a query set of its own there, for its
-    /// start and its end.
-    ///
-    /// The parameters are part of the recording, so two recordings before one submit do not disturb
-    /// each other.
+    /// Records the commands for a caller to submit.
     pub(crate) fn record(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         commands: &[Command],
-        mut clocks: Option<&mut Vec<wgpu::QuerySet>>,
     ) -> Result<()> {
-        let unprepared = commands.iter().filter_map(|command| match command {
-            Command::Launch(launch) if launch.prepared.is_none() => Some(launch),
-            _ => None,
-        });
+        self.record_runs(encoder, commands, None, None).map(drop)
+    }
+
+    /// Records the commands for [`Wgpu::send`], and gives the number of the ledger's marks among them.
+    /// With a `clock`, each launch has a pass of its own, which writes its start and its end there.
+    pub(super) fn record_own(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        commands: &[Command],
+        clock: Option<&wgpu::QuerySet>,
+    ) -> Result<u32> {
+        let runs = self.record_runs(encoder, commands, clock, self.ledger.as_ref())?;
+        Ok(match commands.iter().rfind(|command| !matches!(command, Command::Yield)) {
+            Some(Command::Launch(_)) => runs,
+            _ => runs + self.end_with_pass(encoder),
+        })
+    }
+
+    /// Gives the number of passes and runs of clears. The parameters are part of the recording, so two
+    /// recordings before one submit do not disturb each other.
+    fn record_runs(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        commands: &[Command],
+        clock: Option<&wgpu::QuerySet>,
+        ledger: Option<&Ledger>,
+    ) -> Result<u32> {
+        let unprepared = launches(commands).filter(|launch| launch.prepared.is_none());
         let uniforms = self.create_uniforms(&unprepared.collect::<Vec<_>>())?;
-        let mut bound = 0;
-        let mut pass = None;
-        for command in commands {
-            match command {
-                Command::Launch(launch) => {
-                    let clock = clocks.as_deref_mut().map(|clocks| self.add_clock(clocks));
-                    if clock.is_some() {
-                        pass = None;
-                    }
-                    let pass = pass.get_or_insert_with(|| begin_pass(encoder, clock));
+        let is_clear = |command: &Command| matches!(command, Command::Clear { .. });
+        let is_one_run = |one: &Command, next: &Command| match is_clear(one) {
+            true => is_clear(next),
+            false => !is_clear(next) && clock.is_none(),
+        };
+        let (mut bound, mut passes, mut clears) = (0, 0, 0);
+        for run in commands.chunk_by(is_one_run) {
+            if is_clear(&run[0]) {
+                clear(encoder, run)?;
+                ledger.inspect(|ledger| ledger.mark_transfers(encoder));
+                clears += 1;
+            } else if launches(run).next().is_some() {
+                let mut pass = begin_pass(encoder, clock.map(|clock| (clock, 2 * passes)));
+                for launch in launches(run) {
                     let group = match &launch.prepared {
                         Some(prepared) => prepared.get::<wgpu::BindGroup>()?.clone(),
                         None => {
@@ -45,24 +68,20 @@ impl Wgpu {
                             self.bind_group(launch, uniforms.as_ref(), bound - 1)?
                         }
                     };
-                    self.dispatch(pass, launch, &group)?;
+                    self.dispatch(&mut pass, launch, &group)?;
                 }
-                Command::Clear { buffer, bytes } => {
-                    pass = None;
-                    let window = buffer.get::<Window>()?;
-                    encoder.clear_buffer(&window.buffer, window.bytes.start, Some(*bytes));
-                }
-                Command::Yield => {}
+                ledger.inspect(|ledger| ledger.mark_pass(&mut pass));
+                passes += 1;
             }
         }
-        Ok(())
+        Ok(passes + clears)
     }
 
-    fn add_clock<'a>(&self, clocks: &'a mut Vec<wgpu::QuerySet>) -> &'a wgpu::QuerySet {
-        let descriptor =
-            wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 };
-        clocks.push(self.device.create_query_set(&descriptor));
-        &clocks[clocks.len() - 1]
+    /// Adds a pass with nothing but the ledger's mark, and gives the number of marks.
+    pub(super) fn end_with_pass(&self, encoder: &mut wgpu::CommandEncoder) -> u32 {
+        let Some(ledger) = &self.ledger else { return 0 };
+        ledger.mark_pass(&mut begin_pass(encoder, None));
+        1
     }
 
     /// The launches' parameters, on a device that has no immediates.
@@ -76,7 +95,7 @@ impl Wgpu {
         }
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         let buffer = self.create_buffer(4 * words.len() as u64, usage)?;
-        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(&words));
+        self.queue_write(&buffer, 0, bytemuck::cast_slice(&words));
         Ok(Some(buffer))
     }
 
@@ -123,15 +142,33 @@ impl Wgpu {
     }
 }
 
-fn begin_pass(
-    encoder: &mut wgpu::CommandEncoder,
-    clock: Option<&wgpu::QuerySet>,
-) -> wgpu::ComputePass<'static> {
-    let timestamp_writes = clock.map(|query_set| wgpu::ComputePassTimestampWrites {
+pub(super) fn launches(commands: &[Command]) -> impl Iterator<Item = &Launch> {
+    commands.iter().filter_map(|command| match command {
+        Command::Launch(launch) => Some(launch),
+        _ => None,
+    })
+}
+
+fn clear(encoder: &mut wgpu::CommandEncoder, commands: &[Command]) -> Result<()> {
+    for command in commands {
+        if let Command::Clear { buffer, bytes } = command {
+            let window = buffer.get::<Window>()?;
+            encoder.clear_buffer(&window.buffer, window.bytes.start, Some(*bytes));
+        }
+    }
+    Ok(())
+}
+
+/// With a clock, the pass writes its start at that place, and its end at the next.
+fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    clock: Option<(&wgpu::QuerySet, u32)>,
+) -> wgpu::ComputePass<'a> {
+    let timestamp_writes = clock.map(|(query_set, place)| wgpu::ComputePassTimestampWrites {
         query_set,
-        beginning_of_pass_write_index: Some(0),
-        end_of_pass_write_index: Some(1),
+        beginning_of_pass_write_index: Some(place),
+        end_of_pass_write_index: Some(place + 1),
     });
     let descriptor = wgpu::ComputePassDescriptor { label: Some("wgsparse"), timestamp_writes };
-    encoder.begin_compute_pass(&descriptor).forget_lifetime()
+    encoder.begin_compute_pass(&descriptor)
 }

@@ -7,6 +7,8 @@ use std::time::Duration;
 use futures_channel::oneshot;
 use wgpu::BufferUsages;
 
+use super::ledger::{WORD_BYTES, check_count};
+use super::record::launches;
 use super::wait::{End, SPIN, lost};
 use super::{Wgpu, Window};
 use crate::backend::{Batch, Command, Outcome};
@@ -21,47 +23,54 @@ const LEAST_STAGING_BYTES: u64 = 64 << 10;
 /// The number of idle staging buffers that are kept.
 const KEPT_STAGING: usize = 6;
 
+/// The most commands in a submit. Each may take two of Metal's 4,096 command buffers, and two of a
+/// query set's 4,096 timestamps.
+const SUBMIT_COMMANDS: usize = 1024;
+
+pub(super) struct Sent {
+    pub index: wgpu::SubmissionIndex,
+    /// The ledger's count after the submit.
+    owed: Option<u32>,
+}
+
+/// The one query set of a timed batch, since Metal has only 32. Each submit empties it into staging.
+struct Clock {
+    queries: wgpu::QuerySet,
+    resolved: wgpu::Buffer,
+    /// The place of the next times in the staging buffer.
+    offset: u64,
+}
+
 impl Wgpu {
+    /// The staging buffer gets the reads, the times and the ledger's count, in that order.
     pub(super) fn submit_batch(&self, batch: &Batch) -> Result<Pending<'static, Outcome>> {
         let is_timed =
             batch.is_timed && self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
-        let mut clocks = Vec::new();
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        for commands in batch.commands.split_inclusive(|command| matches!(command, Command::Yield))
-        {
-            let clocks = is_timed.then_some(&mut clocks);
-            match commands.last() {
-                Some(Command::Yield) => self.submit_piece(commands, clocks)?,
-                _ => self.record(&mut encoder, commands, clocks)?,
-            }
-        }
+        let timed = if is_timed { launches(&batch.commands).count() } else { 0 };
+        let reads = batch.reads.iter().map(|(_, range)| range.end - range.start);
+        let mut sizes: Vec<u64> = reads.collect();
+        let mut clock = self.create_clock(timed, sizes.iter().sum())?;
+        sizes.extend([timed as u64 * CLOCK_BYTES, WORD_BYTES]);
+        let mapped = 0..sizes.iter().sum();
+        let staging = self.take_staging(mapped.end)?;
 
-        let mut sizes: Vec<u64> =
-            batch.reads.iter().map(|(_, range)| range.end - range.start).collect();
-        sizes.push(clocks.len() as u64 * CLOCK_BYTES);
-        let total: u64 = sizes.iter().sum();
-        let staging = self.take_staging(total)?;
-        if total == 0 {
-            // A mapping waits only for the submits that use its buffer.
-            encoder.clear_buffer(&staging, 0, Some(4));
+        let is_yield = |command: &Command| matches!(command, Command::Yield);
+        let pieces = batch.commands.split_inclusive(is_yield);
+        let mut pieces: Vec<_> = pieces.flat_map(|piece| piece.chunks(SUBMIT_COMMANDS)).collect();
+        let last = pieces.pop().unwrap_or_default();
+        for piece in pieces {
+            // No later piece may run on memory that this one failed to write. A browser tells of errors
+            // too late for that, but it checks every index.
+            self.trap.run(0, || {
+                let (encoder, marks) = self.encode(piece, clock.as_mut(), &staging)?;
+                self.send(encoder, marks)
+            })??;
         }
-        let mut offset = 0;
-        for ((buffer, range), &size) in batch.reads.iter().zip(&sizes) {
-            let Window { buffer, bytes } = buffer.get()?;
-            encoder.copy_buffer_to_buffer(
-                buffer,
-                bytes.start + range.start,
-                &staging,
-                offset,
-                size,
-            );
-            offset += size;
-        }
-        self.resolve_clocks(&mut encoder, &clocks, &staging, offset)?;
-        let index = self.queue.submit([encoder.finish()]);
+        let (mut encoder, marks) = self.encode(last, clock.as_mut(), &staging)?;
+        self.copy_out(&mut encoder, batch, &staging, mapped.end - WORD_BYTES)?;
+        let Sent { index, owed } = self.send(encoder, marks)?;
 
         // Even a batch with nothing to read maps something, which marks its end and reports a lost device.
-        let mapped = 0..total.max(4);
         let (sender, receiver) = oneshot::channel();
         // A software device needs the core.
         let spin = if self.info.is_software { Duration::ZERO } else { SPIN };
@@ -79,6 +88,8 @@ impl Wgpu {
             receiver.await.map_err(lost)?.map_err(lost)?;
             let mut reads = split(&staging.get_mapped_range(mapped).map_err(lost)?, &sizes);
             staging.unmap();
+            let count = reads.pop().unwrap_or_default();
+            owed.map_or(Ok(()), |owed| check_count(&count, owed))?;
             let mut idle = idle.lock();
             idle.insert(0, staging);
             idle.truncate(KEPT_STAGING);
@@ -92,47 +103,78 @@ impl Wgpu {
         }))
     }
 
-    /// Catches its own errors, so that no later piece runs on memory that this one failed to write.
-    /// A browser tells of them too late for that, but it checks every index.
-    fn submit_piece(
+    /// Submits an encoder with so many of the ledger's marks.
+    pub(super) fn send(&self, encoder: wgpu::CommandEncoder, marks: u32) -> Result<Sent> {
+        let commands = Some(encoder.finish());
+        #[cfg(test)]
+        let commands = commands.filter(|_| !self.rig.lock().drops_this_submit());
+        let submit = || self.queue.submit(commands);
+        let Some(ledger) = &self.ledger else { return Ok(Sent { index: submit(), owed: None }) };
+        let (index, owed) = ledger.submit(&self.trap, marks, submit)?;
+        Ok(Sent { index, owed: Some(owed) })
+    }
+
+    fn encode(
         &self,
         commands: &[Command],
-        clocks: Option<&mut Vec<wgpu::QuerySet>>,
+        clock: Option<&mut Clock>,
+        staging: &wgpu::Buffer,
+    ) -> Result<(wgpu::CommandEncoder, u32)> {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let queries = clock.as_ref().map(|clock| &clock.queries);
+        let marks = self.record_own(&mut encoder, commands, queries)?;
+        let timed = launches(commands).count() as u32;
+        if let Some(Clock { queries, resolved, offset }) = clock.filter(|_| timed > 0) {
+            let bytes = u64::from(timed) * CLOCK_BYTES;
+            encoder.resolve_query_set(queries, 0..2 * timed, resolved, 0);
+            encoder.copy_buffer_to_buffer(resolved, 0, staging, *offset, bytes);
+            *offset += bytes;
+        }
+        Ok((encoder, marks))
+    }
+
+    fn copy_out(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        batch: &Batch,
+        staging: &wgpu::Buffer,
+        count_offset: u64,
     ) -> Result<()> {
-        self.trap.run(0, || {
-            let mut encoder = self.device.create_command_encoder(&Default::default());
-            self.record(&mut encoder, commands, clocks)?;
-            self.queue.submit([encoder.finish()]);
-            Ok(())
-        })?
+        let mut offset = 0;
+        for (buffer, range) in &batch.reads {
+            let (Window { buffer, bytes }, size) = (buffer.get()?, range.end - range.start);
+            encoder.copy_buffer_to_buffer(buffer, bytes.start + range.start, staging, offset, size);
+            offset += size;
+        }
+        match &self.ledger {
+            Some(ledger) => ledger.copy_count(encoder, staging, count_offset),
+            // A mapping waits only for the submits that use its buffer.
+            None if offset == 0 => encoder.clear_buffer(staging, count_offset, Some(WORD_BYTES)),
+            None => {}
+        }
+        Ok(())
     }
 
     fn take_staging(&self, bytes: u64) -> Result<wgpu::Buffer> {
-        let size = bytes.max(LEAST_STAGING_BYTES).next_power_of_two();
+        // A download's pieces are powers of two, and the count must not double their buffers.
+        let size = (bytes - WORD_BYTES).max(LEAST_STAGING_BYTES).next_power_of_two() + WORD_BYTES;
         let mut idle = self.staging.lock();
         match idle.iter().position(|buffer| buffer.size() == size) {
             Some(index) => Ok(idle.remove(index)),
-            None => self.create_buffer(size, BufferUsages::MAP_READ | BufferUsages::COPY_DST),
+            None => self.create_staging(size, BufferUsages::MAP_READ),
         }
     }
 
-    fn resolve_clocks(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        clocks: &[wgpu::QuerySet],
-        staging: &wgpu::Buffer,
-        offset: u64,
-    ) -> Result<()> {
-        if clocks.is_empty() {
-            return Ok(());
+    fn create_clock(&self, launches: usize, offset: u64) -> Result<Option<Clock>> {
+        let launches = launches.min(SUBMIT_COMMANDS) as u32;
+        if launches == 0 {
+            return Ok(None);
         }
-        let resolved =
-            self.create_buffer(CLOCK_BYTES, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC)?;
-        for (clock, offset) in clocks.iter().zip((offset..).step_by(CLOCK_BYTES as usize)) {
-            encoder.resolve_query_set(clock, 0..2, &resolved, 0);
-            encoder.copy_buffer_to_buffer(&resolved, 0, staging, offset, CLOCK_BYTES);
-        }
-        Ok(())
+        let ty = wgpu::QueryType::Timestamp;
+        let descriptor = wgpu::QuerySetDescriptor { label: None, ty, count: 2 * launches };
+        let usage = BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC;
+        let resolved = self.create_buffer(u64::from(launches) * CLOCK_BYTES, usage)?;
+        Ok(Some(Clock { queries: self.device.create_query_set(&descriptor), resolved, offset }))
     }
 }
 

@@ -6,7 +6,9 @@ use crate::backend::{Binding, Constants, Item, Kernel, Source, Variant, source};
 use crate::matrix::roles::{A, B, C, LEFT, RIGHT};
 use crate::primitives::totals::{self, PARTITION, TALLY};
 use crate::primitives::walk::{ADD_BATCH, WALK, walking};
-use crate::primitives::{INTEGERS, LANES, MASK_BITS, RANK, RANK_CONSTANTS, TABLE, TRIE, WORKGROUP};
+use crate::primitives::{
+    INTEGERS, LANES, MASK_BITS, RANK, RANK_CONSTANTS, TABLE, TEAM, TRIE, WORKGROUP,
+};
 use crate::runtime::tuning::{Bitmasks, LaneMerge, Table, Tuned};
 
 /// The size of a task in a list, in words.
@@ -33,7 +35,7 @@ const COUNTED: Source = source!("matmul/counted")
     .needs(&[TASK])
     .bindings(&[ROW_ENTRIES, &[Binding::write("task_counts", Item::Word)]]);
 const BROADCAST: Source =
-    source!("matmul/broadcast").needs(&[TASK, LEFT, RIGHT]).bindings(&[&A.read()]);
+    source!("matmul/broadcast").needs(&[TASK, LEFT, RIGHT, TEAM]).bindings(&[&A.read()]);
 const TASK_GROUP: Source = source!("matmul/task_group")
     .needs(&[LISTED_TASKS])
     .parameters(&[TASK_RANGE, &GROUP_SIZES])
