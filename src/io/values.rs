@@ -90,7 +90,8 @@ impl Values {
     /// The sum of repeated entries, or else what to tell the user. Only the total has to fit.
     pub fn sum<T: Scalar>(self, first: T, later: &[T]) -> Result<T, String> {
         let terms = || [first].into_iter().chain(later.iter().copied());
-        let exact = |sum| exactly(sum).ok_or_else(|| remedy(sum, "save the values as floats"));
+        let exact =
+            |sum| exactly(sum).ok_or_else(|| remedy(T::KIND, sum, "save the values as floats"));
         match T::KIND.class() {
             Class::Logical => return Ok(later.iter().copied().fold(first, T::plus)),
             Class::Signed | Class::Unsigned => {
@@ -125,7 +126,7 @@ fn integer<T: Scalar>(field: &[u8], to_round: &str) -> Result<T, Cause> {
         format!("the type {} cannot hold the value {} exactly: {remedy}", T::KIND, quote(field))
     };
     match number::whole(field) {
-        Some(whole) => exactly(whole).ok_or_else(|| refusal(remedy(whole, to_round))),
+        Some(whole) => exactly(whole).ok_or_else(|| refusal(remedy(T::KIND, whole, to_round))),
         // Some programs write any number under that banner. Only a fraction that is lost does harm.
         None => match number::parse::<T>(field)? {
             value if T::KIND.part().is_float() && convert::<T, f64>(value).fract() == 0.0 => {
@@ -159,10 +160,16 @@ pub(super) fn holds(kind: ScalarKind, whole: i128) -> bool {
     }
 }
 
-/// What a user can do about an integer that the chosen scalar cannot hold.
+/// What a user can do about an integer that the chosen scalar cannot hold. It names the widest type of
+/// the same class if it can, since the file's other values and their products have to fit too.
 #[cold]
-pub(super) fn remedy(whole: i128, to_round: &str) -> String {
-    match ScalarKind::ALL.iter().copied().find(|&kind| holds(kind, whole)) {
+pub(super) fn remedy(chosen: ScalarKind, whole: i128, to_round: &str) -> String {
+    let wider = match chosen.class() {
+        Class::Complex => [ScalarKind::C128, ScalarKind::I64],
+        Class::Float => [ScalarKind::F64, ScalarKind::I64],
+        Class::Signed | Class::Unsigned | Class::Logical => [ScalarKind::I64, ScalarKind::F64],
+    };
+    match wider.into_iter().find(|&kind| holds(kind, whole)) {
         Some(kind) => format!("use --type {kind}"),
         None => format!(
             "no type holds it; to have it rounded, {to_round}, or for the pattern alone use \

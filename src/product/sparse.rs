@@ -75,13 +75,27 @@ enum Left {
 }
 
 impl Sparse {
-    pub(super) async fn new(context: &Context, problem: Problem) -> Result<Self> {
+    pub(super) async fn new(context: &Context, mut problem: Problem) -> Result<Self> {
+        for operand in [&mut problem.a, &mut problem.b] {
+            if operand.is_transposed && is_too_wide(&operand.matrix, context) {
+                *operand = operand.by_rows()?.into();
+            }
+        }
         let operands = match Whole::new(context, &problem).await {
             Err(Error::Limit { .. }) => Operands::Blocks(Blocks::new(context, &problem).await?),
             whole => Operands::Whole(whole?),
         };
         Ok(Self { context: context.clone(), problem, operands })
     }
+}
+
+/// Whether the device could take a matrix, whole or in blocks, and then have no room for the
+/// transpose, which has an offset for every column.
+fn is_too_wide(matrix: &HostMatrix, context: &Context) -> bool {
+    let ((rows, cols), binding) = (matrix.shape(), context.device_info().max_binding_bytes());
+    let offset_bytes = 4 * (cols as u64 + 1).next_multiple_of(64);
+    offset_bytes + 4 * matrix.pattern.nnz() as u64 > binding
+        && (cols > rows || offset_bytes > binding / 2)
 }
 
 impl Whole {

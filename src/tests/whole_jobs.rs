@@ -59,6 +59,15 @@ pub fn operands_beyond_a_binding_give_the_references_product(gpu: &Context) {
     let outside = job().mask(&mask).complement().top_k(40);
     check("complement", outside, (a, b), plain, all().mask(&mask).complement().top_k(40));
 
+    // It fits a binding, and its transpose does not.
+    let (wide, queries) = (sparse(4, 10, 66_000, 900), &sparse(5, 3, 66_000, 700));
+    let (tall, flipped) = (&reference::transpose(&wide).unwrap(), || Factor::from(&wide).t());
+    assert!(!is_beyond_a_binding(&wide) && is_beyond_a_binding(tall));
+    let best = Product::new(queries, flipped()).top_k(3);
+    check("wide on the right", best, (queries, tall), plain, all().top_k(3));
+    let few = &sparse(6, 10, 4, 1);
+    check("wide on the left", Product::new(flipped(), few), (tall, few), plain, all());
+
     // The left operand and the mask go in runs of rows, and B's offsets alone would fill a binding.
     let (a, b) =
         (&sparse(4, 9000, 70_000, 7), &quarters(&random(5, 70_000, 9000, |row| row % 5 / 4)));

@@ -67,3 +67,10 @@ fn a_dense_result_has_no_method_and_no_npz() {
     folder.assert_fails(&format!("{line} -o c.npz"), 2, "this result is dense");
     assert_eq!(folder.names(), ["a.mtx", "d.mtx"]);
 }
+
+#[test]
+fn a_dense_result_with_no_rows_is_written() {
+    let folder = folder();
+    folder.write("none.mtx", "0 3 0\n");
+    assert_eq!(folder.array("multiply none.mtx d.mtx --backend host"), "0 2");
+}

@@ -141,7 +141,7 @@ impl Number {
     /// Why the number at a place cannot be read.
     pub fn refusal(self, kind: ScalarKind, (row, column): (usize, usize)) -> String {
         let remedy = match self {
-            Self::Whole(value) => remedy(value, "save the array as floats"),
+            Self::Whole(value) => remedy(kind, value, "save the array as floats"),
             Self::Float(_) if !kind.is_complex() => "use --type f64".into(),
             Self::Float(_) | Self::Complex(_) => "use --type c128".into(),
         };

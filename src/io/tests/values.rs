@@ -18,8 +18,8 @@ fn entry<T: Scalar>(field: &str, values: &[&str]) -> Result<T> {
 fn an_integer_that_would_round_names_the_first_type_that_holds_it() {
     assert_refused(entry::<f32>("integer", &["16777217"]), 3, "use --type f64");
     assert_refused(entry::<f32>("integer", &["1e30"]), 3, "no type holds it");
-    assert_refused(entry::<u32>("integer", &["-1"]), 3, "use --type f32");
-    assert_refused(entry::<i32>("integer", &["2147483649"]), 3, "use --type f64");
+    assert_refused(entry::<u32>("integer", &["-1"]), 3, "use --type i64");
+    assert_refused(entry::<i32>("integer", &["2147483649"]), 3, "use --type i64");
     assert_refused(entry::<f64>("integer", &["9007199254740993"]), 3, "use --type i64");
     assert_refused(parse::<i32>("0 1 9007199254740993"), 1, "use --type i64");
     assert_refused(entry::<i64>("integer", &["9223372036854775809"]), 3, "no type holds it");

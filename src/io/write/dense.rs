@@ -80,9 +80,9 @@ impl<W: Write, T: Scalar> DenseWriter<W, T> {
         self.write_values(rows, cols, |place| values[place % rows * cols + place / rows])
     }
 
-    /// Checks that all the columns of the header were written, and flushes the sink.
+    /// Checks that all the cells of the header were written, and flushes the sink.
     pub fn finish(mut self) -> Result<W> {
-        if self.cols_left > 0 {
+        if self.cols_left > 0 && self.rows > 0 {
             return Err(Error::InvalidArgument(format!("no panel gave the {}", self.remainder())));
         }
         self.sink.flush()?;
