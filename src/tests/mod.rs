@@ -7,6 +7,8 @@ pub mod catalogue;
 mod check;
 mod complex;
 mod contexts;
+#[cfg(feature = "cuda")]
+mod cuda_driver;
 mod declarations;
 mod dot;
 mod embedding;

@@ -1,5 +1,7 @@
 //! Parity on NVIDIA hardware: WGSL and CUDA each against the reference, and against each other.
 
+#[cfg(feature = "cuda")]
+mod driver;
 mod stock;
 
 use super::cases::{assert_diagonal_product, assert_gram_of_ones, assert_large_grids, ones};
