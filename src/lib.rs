@@ -27,6 +27,7 @@
 //! [`Context::host`] runs them all on the CPU, and [`Context::best`] takes a GPU if there is one.
 //! A [`Product`] goes from host to host, with operands of any size, and [`io`] reads and writes files.
 //! A `Matrix<`[`Value`]`>` has its scalar chosen at run time.
+//! On native targets, the module `check` holds a device against the host.
 //! [`Context::from_wgpu`] and [`Step::record`] work inside an app's own frame.
 //!
 //! # Features
@@ -53,6 +54,8 @@
 
 mod allocate;
 mod backend;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod check;
 mod context;
 mod error;
 mod gram_kernel;

@@ -3,8 +3,8 @@
 mod builds;
 mod cases;
 mod casts;
-pub mod catalogue;
 mod check;
+mod checks;
 mod complex;
 mod contexts;
 #[cfg(feature = "cuda")]
@@ -39,8 +39,11 @@ mod translation;
 mod triangles;
 mod tuning;
 mod untyped;
+mod vendor_compilers;
 mod whole_jobs;
 mod wide_scalars;
+
+pub(crate) use crate::check::catalogue;
 
 /// A module of tests, one for each claim that holds on every back end and profile.
 macro_rules! suite {

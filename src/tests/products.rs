@@ -53,17 +53,7 @@ pub fn row_merge_matches_the_reference_on_the_catalogue(gpu: &Context) {
 }
 
 pub fn stock_limits_match_the_reference<T: Testable>(gpu: &Context) {
-    let mut cases = catalogue::all(gpu.tuned(), 12);
-    // Enough rows for the kernels that meshes get: rows of few entries, of many, and shuffled.
-    let rows = gpu.tuned().bitmasks.least_rows;
-    let a = matrix(rows, 400, |row| {
-        (0..if row % 256 == 0 { 40 } else { 0 }).map(move |step| row / 256 * 11 + step)
-    });
-    let b = matrix(400, 1 << 30, |row| {
-        (0..if row < 268 { 70 } else { 10 })
-            .map(move |step| [row + step, 7 * row + step, (row + step) << 20][row as usize / 134])
-    });
-    cases.push(Case { name: "a large mesh".into(), a, b });
+    let cases = catalogue::stock(gpu.tuned());
     let ran = assert_cases::<T>(gpu, &cases, &Semiring::PLUS_TIMES, Method::Auto);
     assert!(ran.contains("fill_bitmasks/32") && ran.contains("fill_hash/32"), "{ran:?}");
 }

@@ -1,5 +1,6 @@
 //! The command line, run as a user runs it. The tests need a wgpu adapter, which may be software.
 
+mod check;
 mod compare;
 mod convert;
 mod dense;

@@ -13,6 +13,8 @@ pub enum Failure {
     Named { name: String, cause: Error },
     #[error("the back ends disagree: {0}")]
     Disagreement(String),
+    #[error("{0} of the checks failed")]
+    Checks(usize),
     /// Operands whose shapes do not suit the command or each other.
     #[error("{0}")]
     Shapes(String),

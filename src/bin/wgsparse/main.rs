@@ -46,6 +46,7 @@ fn run(command: Command) -> Result<()> {
         Command::Convert(args) => commands::convert::run(&args),
         Command::Info(args) => commands::info::run(&args),
         Command::Spy(args) => commands::spy::run(&args),
+        Command::Check(args) => commands::check::run(&args),
         Command::Devices(args) => commands::devices::run(&args),
         Command::Tuning(args) => commands::tuning::run(&args),
     }

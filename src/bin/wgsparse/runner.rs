@@ -6,8 +6,8 @@ use serde_json::Value;
 use wgsparse::io::{Labels, WriteOptions};
 use wgsparse::{Context, Prepared, Report, Scalar, ScalarKind};
 
-use crate::args::{Backend, OneBackend};
-use crate::failure::{Result, require};
+use crate::args::OneBackend;
+use crate::failure::Result;
 use crate::measurement::{Measurement, Size, median, timed};
 use crate::output::Output;
 use crate::progress::Progress;
@@ -32,10 +32,7 @@ impl<'a> Runner<'a> {
         output: Option<Output>,
         scalar: ScalarKind,
     ) -> Result<Self> {
-        require(
-            !(options.common.device.portable && options.backend == Backend::Cuda),
-            "--portable is a profile of wgpu, and CUDA has none",
-        )?;
+        options.common.device.check_profile(options.backend)?;
         let context = engine::open(options.backend, &options.common.device, scalar)?;
         let scalar = engine::choose_scalar(&options.common, scalar, &[&context]);
         Ok(Self { options, output, context, scalar })

@@ -1,6 +1,5 @@
 //! Claims that hold of every operation, each checked on one table of them all.
 
-mod answer;
 mod operands;
 mod operations;
 pub mod watched;

@@ -108,3 +108,11 @@ fn random_operands_give_the_references_answers() {
 fn the_sums_of_every_operation_keep_their_bits() {
     all().into_iter().for_each(every::sums_keep_their_bits);
 }
+
+#[test]
+#[ignore = "needs an NVIDIA GPU"]
+fn the_checks_reach_every_kernel() {
+    for backend in [crate::BackendKind::Wgpu, crate::BackendKind::Cuda] {
+        crate::tests::checks::assert_every_kernel_is_checked(backend, crate::ScalarKind::F32);
+    }
+}

@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 use wgsparse::ScalarKind;
 
 use super::Reading;
+use crate::failure::{Result, require};
 
 #[derive(Args)]
 pub struct Device {
@@ -19,6 +20,14 @@ pub struct Device {
     /// Change fields of the device's tuning table, which `wgsparse tuning` prints
     #[arg(long, value_name = "FILE.toml")]
     pub tuning: Option<PathBuf>,
+}
+
+impl Device {
+    /// For a command that has one back end.
+    pub fn check_profile(&self, backend: Backend) -> Result<()> {
+        let reason = "--portable is a profile of wgpu, and CUDA has none";
+        require(!(self.portable && backend == Backend::Cuda), reason)
+    }
 }
 
 #[derive(Args)]

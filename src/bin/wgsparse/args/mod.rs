@@ -12,7 +12,7 @@ pub use common::{Backend, Common, Device, HostOnly, OneBackend};
 pub use gram::Gram;
 pub use product::{Arithmetic, Product};
 pub use reading::Reading;
-use wgsparse::Method;
+use wgsparse::{Method, ScalarKind};
 
 const OPERANDS: &str = "\
 An operand is a file (Matrix Market, an edge list, LIBSVM, .npz, .npy or a table; plain, in gzip,
@@ -47,6 +47,8 @@ pub enum Command {
     /// Draw a matrix's pattern as a PNG picture
     #[command(after_help = OPERANDS)]
     Spy(Spy),
+    /// Hold every operation on a device against the host, and print a report for an issue
+    Check(Check),
     /// List the devices of each back end
     Devices(Devices),
     /// Print a device's tuning table, as a file for --tuning
@@ -134,6 +136,30 @@ pub struct Spy {
     pub size: u32,
     #[command(flatten)]
     pub options: HostOnly,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Whose device to check
+    #[arg(long, value_enum, default_value_t = Backend::Wgpu)]
+    pub backend: Backend,
+    #[command(flatten)]
+    pub device: Device,
+    /// Check only these types of values [default: all]
+    #[arg(long = "type", value_name = "TYPE,...", value_delimiter = ',')]
+    pub scalars: Vec<ScalarKind>,
+    /// Run only the checks whose names contain one of these words, and no timings
+    #[arg(long, value_name = "WORD,...", value_delimiter = ',')]
+    pub only: Vec<String>,
+    /// Run the timings even with --only
+    #[arg(long)]
+    pub timings: bool,
+    /// Use small inputs, which suit a software device and reach fewer kernels
+    #[arg(long)]
+    pub quick: bool,
+    /// Print the report as one JSON object
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]

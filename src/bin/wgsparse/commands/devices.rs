@@ -34,7 +34,7 @@ fn object((number, device): &(usize, DeviceInfo)) -> Value {
         "driver": device.driver(),
         "software": device.is_software(),
         "f64": device.has_f64(),
-        "subgroup_width": device.subgroup_width().map(|widths| [*widths.start(), *widths.end()]),
+        "subgroup_width": subgroup_json(device),
         "max_binding_bytes": device.max_binding_bytes(),
     })
 }
@@ -47,11 +47,19 @@ fn row((number, device): &(usize, DeviceInfo)) -> [String; 8] {
         device.driver().into(),
         if device.is_software() { "software" } else { "hardware" }.into(),
         if device.has_f64() { "yes" } else { "no" }.into(),
-        match device.subgroup_width().map(|widths| widths.into_inner()) {
-            None => "none".into(),
-            Some((least, most)) if least == most => least.to_string(),
-            Some((least, most)) => format!("{least} to {most}"),
-        },
+        subgroups(device),
         HumanBytes(device.max_binding_bytes()).to_string(),
     ]
+}
+
+pub fn subgroups(device: &DeviceInfo) -> String {
+    match device.subgroup_width().map(|widths| widths.into_inner()) {
+        None => "none".into(),
+        Some((least, most)) if least == most => least.to_string(),
+        Some((least, most)) => format!("{least} to {most}"),
+    }
+}
+
+pub fn subgroup_json(device: &DeviceInfo) -> Value {
+    json!(device.subgroup_width().map(|widths| [*widths.start(), *widths.end()]))
 }

@@ -1,5 +1,6 @@
 //! A module for each subcommand.
 
+pub mod check;
 pub mod compare;
 pub mod convert;
 pub mod devices;

@@ -29,7 +29,7 @@ pub fn matrix<I: IntoIterator<Item = u32>>(
     let triplets = (0..rows).flat_map(|row| {
         columns(row).into_iter().map(move |column| (row, column, value(row, column)))
     });
-    Csr::from_triplets(rows as usize, cols as usize, triplets).unwrap()
+    Csr::from_triplets(rows as usize, cols as usize, triplets).expect("the columns are in range")
 }
 
 /// Row r has up to `length(r)` random columns.
@@ -49,7 +49,8 @@ fn case(name: &str, a: Csr<f64>, b: Csr<f64>) -> Case {
 }
 
 fn square(name: &str) -> Case {
-    case(name, io::generate(name).unwrap(), io::generate(name).unwrap())
+    let a = io::generate(name).expect("the name is a workload's");
+    case(name, a.clone(), a)
 }
 
 /// One below, at and one above each size at which the tuning changes its mind.
@@ -207,5 +208,27 @@ pub fn all(tuning: &Tuned, scale: u32) -> Vec<Case> {
         sized_rows(tuning, 1 << 16, false),
         sized_rows(tuning, 1 << 10, true),
     ]);
+    cases
+}
+
+/// Cases that reach every kernel under a stock table.
+pub fn stock(tuning: &Tuned) -> Vec<Case> {
+    let mut cases = all(tuning, 12);
+    // Enough rows for the kernels that meshes get: rows of few entries, of many, and shuffled.
+    let rows = tuning.bitmasks.least_rows;
+    let a = matrix(rows, 400, |row| {
+        (0..if row % 256 == 0 { 40 } else { 0 }).map(move |step| row / 256 * 11 + step)
+    });
+    let b = matrix(400, 1 << 30, |row| {
+        (0..if row < 268 { 70 } else { 10 })
+            .map(move |step| [row + step, 7 * row + step, (row + step) << 20][row as usize / 134])
+    });
+    cases.push(case("a large mesh", a, b));
+    // And for the kernel that gives a lane to each row, alone and beside others.
+    let rows = tuning.lane_merge.least_rows;
+    for (name, long) in [("only short rows", 3), ("nearly all short rows", 60)] {
+        let a = random(21, rows, 500, |row| if row % 5000 == 7 { long } else { row % 4 });
+        cases.push(case(name, a, random(22, 500, 900, |row| row % 5)));
+    }
     cases
 }

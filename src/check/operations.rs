@@ -1,0 +1,184 @@
+//! Every operation, as a call that any context can make in any scalar.
+
+use super::answer::{Answer, IntoAnswer, download, stacked};
+use super::operands::Untyped;
+use crate::value::by_kind;
+use crate::{
+    Context, Format, GramKernel, GramMethod, Hypersparse, Mask, Matrix, Method, Monoid, Operator,
+    Result, ScalarKind, Select, Semiring, Triplets, Value,
+};
+
+pub(crate) struct Operation {
+    pub name: &'static str,
+    pub(super) takes: Takes,
+    /// Takes a context, the operands on the host, and the same in that context.
+    pub call: fn(&Context, &Untyped, &Untyped) -> Result<Answer>,
+}
+
+/// The scalars on which an operation has a meaning.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Takes {
+    Any,
+    Ordered,
+    /// `f32` and `f64`, whose results are rounded.
+    Floats,
+}
+
+impl Takes {
+    pub(super) fn includes(self, kind: ScalarKind) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Ordered => !kind.is_complex(),
+            Self::Floats => matches!(kind, ScalarKind::F32 | ScalarKind::F64),
+        }
+    }
+
+    /// Twice the error that a kernel function may have, since the host may have it too.
+    pub(super) fn slack(self, kind: ScalarKind) -> f64 {
+        match (self, kind) {
+            (Self::Floats, ScalarKind::F32) => 2e-5,
+            (Self::Floats, _) => 2e-12,
+            _ => 0.0,
+        }
+    }
+}
+
+/// An operator that shows the order of its operands.
+const MINUS: &str = "a - b";
+
+/// A cap that takes a result of these rows in a few panels.
+fn cap(h: &Untyped) -> u64 {
+    let words = 1000 + 15 * (h.a.cols() * h.b.cols()).isqrt() + 2 * h.a.cols();
+    words as u64 * h.kind().bytes()
+}
+
+/// Two pairs for each of so many rows.
+pub(crate) fn pairs(rows: usize) -> Vec<(u32, u32)> {
+    let rows = rows as u32;
+    (0..2 * rows).map(|pair| (pair / 2, pair * 7 % rows)).collect()
+}
+
+/// The cells of a matrix, in the format of a dense one.
+fn full(matrix: &Matrix<Value>) -> Result<Matrix<Value>> {
+    matrix.to_dense(Value::U32(0).cast(matrix.kind())).wait()?.to_matrix().wait()
+}
+
+macro_rules! operations {
+    (|$gpu:ident, $h:ident, $d:ident| $($name:literal, $takes:ident: $call:expr,)*) => {
+        &[$(Operation {
+            name: $name,
+            takes: Takes::$takes,
+            #[allow(unused_variables, reason = "each uses some of them")]
+            call: |$gpu, $h, $d| $call.answer(),
+        }),*]
+    };
+}
+
+/// Each public operation. The tests hold these against the reference, and under faults and threads.
+pub(crate) const OPERATIONS: &[Operation] = operations! { |gpu, h, d|
+    "upload", Any: by_kind!(h.kind(), T => gpu.upload(&download::<T>(&h.a)?)?.untyped()),
+    "upload_dense", Any: by_kind!(h.kind(), T => {
+        gpu.upload_dense(&h.x.typed::<T>()?.download().wait()?)?.untyped()
+    }).to_matrix().wait(),
+    "upload_hypersparse", Any: by_kind!(h.kind(), T => {
+        let a = download::<T>(&h.a)?;
+        gpu.upload_hypersparse(&Hypersparse::from_triplets(a.rows(), a.cols(), a.triplets())?)?.untyped()
+    }),
+    "to_format", Any: d.a.to_format(Format::Bitmap).wait()?.to_format(Format::Hypersparse).wait(),
+    "to_dense", Any: d.mask.to_dense(d.value(0.0)).wait(),
+    "transpose", Any: d.a.transpose().wait(),
+
+    "matmul", Any: d.a.matmul(&d.b).wait(),
+    "row merge", Any: d.a.matmul(&d.b).method(Method::RowMerge).wait(),
+    "matmul of transposes", Any: d.b.t().matmul(d.a.t()).wait(),
+    "panels", Any: {
+        let mut panels = d.a.matmul(&d.b).memory(cap(h)).panels().wait()?;
+        stacked(d.kind(), panels.cols(), || panels.next_panel().wait())
+    },
+    "matmul_from_host", Any: by_kind!(h.kind(), T => {
+        gpu.matmul_from_host(&download::<T>(&h.a)?, &d.b.typed()?).wait()?.untyped()
+    }),
+    "mask", Any: d.a.matmul(&d.b).mask(&d.mask).wait(),
+    "bucketed dot by value", Any: {
+        d.a.matmul(&d.b).mask(Mask::from(&d.mask).by_value()).method(Method::BucketedDot).wait()
+    },
+    "complement", Any: d.a.matmul(&d.b).mask(Mask::from(&d.mask).complement()).wait(),
+    "top_k", Ordered: d.a.matmul(&d.b).top_k(3).no_diagonal().wait(),
+    "threshold", Ordered: d.a.matmul(&d.b).threshold(d.value(0.25)).wait(),
+    "plan", Any: {
+        let (plan, mut c) = d.a.map(MINUS, d.value(1.0)).wait()?.matmul(&d.b).plan().wait()?;
+        gpu.run([&plan.refill(&d.a, &d.b, &mut c).wait()?]).wait().and(Ok(c))
+    },
+    "transpose_plan", Any: {
+        let (plan, mut c) = d.a.map(MINUS, d.value(1.0)).wait()?.transpose_plan().wait()?;
+        gpu.run([&plan.refill(&d.a, &mut c).wait()?]).wait().and(Ok(c))
+    },
+
+    "matmul_dense", Any: d.a.matmul_dense(&d.x).wait(),
+    "steps", Any: {
+        let (mut x, mut y) = (d.by_column.cast_to(d.kind()).wait()?, d.by_row.cast_to(d.kind()).wait()?);
+        let steps = [x.copy_step(&d.by_column).wait()?, d.a.matmul_dense(&x).step(&mut y).wait()?];
+        gpu.run(&steps).wait().and(Ok(y))
+    },
+    "gram", Any: d.a.gram(&d.like_a).wait(),
+    "gram by dense vectors", Any: d.a.gram(&d.like_a).method(GramMethod::DenseVector).wait(),
+    "gram panels", Any: {
+        let mut panels = d.a.gram(&d.like_a).memory(cap(h) / 3).panels().wait()?;
+        stacked(d.kind(), panels.cols(), || panels.next_panel().wait())
+    },
+    "dot", Any: d.u.dot(&d.v).wait(),
+    "row_dots", Any: d.a.row_dots(&d.like_a, &pairs(d.a.rows())).wait(),
+    "triangles", Any: d.graph.triangles().wait(),
+
+    "matrix_from_triplets", Any: by_kind!(h.kind(), T => {
+        // Those of two matrices, so that some repeat.
+        let (first, second) = (download::<T>(&h.like_a)?, download::<T>(&h.a)?);
+        let (rows, columns, values): (Vec<_>, Vec<_>, Vec<_>) = first.triplets().chain(second.triplets()).collect();
+        let lists = Triplets::on_host(&rows, &columns, &values);
+        gpu.matrix_from_triplets(h.a.rows(), h.a.cols(), lists, Operator::Plus).wait()?.untyped()
+    }),
+    "matrix_from_parts", Any: {
+        let a = d.a.to_format(Format::Sparse).wait()?;
+        let (row_offsets, columns) = a.pattern().wait()?;
+        gpu.matrix_from_parts(a.rows(), a.cols(), &row_offsets, &columns, &a.values()?).wait()
+    },
+    "select", Any: d.a.select(Select::Upper).wait(),
+    "select_values", Ordered: d.a.select_values("a < b", d.value(0.25)).wait(),
+    "map", Any: d.a.map(MINUS, d.value(2.0)).wait(),
+    "union", Any: d.a.union(&d.like_a, MINUS).wait(),
+    "intersection", Any: d.a.intersection(&d.like_a, MINUS).wait(),
+    "scale_rows", Any: d.a.scale_rows(&d.by_row, MINUS).wait(),
+    "scale_columns", Any: d.a.scale_columns(&d.by_column, MINUS).wait(),
+    "reduce", Any: d.a.reduce(Monoid::Plus).wait(),
+    "reduce_rows", Ordered: d.a.reduce_rows(Monoid::Min).wait(),
+    "cast and exact_sum", Any: d.a.cast::<u32>().wait()?.exact_sum().wait(),
+};
+
+/// The options and formats under which some of those launch other kernels.
+pub(super) const VARIATIONS: &[Operation] = operations! { |gpu, h, d|
+    "conjugate_transpose", Any: d.a.conjugate_transpose().wait(),
+    "matmul in min-plus", Ordered: d.a.matmul(&d.b).semiring(Semiring::MIN_PLUS).wait(),
+    "mask by dots", Any: {
+        let mask = d.mask.to_format(Format::Hypersparse).wait()?;
+        d.a.matmul(&d.b).mask(&mask).wait()
+    },
+    "mask on a dense operand", Any: d.a.matmul(full(&d.like_a)?.t()).mask(&d.graph).method(Method::BucketedDot).wait(),
+    "mask on two dense operands", Any: full(&d.a)?.matmul(full(&d.like_a)?.t()).mask(&d.graph).wait(),
+    "plan under a mask", Any: {
+        let old = d.a.map(MINUS, d.value(1.0)).wait()?;
+        let (plan, mut c) = old.matmul(&d.b).mask(Mask::from(&d.mask).complement()).plan().wait()?;
+        let copy = (d.a.to_format(Format::Bitmap).wait()?).to_format(d.a.format()).wait()?;
+        gpu.run([&plan.refill(&copy, &d.b, &mut c).wait()?]).wait().and(Ok(c))
+    },
+    "gram with itself", Any: d.a.gram(&d.a).wait(),
+    "gram by pair-merge", Any: d.a.gram(&d.like_a).method(GramMethod::PairMerge).wait(),
+    "gram by pair-merge-cached", Any: d.a.gram(&d.like_a).method(GramMethod::PairMergeCached).wait(),
+    "gram by team-search", Any: d.a.gram(&d.like_a).method(GramMethod::TeamSearch).wait(),
+    "gram by team-search-cached", Any: d.a.gram(&d.like_a).method(GramMethod::TeamSearchCached).wait(),
+    "gram by team-search-paired", Any: d.a.gram(&d.like_a).method(GramMethod::TeamSearchPaired).wait(),
+    "gram of cosines", Floats: d.a.gram(&d.like_a).kernel(GramKernel::Cosine).wait(),
+    "gram of polynomials", Floats: {
+        d.a.gram(&d.like_a).kernel(GramKernel::Polynomial { gamma: 0.5, coef0: 1.0, degree: 2 }).wait()
+    },
+    "gram of RBFs", Floats: d.a.gram(&d.a).kernel(GramKernel::Rbf { gamma: 0.01 }).wait(),
+};

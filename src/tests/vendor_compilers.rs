@@ -1,0 +1,21 @@
+//! Every kernel through a GPU vendor's compiler, on a driver that builds pipelines and runs nothing.
+
+use super::shaders::tuned_variants;
+use crate::runtime::tuning::Tuned;
+use crate::{BackendKind, ScalarKind, backend};
+
+/// The driver prints each pipeline's registers on standard error, after the name that this prints.
+#[test]
+#[ignore = "needs RADV with RADV_FORCE_FAMILY"]
+fn radv_builds_every_pipeline() {
+    let radv = pollster::block_on(backend::open(BackendKind::Wgpu, &Default::default())).unwrap();
+    let device = radv.info();
+    assert!(device.driver().contains("radv") && device.subgroup_width().is_some(), "{device:?}");
+    // The narrowest scalar gets the most items a lane, and the widest the most registers an item.
+    let kinds = [ScalarKind::F32, ScalarKind::C128];
+    assert!(kinds.iter().all(|&kind| device.has_scalar(kind)));
+    for variant in tuned_variants(device, &Tuned::for_device(device), &kinds, false) {
+        eprintln!("Kernel: {}/{}", variant.kernel.name, variant.lanes);
+        radv.compile(&variant).unwrap_or_else(|error| panic!("{error}"));
+    }
+}
