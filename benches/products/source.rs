@@ -16,7 +16,10 @@ pub enum Source {
 impl Source {
     /// What an argument names: something to generate, a file, or the files directly in a folder.
     pub fn resolve(argument: &str) -> Result<Vec<Self>> {
-        if ["gen:", "shape:", "vectors:"].iter().any(|prefix| argument.starts_with(prefix)) {
+        if ["gen:", "shape:", "vectors:", "long-rows:"]
+            .iter()
+            .any(|prefix| argument.starts_with(prefix))
+        {
             return Ok(vec![Self::Generated(argument.into())]);
         }
         Ok(files(Path::new(argument)).map_err(|error| format!("{argument}: {error}"))?)

@@ -24,7 +24,7 @@ DEVICE void Kernel::add_runs(u32 pair, Value own_sum, u32 own_matches, u32 carry
     auto place = pair;
     if (carry != NONE && run_pairs[0] == pair) {
         place = carry;
-    } else if (dot_matches[pair] != 0u) {
+    } else {
         sum = add(sum, dot_sums[pair]);
         matches += dot_matches[pair];
     }

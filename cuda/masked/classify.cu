@@ -7,6 +7,9 @@ DEVICE u32 Kernel::bucket_of(u32 a, u32 b, u32 mask_length) {
     if (least == 0u) {
         return NONE;
     }
+    if (least > params.spread_length) {
+        return SPREAD;
+    }
     if ((params.a_is_dense | params.b_is_dense) != 0u) {
         return (params.a_is_dense != 0u ? b : a) <= params.short_length ? DENSE_SHORT : DENSE_LONG;
     }

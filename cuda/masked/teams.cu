@@ -17,28 +17,9 @@ DEVICE Dot Kernel::share_of(Range a, Range b, u32 member, u32 width) {
 #endif
 
 #if GATHER
-// The pattern of a bitmap operand is its bitmap.
-DEVICE bool Kernel::are_present(u32 a_entry, u32 b_entry) {
-    const auto in_a = params.a_has_bitmap == 0u || has_bit(a_pattern[a_entry / 32u], a_entry);
-    return in_a && (params.b_has_bitmap == 0u || has_bit(b_pattern[b_entry / 32u], b_entry));
-}
-
 // The lanes stride over the sparse row, and gather from the dense one; or over both dense rows.
 DEVICE Dot Kernel::share_of(Range a, Range b, u32 member, u32 width) {
-    auto share = Dot{empty_sum(), 0u};
-    for (u32 place = member; place < min(length_of(a), length_of(b)); place += width) {
-        auto a_entry = a.start + place;
-        auto b_entry = b.start + place;
-        if (params.a_is_dense == 0u) {
-            b_entry = b.start + a_index(a_entry);
-        } else if (params.b_is_dense == 0u) {
-            a_entry = a.start + b_index(b_entry);
-        }
-        if (are_present(a_entry, b_entry)) {
-            share = with_match(share, a_entry, b_entry);
-        }
-    }
-    return share;
+    return gather_dot(a, b, Range{member, min(length_of(a), length_of(b))}, width);
 }
 #endif
 

@@ -31,7 +31,7 @@ fn add_runs(pair: u32, own_sum: Value, own_matches: u32, carry: u32) {
     var place = pair;
     if carry != NONE && run_pairs[0] == pair {
         place = carry;
-    } else if dot_matches[pair] != 0u {
+    } else {
         sum = add(sum, dot_sums[pair]);
         matches += dot_matches[pair];
     }

@@ -6,12 +6,14 @@ fn run(workgroup: u32) {
     let row = workgroup - band * params.rows;
     let x_row = params.a_first_row + row;
     let columns = front_of(Range(band * BAND, params.cols), BAND);
-    if are_mirrored(x_row, columns) {
+    let entries = Range(a_pattern[x_row], a_pattern[x_row + 1u]);
+    // The cells of a very long row are spread over the device instead.
+    if are_mirrored(x_row, columns) || length_of(entries) > params.max_length {
         return;
     }
     clear_sums();
     workgroupBarrier();
-    sum_band(Range(a_pattern[x_row], a_pattern[x_row + 1u]), band);
+    sum_band(entries, band);
     let first = params.k_first + row * params.k_stride;
     for (var column = columns.start + lane; column < columns.end; column += LANES) {
         k_values[first + column] = finish(sums[column - columns.start], x_row, column);

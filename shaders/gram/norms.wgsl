@@ -1,25 +1,28 @@
 // Fills the table `norms` for the rows of A, from `first_norm` on.
 //
 // A team takes a row. Where there are rows longer than TEAM_ROW, the whole workgroup then takes
-// those in turn.
+// those in turn. With `has_tiles`, it reads only their ends, and the surveys of the tiles in between.
 
 const TEAMS = LANES / TEAM;
 
-struct Survey {
-    square: Value,
-    exponent: u32,
-    negatives: u32,
+fn joined(one: Survey, other: Survey) -> Survey {
+    return Survey(one.square + other.square, max(one.exponent, other.exponent), one.negatives + other.negatives);
 }
 
-fn survey_from(entries: Range, first: u32, stride: u32) -> Survey {
-    var survey = Survey();
-    for (var entry = entries.start + first; entry < entries.end; entry += stride) {
-        let value = a_values[entry];
-        survey.square += value * value;
-        survey.exponent = max(survey.exponent, max(exponent_of(value), u32(!is_zero(value))));
-        survey.negatives += u32(has_sign(value));
+// This lane's share of a row that the whole workgroup takes.
+fn share_of_long_row(entries: Range) -> Survey {
+    let tiles = Range(divide_up(entries.start, params.tile_entries), entries.end / params.tile_entries);
+    if params.has_tiles == 0u || tiles.start >= tiles.end {
+        return survey_from(entries, lane, LANES);
     }
-    return survey;
+    var between = Survey();
+    for (var tile = tiles.start + lane; tile < tiles.end; tile += LANES) {
+        let at = 3u * tile;
+        between = joined(between, Survey(tile_surveys[at], u32(tile_surveys[at + 1u]), u32(tile_surveys[at + 2u])));
+    }
+    let head = survey_from(Range(entries.start, tiles.start * params.tile_entries), lane, LANES);
+    let tail = survey_from(Range(tiles.end * params.tile_entries, entries.end), lane, LANES);
+    return joined(joined(head, tail), between);
 }
 
 fn store_survey(row: u32, survey: Survey, length: u32) {
@@ -55,8 +58,7 @@ fn run(workgroup: u32) {
     for (var row = rows.start; row < rows.end && params.longest_row > TEAM_ROW; row++) {
         let long_entries = Range(a_pattern[row], a_pattern[row + 1u]);
         if length_of(long_entries) > TEAM_ROW {
-            let part = survey_from(long_entries, lane, LANES);
-            let whole = Survey(workgroup_add(part.square), workgroup_max(part.exponent), workgroup_sum(part.negatives));
+            let whole = workgroup_survey(share_of_long_row(long_entries));
             if lane == 0u {
                 store_survey(row, whole, length_of(long_entries));
             }

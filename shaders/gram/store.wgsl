@@ -10,10 +10,10 @@ fn cell_lanes() -> u32 {
 #endif
 }
 
-// The row of X or, past the last, an empty one.
+// The row of X. It is empty past the last, and if it is so long that its cells are filled afterwards.
 fn x_entries_of(row: u32) -> Range {
     if row < params.rows {
-        return a_row(row);
+        return a_row_unless_long(row);
     }
     return Range(0u, 0u);
 }

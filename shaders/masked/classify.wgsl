@@ -11,6 +11,9 @@ fn bucket_of(a: u32, b: u32, mask_length: u32) -> u32 {
     if least == 0u {
         return NONE;
     }
+    if least > params.spread_length {
+        return SPREAD;
+    }
     if (params.a_is_dense | params.b_is_dense) != 0u {
         return select(DENSE_LONG, DENSE_SHORT, select(a, b, params.a_is_dense != 0u) <= params.short_length);
     }

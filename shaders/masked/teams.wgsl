@@ -17,28 +17,9 @@ fn share_of(a: Range, b: Range, member: u32, width: u32) -> Dot {
 #endif
 
 #if GATHER
-// The pattern of a bitmap operand is its bitmap.
-fn are_present(a_entry: u32, b_entry: u32) -> bool {
-    let in_a = params.a_has_bitmap == 0u || has_bit(a_pattern[a_entry / 32u], a_entry);
-    return in_a && (params.b_has_bitmap == 0u || has_bit(b_pattern[b_entry / 32u], b_entry));
-}
-
 // The lanes stride over the sparse row, and gather from the dense one; or over both dense rows.
 fn share_of(a: Range, b: Range, member: u32, width: u32) -> Dot {
-    var share = Dot(empty_sum(), 0u);
-    for (var place = member; place < min(length_of(a), length_of(b)); place += width) {
-        var a_entry = a.start + place;
-        var b_entry = b.start + place;
-        if params.a_is_dense == 0u {
-            b_entry = b.start + a_index(a_entry);
-        } else if params.b_is_dense == 0u {
-            a_entry = a.start + b_index(b_entry);
-        }
-        if are_present(a_entry, b_entry) {
-            share = with_match(share, a_entry, b_entry);
-        }
-    }
-    return share;
+    return gather_dot(a, b, Range(member, min(length_of(a), length_of(b))), width);
 }
 #endif
 

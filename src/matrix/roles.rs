@@ -30,6 +30,10 @@ pub(crate) const INTERSECT: Source = source!("lib/intersect", cuda)
     .needs(&[INTEGERS, TEAM])
     .parameters(&[&[A.columns, B.columns]])
     .bindings(&[&A.read(), &B.read()]);
+/// The same where a row is dense.
+pub(crate) const GATHER_DOT: Source = source!("lib/gather", cuda)
+    .needs(&[INTERSECT])
+    .parameters(&[&["a_is_dense", "b_is_dense", "a_has_bitmap", "b_has_bitmap"]]);
 
 /// Finds an entry's row in A.
 pub(crate) const ROW_SEARCH: Source = source!("lib/row_search")

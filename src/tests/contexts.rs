@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock};
 use crate::backend::{self, Backend, BackendKind, Settings};
 use crate::runtime::Device;
 use crate::runtime::tuning::{
-    Bitmasks, ClassicGram, DotTile, Dots, Fill, LaneMerge, Pruning, Spmm, Tuned, expand, hash,
-    table, window,
+    Bitmasks, ClassicGram, DotTile, Dots, Fill, LaneMerge, Pruning, Spmm, Spread, Tuned, expand,
+    hash, table, window,
 };
 use crate::{Context, Result};
 
@@ -88,6 +88,15 @@ pub static LOWERED_TUNING: LazyLock<Tuned> = LazyLock::new(|| {
         merge_scratch: 4000,
         few_tasks: 3,
         dot_tile: DotTile { lanes: 32, steps: 3 },
+        spread: Spread {
+            length: 200,
+            gather_length: 400,
+            most_length: 2600,
+            break_even: 32,
+            skew: 4,
+            repair_steps: 5000,
+            tile_entries: 300,
+        },
         classic_gram: ClassicGram {
             lane_entries: 2,
             cache_bytes: 256,

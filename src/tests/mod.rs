@@ -20,6 +20,7 @@ mod gram;
 mod gram_accuracy;
 mod limits;
 mod long_integers;
+mod long_rows;
 mod masks;
 mod nvidia;
 mod parts;
@@ -145,6 +146,11 @@ macro_rules! suite {
             products::panels_make_up_the_product
             masks::masked_products_reach_every_bucket
             pruning::sieved_products_come_in_panels
+            long_rows::long_masked_dots_are_spread_in_every_format
+            long_rows::spread_dots_are_refilled_and_fit_a_cap
+            long_rows::spread_dots_keep_their_small_terms_and_their_bits
+            long_rows::gram_cells_of_long_rows_are_spread
+            long_rows::repairs_of_long_rows_are_spread
             limits::a_vast_shape_costs_nothing
             limits::a_gram_matrix_of_few_rows_takes_little_scratch
             limits::a_row_that_cannot_fit_is_refused_before_any_panel
@@ -157,6 +163,7 @@ macro_rules! suite {
         $crate::tests::suite!(@tests $target, $attributes,
             expressions::expressions_match_the_host
             products::every_scalar_matches_the_reference
+            long_rows::spread_dots_take_any_scalar_and_semiring
             every::any_allocation_may_fail
             every::memory_may_run_out_at_any_point
             every::any_write_or_submit_may_fail

@@ -4,6 +4,7 @@
 mod dot;
 mod gram;
 mod gram_routes;
+mod long_rows;
 mod measure;
 mod report;
 mod sample;
@@ -63,6 +64,7 @@ fn typed<T: Float>(operation: Operation) -> Runner {
         Operation::Dot => dot::run::<T>,
         Operation::RowDots => dot::run_rows::<T>,
         Operation::Gram => gram::run::<T>,
+        Operation::LongRows => long_rows::run::<T>,
         Operation::Spgemm | Operation::Triangles => unreachable!("these are run elsewhere"),
     }
 }

@@ -1,30 +1,33 @@
 //! The dots of a list of pairs of rows, in batches that fit the device's bindings.
 
-use super::merge::{Merge, Pairs};
+use super::merge::Merge;
+use super::tiles::Pairs;
 use crate::allocate::try_with_capacity;
-use crate::backend::{Binding, Item, Kernel, Variant, source};
+use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_matrix::Rows;
 use crate::matrix::roles::{A, B};
 use crate::primitives::convert::Keys;
-use crate::primitives::scan::Scan;
 use crate::primitives::{INTEGERS, LANES};
 use crate::runtime::tuning::DotTile;
 use crate::runtime::{Arguments, Job, Runs};
 use crate::{Result, Semiring, ValueType};
 
+pub(super) const WRITE_PAIR: Source = source!("dot/write_pair")
+    .needs(&[INTEGERS])
+    .parameters(&[&["pair_count"]])
+    .bindings(&[&[Binding::write("counts", Item::Word), Binding::write("dot_pairs", Item::Word)]]);
+
 static MEASURE: Kernel = Kernel {
     name: "dot_measure",
-    parameters: &[&["pair_count", "first_x_slot", "first_y_slot"]],
+    parameters: &[&["first_x_slot", "first_y_slot"]],
     bindings: &[&[
         A.read()[0],
         B.read()[0],
         Binding::read("x_slots", Item::Word),
         Binding::read("y_slots", Item::Word),
-        Binding::write("counts", Item::Word),
-        Binding::write("dot_pairs", Item::Word),
     ]],
     constants: &[],
-    sources: &[INTEGERS, source!("dot/measure")],
+    sources: &[WRITE_PAIR, source!("dot/measure")],
 };
 
 pub(super) fn variant(tile: DotTile) -> Variant {
@@ -72,9 +75,5 @@ async fn measure(job: &mut Job, (x, y): (&Rows, &Rows), pairs: &[(u32, u32)]) ->
         arguments = arguments.buffer(names.0, buffer).word(names.1, slots.first);
     }
     job.launch_lanes(&variant(job.device.tuning.dot_tile), count, &arguments)?;
-    let scan = Scan::reduce(job, &counts, count)?;
-    let shares = scan.extent(job).await?.total;
-    // A total past a word makes offsets that wrap, but `Merge` then refuses the batch unread.
-    scan.write(job, &list)?;
-    Ok(Pairs { count, shares, list: Some(list) })
+    Pairs::of_list(job, list, &counts, count).await
 }

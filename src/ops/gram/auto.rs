@@ -31,7 +31,7 @@ static MIRROR: Kernel = Kernel {
 
 static BANDED: Kernel = Kernel {
     name: "gram_banded",
-    parameters: &[&K.parameters(), PANEL],
+    parameters: &[&K.parameters(), PANEL, &["max_length"]],
     bindings: &[&[Binding::write(K.values, Item::Value)]],
     constants: &[],
     sources: &[INTEGERS, FINISH, BAND_SUMS, SUM_BAND, MIRRORED, source!("gram/banded")],
@@ -66,10 +66,11 @@ impl Auto {
     }
 
     async fn within(job: &mut Job, problem: &Problem, room: u64) -> Result<Option<Self>> {
-        let (Problem { x, y, finish }, device) = (problem, job.device.clone());
+        let (Problem { x, y, finish, .. }, device) = (problem, job.device.clone());
         let dense_bytes = DeviceDense::row_bytes(y.kind, y.rows).saturating_mul(y.cols.into());
         if finish.semiring.is_plus_times()
             && y.rows >= PACK
+            && x.longest_row <= device.tuning.spread.most_length
             && u64::from(y.rows) * u64::from(y.cols)
                 <= u64::from(y.nnz) * device.tuning.densified_sparsity
             && dense_bytes <= room.min(device.info.max_binding_bytes)
@@ -107,14 +108,15 @@ impl Auto {
     }
 
     pub(super) fn fill(&self, job: &mut Job, problem: &Problem, panel: &Panel) -> Result<()> {
-        let (k, tuning, Problem { x, y, finish }) = (&panel.k, &job.device.tuning, problem);
+        let (k, tuning, Problem { x, y, finish, .. }) = (&panel.k, &job.device.tuning, problem);
         let arguments = problem.arguments(panel);
         let cells = u64::from(k.rows) * u64::from(k.cols);
         let (variant, workgroups, arguments, work) = match self {
             Self::Banded(x, bands) => {
                 // A cell seldom has more products than two such rows would if they matched at random.
                 let matches = x.mean_length() * y.mean_length() / f64::from(x.cols.max(1));
-                let work = cells as f64 * (0.5 + 4.0 * matches);
+                let lookups = problem.most_x_entries(panel) * u64::from(bands.count);
+                let work = cells as f64 * (0.5 + 4.0 * matches) + lookups as f64;
                 let variant = bands::summing(&BANDED, tuning, k.kind);
                 (variant, k.rows * bands.count, bands.bind(x.bind(&A, arguments)), work)
             }
@@ -127,11 +129,14 @@ impl Auto {
                 (variant, workgroups, dense.bind(&X, arguments).word("groups", groups), work)
             }
         };
-        job.launch_long(&finish.specialise(variant), workgroups, &arguments, work as u64)?;
-        let tiles =
-            if panel.is_symmetric { k.rows.div_ceil(mirrored_side(k.kind)).pow(2) } else { 0 };
-        job.launch(&mirror(k.kind), tiles, &arguments)
+        job.launch_long(&finish.specialise(variant), workgroups, &arguments, work as u64)
     }
+}
+
+/// Copies the cells above the diagonal of a symmetric panel to their images.
+pub(super) fn copy_images(job: &mut Job, problem: &Problem, panel: &Panel) -> Result<()> {
+    let tiles = panel.k.rows.div_ceil(mirrored_side(panel.k.kind)).pow(2);
+    job.launch(&mirror(panel.k.kind), tiles, &problem.arguments(panel))
 }
 
 fn densified(tuning: &Tuned) -> Variant {

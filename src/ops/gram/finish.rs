@@ -74,6 +74,5 @@ pub(super) fn variants(methods: Vec<Variant>, kind: ScalarKind) -> Vec<Variant> 
         (methods.iter().cloned())
             .map(move |method| specialise(method, kind, &Semiring::PLUS_TIMES, is_fused))
     };
-    let fused = with(true).chain([norms::variant(kind), super::repair::variant(kind)]);
-    with(false).chain(fused.filter(|_| kind.is_float())).collect()
+    with(false).chain(with(true).filter(|_| kind.is_float())).collect()
 }

@@ -3,11 +3,14 @@
 //! [`request`] is the public call, and [`panels`] cuts a result that is too large. A [`method`] is
 //! [`prepared`] once for a [`problem`], and then fills any range of K's rows. Every method
 //! stores its cells through [`finish`], which applies the kernel [`function`]. It judges each cell by
-//! the rows' [`norms`], and leaves those that it doubts to the [`repair`].
+//! the rows' [`norms`], and leaves those that it doubts to the [`repair`]. The [`cells`] of very
+//! long rows are [`dots`] that are spread over the device.
 
 mod auto;
+mod cells;
 mod classic;
 mod dense_vector;
+mod dots;
 mod finish;
 mod function;
 mod host;
@@ -30,6 +33,14 @@ pub(crate) fn variants(
 ) -> Vec<crate::backend::Variant> {
     let mut methods = classic::variants(tuning, kind);
     methods.extend(auto::variants(tuning, kind));
-    methods.push(dense_vector::variant());
-    [finish::variants(methods, kind), vec![auto::mirror(kind)]].concat()
+    methods.extend([dense_vector::variant(), dots::store()]);
+    let mut all = [finish::variants(methods, kind), cells::variants()].concat();
+    all.extend([
+        auto::mirror(kind),
+        crate::ops::dot::spread::listing(&dots::LIST, tuning.dot_tile),
+    ]);
+    if kind.is_float() {
+        all.extend([norms::variants(kind), repair::variants(tuning, kind)].concat());
+    }
+    all
 }

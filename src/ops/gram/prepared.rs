@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::GramMethod;
-use super::auto::Auto;
+use super::auto::{self, Auto};
 use super::classic::{self, Classic};
 use super::dense_vector::DenseVectors;
 use super::problem::{Panel, Problem};
 use super::repair::repair;
+use super::{GramMethod, dots};
 use crate::Result;
 use crate::matrix::device_dense::DeviceDense;
 use crate::runtime::{Job, Purpose};
@@ -15,6 +15,8 @@ use crate::runtime::{Job, Purpose};
 /// What a method keeps from one panel to the next.
 enum MethodState {
     Auto(Auto),
+    /// `auto` for a few long rows: every cell is a dot that is spread over the device.
+    Dots,
     Classic(&'static Classic),
     DenseVector(DenseVectors),
 }
@@ -23,12 +25,16 @@ enum MethodState {
 pub(super) struct Prepared {
     pub problem: Problem,
     state: MethodState,
+    /// The cells of longer rows of X are dots, whatever the state is.
+    max_length: u32,
 }
 
 impl Prepared {
     /// The job may be left with commands to finish.
     pub(super) async fn new(job: &mut Job, problem: Problem, method: GramMethod) -> Result<Self> {
+        let spread = job.device.tuning.spread;
         let state = match method {
+            GramMethod::Auto if dots::suit_every_cell(&problem, spread) => MethodState::Dots,
             GramMethod::Auto => match Auto::new(job, &problem).await? {
                 Some(auto) => MethodState::Auto(auto),
                 // It alone needs no scratch.
@@ -43,7 +49,12 @@ impl Prepared {
                 MethodState::DenseVector(DenseVectors::new(job, &problem.y)?)
             }
         };
-        Ok(Self { problem, state })
+        let max_length = match (&state, method) {
+            (MethodState::Auto(_), _) => spread.most_length,
+            (MethodState::Classic(_), GramMethod::Auto) => spread.length,
+            _ => u32::MAX,
+        };
+        Ok(Self { problem, state, max_length })
     }
 
     /// These rows of K, finished.
@@ -53,18 +64,26 @@ impl Prepared {
         let k = DeviceDense::allocate(job, problem.x.kind, shape, Purpose::Result)?;
         let words = problem.doubt_words(shape.0) as u32;
         let doubts = job.scratch_words(words)?;
-        let is_symmetric = matches!(self.state, MethodState::Auto(_))
+        let is_symmetric = matches!(self.state, MethodState::Auto(_) | MethodState::Dots)
             && problem.finish.semiring.is_plus_times()
             && problem.x.is_same(&problem.y);
-        let panel = Panel { first_row: rows.start, k, doubts, is_symmetric };
+        let panel =
+            Panel { first_row: rows.start, k, doubts, is_symmetric, max_length: self.max_length };
         if shape.0 > 0 && shape.1 > 0 {
             if problem.finish.may_doubt {
                 job.clear_words(&panel.doubts, words);
             }
             match &self.state {
                 MethodState::Auto(auto) => auto.fill(job, problem, &panel)?,
+                MethodState::Dots => dots::fill(job, problem, &panel, 0).await?,
                 MethodState::Classic(method) => method.fill(job, problem, &panel)?,
                 MethodState::DenseVector(vectors) => vectors.fill(job, problem, &panel).await?,
+            }
+            if problem.x.longest_row > self.max_length {
+                dots::fill(job, problem, &panel, self.max_length + 1).await?;
+            }
+            if is_symmetric {
+                auto::copy_images(job, problem, &panel)?;
             }
             if problem.finish.may_doubt {
                 repair(job, problem, &panel).await?;

@@ -1,6 +1,7 @@
 //! The operands of a Gram matrix, as its methods take them.
 
 use super::finish::Finish;
+use crate::GramKernel;
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_dense::DeviceDense;
 use crate::matrix::roles::{A, B, DenseRole};
@@ -13,6 +14,7 @@ pub(super) const K: DenseRole =
 pub(super) struct Problem {
     pub x: DeviceCsr,
     pub y: DeviceCsr,
+    pub kernel: GramKernel,
     pub finish: Finish,
 }
 
@@ -24,6 +26,8 @@ pub(super) struct Panel {
     pub doubts: Lease,
     /// Cells below the diagonal are copies of their images, where those are in the panel.
     pub is_symmetric: bool,
+    /// The method leaves the cells of longer rows of X to the [dots](super::dots).
+    pub max_length: u32,
 }
 
 impl Problem {
@@ -35,7 +39,7 @@ impl Problem {
             .word("a_first_row", panel.first_row)
             .buffer("doubts", &panel.doubts)
             .word("is_symmetric", panel.is_symmetric.into())
-            .word("max_length", u32::MAX)
+            .word("max_length", panel.max_length)
     }
 
     /// The words of [`Panel::doubts`] for so many rows: a count, and a bit for each cell.

@@ -124,7 +124,8 @@ impl<'a, T: ValueType> Gram<'a, T> {
                 let x = convert::sparse(&mut job, &x).await?;
                 let y = convert::sparse(&mut job, &y).await?;
                 let finish = Finish::new(&mut job, (&x, &y), kernel, &semiring)?;
-                let prepared = Prepared::new(&mut job, Problem { x, y, finish }, method).await?;
+                let prepared =
+                    Prepared::new(&mut job, Problem { x, y, kernel, finish }, method).await?;
                 Ok(Resident::Device(device, (job, prepared)))
             }
         }

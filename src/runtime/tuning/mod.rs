@@ -51,6 +51,7 @@ pub(crate) struct Tuned {
     pub dot_tile: DotTile,
     /// The most pairs in a batch of dots, which bounds the scratch and the read-back.
     pub dot_batch_pairs: u32,
+    pub spread: Spread,
     pub binning: BinRules,
     pub lane_merge: LaneMerge,
     pub bitmasks: Bitmasks,
@@ -145,6 +146,15 @@ impl Tuned {
             gram_repair: GramRepair { lane_steps: 1 << 16, workgroups: 1 << 12 },
             dot_batch_pairs: 1 << 22,
             dot_tile: DotTile { lanes: 256, steps: 9 },
+            spread: Spread {
+                length: 1 << 14,
+                gather_length: 1 << 17,
+                most_length: 1 << 20,
+                break_even: 1 << 14,
+                skew: 32,
+                repair_steps: 1 << 17,
+                tile_entries: 1 << 14,
+            },
             classic_gram: ClassicGram {
                 lane_entries: 7,
                 cache_bytes: 6 << 10,

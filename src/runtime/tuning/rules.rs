@@ -35,6 +35,7 @@ impl Tuned {
         self.check_products()?;
         self.check_masks_and_pruning()?;
         self.check_dense_results()?;
+        self.check_spread()?;
         for &kind in ScalarKind::ALL {
             self.check_scalar(kind)?;
             if device.has_scalar(kind) {
@@ -164,6 +165,20 @@ impl Tuned {
             power_of_two(dot_tile.lanes, LANES);
             within(dot_tile.steps, ITEMS);
             within(dot_batch_pairs, COUNT);
+        }
+        Ok(())
+    }
+
+    fn check_spread(&self) -> Result<()> {
+        require! { self:
+            within(spread.length, COUNT);
+            within(spread.gather_length, COUNT);
+            within(spread.most_length, COUNT);
+            within(spread.break_even, 0..=1 << 24);
+            within(spread.skew, COUNT);
+            within(spread.repair_steps, COUNT);
+            // The bound on a norm's rounding holds if each lane of a workgroup has an entry of a tile.
+            within(spread.tile_entries, 256..=1 << 20);
         }
         Ok(())
     }

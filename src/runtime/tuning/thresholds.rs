@@ -78,3 +78,31 @@ pub(crate) struct GramRepair {
     /// A small panel is spread over about this many workgroups.
     pub workgroups: u32,
 }
+
+/// When the work of a long row is spread over the device, and not left to one team or workgroup.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Spread {
+    /// A masked dot is spread if both its rows are longer. A Gram matrix may be if a row of X is.
+    pub length: u32,
+    /// The same for a masked dot with a dense row, whose steps are cheaper.
+    pub gather_length: u32,
+    /// Gram cells and sampled dots share loads that spread dots do not. They are spread all the same
+    /// for rows beyond this length,
+    pub most_length: u32,
+    /// and for shorter ones if all the dots have at most so many steps for each entry of the longest.
+    pub break_even: u32,
+    /// A spread dot searches a row that is at least this many times the other, and else merges them.
+    pub skew: u32,
+    /// The repair of a Gram cell is spread if its two rows have more entries together.
+    pub repair_steps: u32,
+    /// The entries of a long row that one workgroup takes, for the row's norm or its best k.
+    pub tile_entries: u32,
+}
+
+impl Spread {
+    /// Whether dots of so many `steps` in all should replace kernels that take a row of `length` whole.
+    pub(crate) fn pays(&self, steps: u64, length: u32) -> bool {
+        steps <= u64::from(self.break_even) * u64::from(length)
+    }
+}

@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use super::Dots;
-use super::kernels::{self, BUCKETS, DOT_WORDS, HEADER};
+use super::kernels::{self, BUCKETS, DOT_WORDS, HEADER, SPREAD};
 use super::sampled::DENSE_DENSE;
 use crate::Result;
 use crate::backend::{Kernel, Variant};
+use crate::ops::dot::spread::{SpreadDots, listing};
+use crate::ops::dot::tiles::{Tiles, Walk};
 use crate::primitives::LANES;
 use crate::primitives::scan::Scan;
 use crate::runtime::{Arguments, Job};
@@ -80,6 +82,7 @@ fn with_rules(job: &Job, dots: &Dots, arguments: Arguments) -> Arguments {
         .word("probe_length", if dots.is_classic { 0 } else { probe_length })
         .word("probe_run", tuning.probe_run)
         .word("probe_skew", tuning.probe_skew)
+        .word("spread_length", dots.spread_length(&job.device.tuning))
 }
 
 /// Computes the dots of a mask with so many entries, in waves that each have a list of bounded size.
@@ -95,6 +98,7 @@ pub(super) async fn launch(
     let mut list = job.scratch_words(HEADER + DOT_WORDS * wave.min(entries))?;
     let arguments = with_rules(job, dots, arguments);
     let buckets = buckets(job, dots);
+    let mean_steps = dots.a.mean_length().saturating_add(dots.b.mean_length());
     for start in (0..entries).step_by(wave as usize) {
         let end = entries.min(start + wave);
         if start > 0 && job.tape.is_on {
@@ -112,13 +116,36 @@ pub(super) async fn launch(
                 (arguments.clone().word("first_dot", places[0]).word("end_dot", places[1]))
                     .word("width_bits", bucket.width.ilog2());
             let variant = bucket.variant.clone().scalar(dots.a.kind()).semiring(&dots.semiring);
-            // Few dots are as long as the longest rows allow, and a step costs less than a product.
-            let work =
-                u64::from(count) * u64::from(bucket.steps.min(16 * bucket.steps.isqrt())) / 4;
+            // Few dots are as long as the longest rows allow, unless the mean ones are, and a step
+            // costs less than a product.
+            let steps = bucket.steps.min(mean_steps.max(16 * bucket.steps.isqrt()));
+            let work = u64::from(count) * u64::from(steps) / 4;
             job.launch_long(&variant, count.div_ceil(bucket.share), &arguments, work)?;
         }
+        spread(job, dots, places[SPREAD as usize]..places[BUCKETS as usize], arguments).await?;
     }
     Ok(())
+}
+
+/// Computes these dots of the list, each on as many workgroups as its length calls for.
+async fn spread(
+    job: &mut Job,
+    dots: &Dots,
+    places: Range<u32>,
+    arguments: Arguments,
+) -> Result<()> {
+    job.note_bucket("spread", (places.end - places.start).into());
+    let kind = dots.a.kind();
+    let spread = SpreadDots {
+        tiles: Tiles { arguments, kind, semiring: &dots.semiring },
+        item_pairs: 1,
+        list: listing(&kernels::LIST_SPREAD, job.device.tuning.dot_tile),
+        store: kernels::store_spread(kind),
+    };
+    match dots.a.is_dense() || dots.b.is_dense() {
+        true => spread.walk(job, places, Walk::Gather).await,
+        false => spread.intersect(job, places).await,
+    }
 }
 
 fn classify(job: &mut Job, entries: Range<u32>, arguments: Arguments) -> Result<()> {

@@ -3,7 +3,8 @@
 use super::side;
 use crate::backend::{Binding, Constants, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_dense::{PACKS, packing};
-use crate::matrix::roles::{A, B, C, INTERSECT, MASK_ROW_SEARCH};
+use crate::matrix::roles::{A, B, C, GATHER_DOT, INTERSECT, MASK_ROW_SEARCH};
+use crate::ops::dot::spread::{LIST_PAIR, SUMS, TAGS};
 use crate::primitives::kept::KEPT;
 use crate::primitives::totals::TALLY;
 use crate::primitives::{INTEGERS, LANES, TABLE, TEAM, WORKGROUP};
@@ -12,6 +13,8 @@ use crate::{ScalarKind, Semiring};
 
 /// Room for the buckets; an even number, since two are counted in a word.
 pub(super) const BUCKETS: u32 = 6;
+/// The last bucket has the dots that are spread over the device, whatever the operands are.
+pub(super) const SPREAD: u32 = BUCKETS - 1;
 /// The list has the start of each bucket and the end of the last, and then so many words a dot.
 pub(super) const HEADER: u32 = BUCKETS + 1;
 pub(super) const DOT_WORDS: u32 = 3;
@@ -27,6 +30,7 @@ const CLASSIFY_CONSTANTS: &[(&str, u32)] = &[
     ("SKEWED", 2),
     ("MERGE_PATH", 3),
     ("PROBE", 4),
+    ("SPREAD", SPREAD),
 ];
 
 const SIDES: Source = source!("masked/sides")
@@ -45,7 +49,7 @@ const CLASSIFICATION: Source = source!("masked/classify", cuda)
     .needs(&[INTEGERS, WORKGROUP, MASK_ROW_SEARCH, SIDES, SLOTS])
     .parameters(&[
         &["first_entry", "end_entry", "has_allowed", "short_length", "few_keys"],
-        &["tiny_length", "probe_length", "probe_run", "probe_skew"],
+        &["tiny_length", "probe_length", "probe_run", "probe_skew", "spread_length"],
     ])
     .bindings(&[&[Binding::read("allowed", Item::Word)]])
     .constants(&[CLASSIFY_CONSTANTS])
@@ -70,7 +74,7 @@ pub(super) static SCATTER: Kernel = Kernel {
 /// A kernel with a team for each dot. Its constant says how the team shares the dot.
 const fn teams(name: &'static str, constants: Constants) -> Kernel {
     const TEAMS: Source = source!("masked/teams", cuda)
-        .needs(&[INTERSECT, LISTED, TALLY])
+        .needs(&[INTERSECT, GATHER_DOT, LISTED, TALLY])
         .flags(&["MERGE", "SEARCH", "GATHER"]);
     Kernel { name, parameters: &[&["width_bits"]], bindings: &[], constants, sources: &[TEAMS] }
 }
@@ -98,6 +102,26 @@ static SAMPLED: Kernel = Kernel {
     constants: &[],
     sources: &[TEAM, PACKS, MASK_ROW_SEARCH, SLOTS, source!("masked/sampled")],
 };
+
+pub(super) static LIST_SPREAD: Kernel = Kernel {
+    name: "dots_list_spread",
+    parameters: &[],
+    bindings: &[&[Binding::read("dots", Item::Word)]],
+    constants: &[LIST_CONSTANTS],
+    sources: &[SIDES, LIST_PAIR, source!("masked/list_spread")],
+};
+
+static STORE_SPREAD: Kernel = Kernel {
+    name: "dots_store_spread",
+    parameters: &[],
+    bindings: &[SUMS, &[Binding::read("dot_matches", Item::Word), C.write()[1]]],
+    constants: &[],
+    sources: &[TAGS, KEPT, TALLY, source!("masked/store_spread")],
+};
+
+pub(super) fn store_spread(kind: ScalarKind) -> Variant {
+    Variant::new(&STORE_SPREAD, LANES).scalar(kind)
+}
 
 /// [`CLASSIFY`] or [`SCATTER`].
 pub(super) fn classifying(kernel: &'static Kernel, tuning: &Dots) -> Variant {
@@ -127,13 +151,14 @@ pub(super) fn sampled(tuning: &Dots, is_packed: bool) -> Variant {
 
 #[cfg(test)]
 pub(crate) fn variants(tuning: &crate::runtime::tuning::Tuned, kind: ScalarKind) -> Vec<Variant> {
+    let list = crate::ops::dot::spread::listing(&LIST_SPREAD, tuning.dot_tile);
     let (tuning, semiring) = (&tuning.dots, &Semiring::PLUS_TIMES);
     let teams = [&MERGE, &SEARCH, &GATHER].map(|kernel| Variant::new(kernel, tuning.lanes));
     let others = [probe(tuning, kind, semiring), sampled(tuning, false), sampled(tuning, true)];
     let counting =
         probe(tuning, kind, &Semiring::PLUS_PAIR).scalar(kind).semiring(&Semiring::PLUS_PAIR);
     (teams.into_iter().chain(others).map(|variant| variant.scalar(kind).semiring(semiring)))
-        .chain([counting])
+        .chain([counting, list, store_spread(kind)])
         .chain([&CLASSIFY, &SCATTER].map(|kernel| classifying(kernel, tuning)))
         .collect()
 }

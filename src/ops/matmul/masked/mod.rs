@@ -1,7 +1,7 @@
 //! A masked product as one dot for each entry of the mask.
 //!
 //! [`buckets`] sorts the entries by the lengths of their two rows, and gives each bucket its kernel.
-//! Two full operands need no sorting, and go to [`sampled`]. [`side`] is an operand in any format.
+//! Two full operands seldom need sorting, and go to [`sampled`]. [`side`] is an operand in any format.
 
 mod buckets;
 mod kernels;
@@ -23,6 +23,7 @@ use crate::primitives::formula::nonzero;
 use crate::primitives::kept;
 use crate::primitives::stack::slice_rows;
 use crate::primitives::totals::{self, Totals};
+use crate::runtime::tuning::Tuned;
 use crate::runtime::{Arguments, Job, Purpose};
 use crate::{Result, Semiring};
 
@@ -47,7 +48,7 @@ impl Dots {
     ) -> Result<(DeviceCsr, u64)> {
         let mut mask = slice_rows(job, &self.mask.csr, rows.clone()).await?;
         let mut allowed = self.by_value.then(|| nonzero(job, &mask)).transpose()?;
-        let is_sampled = self.is_sampled();
+        let is_sampled = self.is_sampled(&job.device.tuning);
         if is_sampled && let Some(allowed) = allowed.take() {
             let entries = mask.nnz;
             mask = compact(job, &mask, &allowed, purpose).await?;
@@ -80,7 +81,7 @@ impl Dots {
     pub(crate) async fn fill_mask(&self, job: &mut Job) -> Result<()> {
         let mask = &self.mask.csr;
         let arguments = mask.bind(&C, self.arguments(job, mask, 0)?);
-        if self.is_sampled() {
+        if self.is_sampled(&job.device.tuning) {
             return sampled::launch(job, self, mask.nnz, arguments);
         }
         let arguments = (arguments.buffer("kept", &kept::none(job, mask.nnz, Purpose::Scratch)?))
@@ -89,8 +90,19 @@ impl Dots {
         buckets::launch(job, self, mask.nnz, arguments).await
     }
 
-    fn is_sampled(&self) -> bool {
-        self.a.is_full() && self.b.is_full() && self.a.inner() > 0
+    /// Two full operands are classified only if their dots are to be spread.
+    fn is_sampled(&self, tuning: &Tuned) -> bool {
+        let (inner, spread) = (self.a.inner(), tuning.spread);
+        let steps = u64::from(self.mask.csr.nnz) * u64::from(inner);
+        let is_spread = inner > spread.gather_length
+            && (inner > spread.most_length || spread.pays(steps, inner));
+        self.a.is_full() && self.b.is_full() && inner > 0 && !is_spread
+    }
+
+    /// A dot is spread over the device if both its rows are longer.
+    fn spread_length(&self, tuning: &Tuned) -> u32 {
+        let has_dense_row = self.a.is_dense() || self.b.is_dense();
+        if has_dense_row { tuning.spread.gather_length } else { tuning.spread.length }
     }
 
     /// Both sides, and the mask's rows from `first_row` on with the slots that they pair.

@@ -54,6 +54,14 @@ impl Side {
         }
     }
 
+    /// The mean entries of a stored row, rounded down.
+    pub(super) fn mean_length(&self) -> u32 {
+        match &self.0 {
+            DeviceMatrix::Rows(rows) => rows.csr.mean_length() as u32,
+            DeviceMatrix::Cells(cells) => cells.cols,
+        }
+    }
+
     pub(super) fn slots_of(&self, job: &mut Job, numbers: Keys) -> Result<Slots> {
         match &self.0 {
             DeviceMatrix::Rows(rows) => numbers.slots_in(job, rows),

@@ -1,0 +1,205 @@
+//! Rows so long that their work is spread over the device. Each test checks in the report that it was.
+
+use approx::assert_relative_eq;
+
+use super::catalogue::{matrix, noise, random};
+use super::check::{Testable, map};
+use super::gram::join;
+use super::masks::{SENSES, assert_masked, exact, upload};
+use crate::reference::{self, Sieve};
+use crate::{Context, Csr, Format, GramKernel, GramMethod, Method, Report, Semiring};
+
+const PLUS_TIMES: &Semiring = &Semiring::PLUS_TIMES;
+
+fn has_run(report: &Report, kernel: &str) -> bool {
+    report.kernels().iter().any(|ran| ran.name().split('/').next() == Some(kernel))
+}
+
+#[track_caller]
+fn assert_ran(report: &Report, kernels: &[&str]) {
+    let missing = Vec::from_iter(kernels.iter().filter(|kernel| !has_run(report, kernel)));
+    assert!(missing.is_empty(), "{missing:?} did not run");
+}
+
+fn spread_dots(report: &Report) -> u64 {
+    report.buckets().find(|bucket| bucket.0 == "spread").map_or(0, |bucket| bucket.1)
+}
+
+/// Rows of these lengths, whose columns interleave and meet about half the time.
+fn rows_of(seed: u64, cols: u32, lengths: &[u32]) -> Csr<f64> {
+    matrix(lengths.len() as u32, cols, |row| {
+        let length = lengths[row as usize];
+        let gap = cols / length.max(1);
+        let draw = move |place: u32| noise(seed << 48 | u64::from(row) << 32 | u64::from(place));
+        (0..length).map(move |place| place * gap + draw(place) as u32 % gap.min(2))
+    })
+}
+
+fn full(rows: u32, cols: u32) -> Csr<f64> {
+    matrix(rows, cols, |_| 0..cols)
+}
+
+/// A·Bᵀ has dots that are merged, searched from either side and left to teams, and one with no match.
+fn sparse_operands(gpu: &Context) -> [Csr<f64>; 3] {
+    let spread = gpu.tuned().spread;
+    let (least, long) = (spread.length, 2 * spread.skew * (spread.length + 1));
+    let lengths = [least + 1, 0, long, least, 3, 2 * least];
+    let [a, b] = [(1, 0), (2, 1)].map(|(seed, parity)| {
+        let drawn = rows_of(seed, 2 * long, &lengths);
+        matrix(7, 2 * long, |row| match row {
+            6 => Vec::from_iter((0..=least).map(|place| 2 * place + parity)),
+            _ => drawn.entries(row as usize).0.to_vec(),
+        })
+    });
+    [a, b, full(7, 7)]
+}
+
+fn assert_sparse_dots<T: Testable>(gpu: &Context, method: Method, semiring: &Semiring) {
+    let operands = sparse_operands(gpu);
+    let formats = [Format::Sparse, Format::Hypersparse, Format::Hypersparse];
+    let report =
+        assert_masked::<T>(gpu, operands.each_ref(), formats, (SENSES[0], method), semiring);
+    assert_eq!(spread_dots(&report), 16);
+    assert_ran(&report, &["dot_tile", "dot_mixed", "dot_search"]);
+}
+
+pub fn long_masked_dots_are_spread_in_every_format(gpu: &Context) {
+    assert_sparse_dots::<f32>(gpu, Method::Auto, PLUS_TIMES);
+    assert_sparse_dots::<f32>(gpu, Method::BucketedDot, PLUS_TIMES);
+    let least = gpu.tuned().spread.gather_length;
+    let (gappy, dense) =
+        (rows_of(3, 4 * least, &[least + 1, least, 0, 2 * least]), full(4, 4 * least));
+    for (a, b, count) in [
+        ((&gappy, Format::Sparse), (&dense, Format::Full), 8),
+        ((&gappy, Format::Bitmap), (&gappy, Format::Sparse), 8),
+        ((&dense, Format::Full), (&gappy, Format::Bitmap), 16),
+        ((&dense, Format::Full), (&dense, Format::Full), 16),
+    ] {
+        let (operands, formats) = ([a.0, b.0, &full(4, 4)], [a.1, b.1, Format::Sparse]);
+        let report =
+            assert_masked::<f32>(gpu, operands, formats, (SENSES[0], Method::Auto), PLUS_TIMES);
+        assert_eq!(spread_dots(&report), count, "{formats:?}");
+    }
+}
+
+pub fn spread_dots_take_any_scalar_and_semiring(gpu: &Context) {
+    assert_sparse_dots::<i32>(gpu, Method::Auto, &"min-first".parse().unwrap());
+    if gpu.device_info().has_f64() {
+        assert_sparse_dots::<f64>(gpu, Method::Auto, &Semiring::MIN_PLUS);
+    }
+    let semiring = Semiring::custom("min(a, b)", "inf", "a - 2 * b").unwrap();
+    let [x, y, _] = sparse_operands(gpu).map(|side| exact::<f32>(&side));
+    let [left, right] = [&x, &y].map(|host| gpu.upload(host).unwrap());
+    let (k, report) = left.gram(&right).semiring(semiring.clone()).reported().wait().unwrap();
+    let expected = reference::gram(&x, &y, GramKernel::Linear, &semiring).unwrap();
+    assert_eq!(k.download().wait().unwrap(), expected);
+    assert_ran(&report, &["gram_store_dots"]);
+}
+
+pub fn spread_dots_are_refilled_and_fit_a_cap(gpu: &Context) {
+    let [a, b, m] = sparse_operands(gpu);
+    let (m, other) = (exact::<f32>(&m), exact::<f32>(&b));
+    let (mask, right) = (upload(gpu, &m, Format::Hypersparse), gpu.upload(&other).unwrap());
+    let [first, second] = [1.0, -2.0].map(|scale| {
+        let (a, b) = (exact::<f32>(&map(&a, |value| scale * value)), reference::transpose(&other));
+        let expected =
+            reference::matmul_sieved(&a, &b.unwrap(), PLUS_TIMES, &Sieve::default().mask(&m));
+        (gpu.upload(&a).unwrap(), expected.unwrap())
+    });
+    let product = || first.0.matmul(right.t()).mask(&mask);
+    let (plan, mut c) = product().plan().wait().unwrap();
+    assert!(c.download().wait().unwrap() == first.1);
+    let step = plan.refill(&second.0, &right, &mut c).wait().unwrap();
+    gpu.run([&step, &step]).wait().unwrap();
+    assert!(c.download().wait().unwrap() == second.1);
+
+    let cap = product().reported().wait().unwrap().1.scratch_bytes() * 2 / 3;
+    let (c, report) = product().memory(cap).reported().wait().unwrap();
+    assert!(c.download().wait().unwrap() == first.1 && spread_dots(&report) == 16);
+}
+
+/// A lane that adds the ones to its first product, 2²⁶, loses all of them.
+pub fn spread_dots_keep_their_small_terms_and_their_bits(gpu: &Context) {
+    let length = 100 * gpu.tuned().spread.length;
+    let values = (0..length).map(|column| (0, column, if column == 0 { 8192f32 } else { 1.0 }));
+    let x = Csr::from_triplets(1, length as usize, values).unwrap();
+    let mask = upload(gpu, &exact::<f32>(&full(1, 1)), Format::Hypersparse);
+    for format in [Format::Sparse, Format::Full] {
+        let x = upload(gpu, &x, format);
+        let dot = || x.matmul(x.t()).mask(&mask).wait().unwrap().download().wait().unwrap();
+        let first = dot();
+        assert_relative_eq!(
+            first.values()[0],
+            8192f32.powi(2) + length as f32,
+            max_relative = 1e-6
+        );
+        assert!(dot() == first);
+    }
+}
+
+/// Checks X·Xᵀ of one matrix and of two copies, whole and in panels, and returns the first's report.
+#[track_caller]
+fn assert_gram<T: Testable>(
+    gpu: &Context,
+    x: &Csr<T>,
+    kernel: GramKernel,
+    method: GramMethod,
+) -> Report {
+    let expected = reference::gram(x, x, kernel, PLUS_TIMES).unwrap();
+    let [one, copy] = [x, x].map(|host| gpu.upload(host).unwrap());
+    let gram = |y| one.gram(y).kernel(kernel).method(method);
+    let (whole, report) = gram(&one).reported().wait().unwrap();
+    let whole = whole.download().wait().unwrap();
+    assert_eq!(whole, join(gram(&one)).0, "the bits changed");
+    let capped = join(gram(&one).memory(report.scratch_bytes() * 3 / 4)).0;
+    let tolerance = if kernel == GramKernel::Linear { 0.0 } else { 32.0 * T::EPSILON };
+    for k in [whole, capped, join(gram(&copy)).0] {
+        for (cell, (found, expected)) in k.values().iter().zip(expected.values()).enumerate() {
+            let (found, expected) = (found.real(), expected.real());
+            assert!(
+                (found - expected).abs() <= tolerance,
+                "{kernel:?}: cell {cell} is {found}, not {expected}"
+            );
+        }
+    }
+    report
+}
+
+pub fn gram_cells_of_long_rows_are_spread(gpu: &Context) {
+    let spread = gpu.tuned().spread;
+    let long = spread.most_length.max(spread.repair_steps) + 1;
+    let few = exact::<f32>(&rows_of(1, 2 * long, &[long, 0, 40, long - 7, 2]));
+    let rbf = GramKernel::Rbf { gamma: 1.0 / f64::from(long) };
+    for kernel in [GramKernel::Linear, GramKernel::Cosine, rbf] {
+        let report = assert_gram(gpu, &few, kernel, GramMethod::Auto);
+        assert_ran(&report, &["dot_tile", "dot_search", "gram_norm_tiles"]);
+        assert!(!has_run(&report, "gram_banded"));
+        assert_eq!(has_run(&report, "gram_repair_tile"), kernel == rbf);
+    }
+    // Among many short rows, only the long ones go by dots.
+    let short = random(2, 60, 2 * long, |row| row % 9 * 4);
+    let among = matrix(60, 2 * long, |row| match row {
+        7 | 50 => few.entries(row as usize % 2 * 3).0.to_vec(),
+        _ => short.entries(row as usize).0.to_vec(),
+    });
+    for kernel in [GramKernel::Linear, rbf] {
+        let report = assert_gram(gpu, &exact::<f32>(&among), kernel, GramMethod::Auto);
+        assert_ran(&report, &["gram_banded", "dot_tile", "dot_search"]);
+    }
+}
+
+/// The rows are too large for their sums to be trusted, so every cell of theirs is repaired.
+pub fn repairs_of_long_rows_are_spread(gpu: &Context) {
+    let steps = gpu.tuned().spread.repair_steps;
+    let x = rows_of(1, 4 * steps, &[steps + 1, 0, 9, steps / 2, steps / 2 + 1]);
+    let vast = map(&x, |value| (value * 1e25) as f32);
+    for method in [GramMethod::Auto, GramMethod::TeamSearch] {
+        let report = assert_gram(gpu, &vast, GramKernel::Cosine, method);
+        assert_ran(&report, &["gram_repair", "gram_repair_tile"]);
+    }
+    if gpu.device_info().has_f64() {
+        let rbf = GramKernel::Rbf { gamma: 1e-300 / f64::from(steps) };
+        let report = assert_gram(gpu, &map(&x, |value| value * 1e150), rbf, GramMethod::Auto);
+        assert_ran(&report, &["gram_repair_tile"]);
+    }
+}
