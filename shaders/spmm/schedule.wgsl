@@ -1,4 +1,5 @@
-// Sorts A's rows into classes by length, so that neighbouring tasks take as long. A lane a row.
+// Sorts A's rows from `first_row` to `end_row` into classes by length, so that neighbouring tasks take
+// as long. A lane a row.
 //
 // A row longer than `piece_length` becomes pieces in class 0, and a carry task after the last class
 // that names them. Without LIST it only counts each class.
@@ -11,10 +12,10 @@ fn class_of(length: u32) -> u32 {
 }
 
 fn run(workgroup: u32) {
-    let row = workgroup * LANES + lane;
+    let row = params.first_row + workgroup * LANES + lane;
     var entries = Range(0u, 0u);
     var pieces = 0u;
-    if row < params.rows {
+    if row < params.end_row {
         entries = Range(a_pattern[row], a_pattern[row + 1u]);
         pieces = max(divide_up(length_of(entries), params.piece_length), 1u);
     }

@@ -134,6 +134,7 @@ pub static LOWERED_TUNING: LazyLock<Tuned> = LazyLock::new(|| {
             scratch_bytes: 60_000,
             sparsity: 4,
             least_rows: 20,
+            most_row_products: 10_000,
             ..Tuned::roomy().pruning
         },
         densified_sparsity: 4,

@@ -2,12 +2,15 @@
 
 use approx::assert_relative_eq;
 
-use super::catalogue::{matrix, noise, random};
+use super::catalogue::{identity, matrix, noise, random};
 use super::check::{Testable, map};
 use super::gram::join;
 use super::masks::{SENSES, assert_masked, exact, upload};
+use super::pruning::is_windowed;
 use crate::reference::{self, Sieve};
-use crate::{Context, Csr, Format, GramKernel, GramMethod, Method, Report, Semiring};
+use crate::{
+    Context, Csr, Dense, Format, GramKernel, GramMethod, Method, Report, ScalarKind, Semiring,
+};
 
 const PLUS_TIMES: &Semiring = &Semiring::PLUS_TIMES;
 
@@ -202,4 +205,69 @@ pub fn repairs_of_long_rows_are_spread(gpu: &Context) {
         let report = assert_gram(gpu, &map(&x, |value| value * 1e150), rbf, GramMethod::Auto);
         assert_ran(&report, &["gram_repair_tile"]);
     }
+}
+
+/// Checks the best k of rows that are long, short and just long enough, with many ties and with few.
+fn assert_best<T: Testable>(gpu: &Context, semiring: &Semiring) {
+    let least = gpu.tuned().spread.tiled_length();
+    let drawn = rows_of(1, 4 * least, &[5, least + 1, 2 * least, 0, least, 3, least + 9]);
+    let one = T::of(1.0);
+    let a = map(&identity(7), |_| one);
+    for b in [exact::<T>(&drawn), map(&drawn, |value| T::of(1e6 * value))] {
+        let [left, right] = [&a, &b].map(|host| gpu.upload(host).unwrap());
+        for k in [1, 10, least as usize, least as usize + 9] {
+            let product = left.matmul(&right).semiring(semiring.clone()).top_k(k);
+            let (c, report) = product.reported().wait().unwrap();
+            let expected = reference::matmul_sieved(&a, &b, semiring, &Sieve::default().top_k(k));
+            assert!(
+                c.download().wait().unwrap() == expected.unwrap(),
+                "{}, {semiring}, {k}",
+                T::KIND
+            );
+            assert_ran(&report, &["sieve_keep_tiles"]);
+        }
+    }
+}
+
+pub fn the_best_entries_of_long_rows_are_chosen_in_tiles(gpu: &Context) {
+    assert_best::<f32>(gpu, PLUS_TIMES);
+    assert_best::<f32>(gpu, &Semiring::MIN_PLUS);
+}
+
+pub fn the_best_entries_of_long_rows_take_any_scalar(gpu: &Context) {
+    assert_best::<i32>(gpu, PLUS_TIMES);
+    assert_best::<u32>(gpu, PLUS_TIMES);
+    if gpu.device_info().has_scalar(ScalarKind::I64) {
+        assert_best::<i64>(gpu, PLUS_TIMES);
+    }
+    if gpu.device_info().has_f64() {
+        assert_best::<f64>(gpu, &Semiring::MIN_PLUS);
+    }
+}
+
+pub fn heavy_rows_are_not_pruned_in_bands(gpu: &Context) {
+    let (pruning, inner) = (gpu.tuned().pruning, 50);
+    let a = exact::<f32>(&full(pruning.least_rows, inner));
+    let most = pruning.most_row_products as u32 / inner;
+    for cols in [most, most + 1] {
+        let b = exact::<f32>(&full(inner, cols));
+        let [left, right] = [&a, &b].map(|host| gpu.upload(host).unwrap());
+        let (c, report) = left.matmul(&right).top_k(3).reported().wait().unwrap();
+        let expected = reference::matmul_sieved(&a, &b, PLUS_TIMES, &Sieve::default().top_k(3));
+        assert!(c.download().wait().unwrap() == expected.unwrap());
+        assert_eq!(is_windowed(&report), cols == most);
+    }
+}
+
+/// The tasks of these rows, at 16 bytes each, do not fit one binding.
+pub fn a_long_row_among_very_many_is_cut_for_a_dense_product(gpu: &Context) {
+    let (rows, cols) =
+        (gpu.device_info().max_binding_bytes() as u32 / 12, 4 * gpu.tuned().spread.length);
+    let length = |row| if row % 9000 == 7 { cols } else { row % 2 };
+    let a = exact::<f32>(&matrix(rows, cols, |row| 0..length(row)));
+    let x = Dense::new(cols as usize, 1, exact::<f32>(&full(cols, 1)).into_parts().2).unwrap();
+    let (left, right) = (gpu.upload(&a).unwrap(), gpu.upload_dense(&x).unwrap());
+    let (y, report) = left.matmul_dense(&right).reported().wait().unwrap();
+    assert!(y.download().wait().unwrap() == reference::matmul_dense(&a, &x, PLUS_TIMES).unwrap());
+    assert_ran(&report, &["spmm_listed", "spmm_carry"]);
 }

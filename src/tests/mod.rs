@@ -151,6 +151,9 @@ macro_rules! suite {
             long_rows::spread_dots_keep_their_small_terms_and_their_bits
             long_rows::gram_cells_of_long_rows_are_spread
             long_rows::repairs_of_long_rows_are_spread
+            long_rows::the_best_entries_of_long_rows_are_chosen_in_tiles
+            long_rows::heavy_rows_are_not_pruned_in_bands
+            long_rows::a_long_row_among_very_many_is_cut_for_a_dense_product
             limits::a_vast_shape_costs_nothing
             limits::a_gram_matrix_of_few_rows_takes_little_scratch
             limits::a_row_that_cannot_fit_is_refused_before_any_panel
@@ -164,6 +167,7 @@ macro_rules! suite {
             expressions::expressions_match_the_host
             products::every_scalar_matches_the_reference
             long_rows::spread_dots_take_any_scalar_and_semiring
+            long_rows::the_best_entries_of_long_rows_take_any_scalar
             every::any_allocation_may_fail
             every::memory_may_run_out_at_any_point
             every::any_write_or_submit_may_fail

@@ -70,7 +70,7 @@ pub(super) fn survey(
 /// Launches the survey of the tiles that lie within rows, if a row is long enough to gain by that.
 fn survey_tiles(job: &mut Job, matrix: &DeviceCsr) -> Result<Option<Lease>> {
     let tile_entries = job.device.tuning.spread.tile_entries;
-    if matrix.longest_row <= 4 * tile_entries {
+    if matrix.longest_row <= job.device.tuning.spread.tiled_length() {
         return Ok(None);
     }
     let tiles = matrix.nnz / tile_entries;

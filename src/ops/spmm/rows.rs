@@ -72,26 +72,30 @@ fn gathering(kernel: &'static Kernel, tuning: &tuning::Spmm, is_packed: bool) ->
 }
 
 impl Spmm<'_> {
-    /// Finishes the schedule, if the rows need one, and leaves the product's launches in the job.
+    /// Finishes the schedules, if the rows need any, and leaves the product's launches in the job.
     pub(crate) async fn launch(&self, job: &mut Job) -> Result<()> {
         let (tuning, teams) = (job.device.tuning.spmm, Teams::new(job, self.x, self.y));
         let stride = teams.packs * if teams.is_packed { PACK } else { 1 };
         let sum_bytes = u64::from(stride) * self.a.kind.bytes();
-        let schedule = schedule::schedule(job, self.a, sum_bytes).await?;
-        let arguments = self.arguments();
-        let Some(Schedule { tasks, classes, carries }) = schedule else {
+        let schedules = schedule::schedules(job, self.a, sum_bytes).await?;
+        if schedules.is_empty() {
             let lane_entries =
                 if teams.breadth_bits == 0 { tuning.lane_entries } else { tuning.abreast_entries };
             let depth =
                 (self.a.mean_length().round() as u32).div_ceil(lane_entries).next_power_of_two();
             let teams = Teams { depth_bits: teams.depth_bits.min(depth.ilog2()), ..teams };
-            let arguments = arguments.word("first_task", 0).word("end_task", self.a.rows);
+            let arguments = self.arguments().word("first_task", 0).word("end_task", self.a.rows);
             return self.run(job, &ROWS, teams, teams.groups(self.a.rows, u32::MAX), arguments);
-        };
+        }
+        schedules.into_iter().try_for_each(|schedule| self.follow(job, schedule, teams, stride))
+    }
 
-        let bytes = u64::from(classes[0]) * sum_bytes;
+    /// Launches a schedule's tasks, whose partial sums are `stride` values apart, and then its carries.
+    fn follow(&self, job: &mut Job, schedule: Schedule, teams: Teams, stride: u32) -> Result<()> {
+        let Schedule { tasks, classes, carries } = schedule;
+        let bytes = u64::from(classes[0]) * u64::from(stride) * self.a.kind.bytes();
         let partials = job.allocate(bytes, Purpose::Scratch)?;
-        let arguments = arguments.buffer("tasks", &tasks).buffer("partials", &partials);
+        let arguments = self.arguments().buffer("tasks", &tasks).buffer("partials", &partials);
         let groups =
             classes.iter().rev().zip(0..).map(|(&size, bits)| teams.groups(size, bits)).sum();
         let listed = (CLASSES.iter().zip(&classes))

@@ -204,6 +204,7 @@ impl Tuned {
                 scratch_bytes: 128 << 20,
                 sparsity: 8,
                 least_rows: 256,
+                most_row_products: 1 << 25,
                 entry_segments: 4,
                 spare_candidates: 64,
                 pack_lanes: 64,

@@ -130,6 +130,7 @@ impl Tuned {
             within(dots.sampled_packs, 1..=8);
             within(pruning.scratch_bytes, BYTES);
             within(pruning.sparsity, BYTES);
+            within(pruning.most_row_products, BYTES);
             within(pruning.spare_candidates, COUNT);
             power_of_two(pruning.pack_lanes, LANES);
             power_of_two(pruning.short_lanes, LANES);

@@ -55,6 +55,8 @@ pub(crate) struct Pruning {
     pub sparsity: u64,
     /// and there are at least this many rows,
     pub least_rows: u32,
+    /// and the mean row, which one workgroup takes, has no more products than this,
+    pub most_row_products: u64,
     /// and the bands have no more than this many segments for each entry of B.
     pub entry_segments: u32,
     /// So many candidates beyond the best k may wait, or k if that is more, before the worst are dropped.
@@ -83,7 +85,8 @@ pub(crate) struct GramRepair {
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Spread {
-    /// A masked dot is spread if both its rows are longer. A Gram matrix may be if a row of X is.
+    /// A masked dot is spread if both its rows are longer. A Gram matrix may be if a row of X is, and a
+    /// product with a dense matrix cuts such a row however many other rows there are.
     pub length: u32,
     /// The same for a masked dot with a dense row, whose steps are cheaper.
     pub gather_length: u32,
@@ -101,6 +104,11 @@ pub(crate) struct Spread {
 }
 
 impl Spread {
+    /// A longer row goes in tiles, for its norm or its best k.
+    pub(crate) fn tiled_length(&self) -> u32 {
+        4 * self.tile_entries
+    }
+
     /// Whether dots of so many `steps` in all should replace kernels that take a row of `length` whole.
     pub(crate) fn pays(&self, steps: u64, length: u32) -> bool {
         steps <= u64::from(self.break_even) * u64::from(length)

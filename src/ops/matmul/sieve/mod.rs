@@ -1,7 +1,9 @@
 //! Drops entries of a product by a mask, the diagonal, a threshold and a top-k.
 //!
-//! [`Sieve::apply`] does it to rows that exist. [`windowed`] does it while they are summed on chip.
+//! [`Sieve::apply`] does it to rows that exist, with [`long_rows`] for the top-k of the longest.
+//! [`windowed`] does it while they are summed on chip.
 
+mod long_rows;
 mod windowed;
 
 pub(crate) use windowed::Windowed;
@@ -49,7 +51,7 @@ static FILTER: Kernel = Kernel {
 
 static BEST: Kernel = Kernel {
     name: "sieve_best",
-    parameters: &[],
+    parameters: &[&["max_length"]],
     bindings: &[&A.read()],
     constants: &[],
     sources: &[INTEGERS, KEPT, CUT, source!("sieve/best")],
@@ -123,8 +125,10 @@ impl Sieve {
             && passed.longest_row < tuning.short_longest;
         let best = Variant::new(&BEST, if is_short { tuning.short_lanes } else { LANES })
             .scalar(passed.kind);
-        let arguments = self.arguments(&passed).buffer("kept", &kept);
+        let arguments = (self.arguments(&passed).buffer("kept", &kept))
+            .word("max_length", job.device.tuning.spread.tiled_length());
         job.launch_long(&best, passed.rows, &arguments, 4 * u64::from(passed.nnz))?;
+        long_rows::keep_best(job, &passed, arguments)?;
         compact(job, &passed, &kept, purpose).await
     }
 }
@@ -139,5 +143,8 @@ pub(crate) fn variants(
     }
     let own = [(&FILTER, LANES), (&BEST, tuning.pruning.short_lanes), (&BEST, LANES)];
     let own = own.map(|(kernel, lanes)| Variant::new(kernel, lanes).scalar(kind));
-    own.into_iter().chain(windowed::variants(tuning, kind)).collect()
+    own.into_iter()
+        .chain(long_rows::variants(kind))
+        .chain(windowed::variants(tuning, kind))
+        .collect()
 }

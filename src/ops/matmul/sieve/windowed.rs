@@ -73,7 +73,9 @@ impl Windowed {
         }
         let built = async {
             let products = b.products(job, a).await?;
-            let bands = (products > least_products).then(|| Bands::build(job, b)).transpose()?;
+            let pays = products > least_products
+                && products / u64::from(a.rows.max(1)) <= tuning.pruning.most_row_products;
+            let bands = pays.then(|| Bands::build(job, b)).transpose()?;
             Ok::<_, Error>(bands.map(|bands| Self {
                 a: a.clone(),
                 bands,
