@@ -9,10 +9,12 @@ use parking_lot::Mutex;
 use crate::backend::wgpu::Wgpu;
 use crate::backend::{Backend, Variant};
 
+type Choice = dyn Fn(&Variant) -> Subgroups + Send;
+
 #[derive(Default)]
 pub struct Rig {
     /// The subgroups that each pipeline gets, which are emulated in workgroup memory.
-    pub subgroups: Option<Box<dyn Fn(&Variant) -> Subgroups + Send>>,
+    pub subgroups: Option<Box<Choice>>,
     /// The pipelines whose subgroups were refused. While there is no list, a refusal fails the test.
     pub refused: Option<Vec<&'static str>>,
     /// The number of submits that run before one is dropped with no error.
