@@ -189,6 +189,13 @@ pub fn gram_cells_of_long_rows_are_spread(gpu: &Context) {
         let report = assert_gram(gpu, &exact::<f32>(&among), kernel, GramMethod::Auto);
         assert_ran(&report, &["gram_banded", "dot_tile", "dot_search"]);
     }
+    // The same holds where a cap leaves no room for the bands.
+    let among = exact::<f32>(&among);
+    let x = gpu.upload(&among).unwrap();
+    let (k, report) = x.gram(&x).memory(16 * among.nnz() as u64).reported().wait().unwrap();
+    let expected = reference::gram(&among, &among, GramKernel::Linear, PLUS_TIMES).unwrap();
+    assert!(k.download().wait().unwrap() == expected);
+    assert_ran(&report, &["gram_search", "dot_tile"]);
 }
 
 /// The rows are too large for their sums to be trusted, so every cell of theirs is repaired.
