@@ -13,9 +13,11 @@ pub(super) struct Input {
 }
 
 impl Input {
-    /// `draws` gives the columns that a row draws, from its number and the matrix's width.
+    /// `draws` gives the columns that a row draws, from a random number and the matrix's width.
     fn new(name: &'static str, sizes: [u32; 4], draws: fn(u32, u32) -> u32) -> Self {
-        let sparse = |seed, rows, cols| random(seed, rows, cols, |row| draws(row, cols));
+        let chance = |seed: u64, row: u32| noise(seed << 32 | u64::from(row)) as u32;
+        let sparse =
+            |seed, rows, cols| random(seed, rows, cols, |row| draws(chance(seed, row), cols));
         let dense = |rows, cols| matrix(rows, cols, |_| 0..cols);
         let operands = Operands::of(sizes, sparse, sparse, dense);
         Self { name, operands, formats: &[Format::Sparse] }
@@ -34,25 +36,20 @@ impl Input {
 
 /// Those that every operation takes.
 pub(super) fn for_operations(is_quick: bool) -> Vec<Input> {
-    let small = |name| Input::new(name, [24, 30, 24, 2], |row, _| 9 - row % 8);
+    let small = |name| Input::new(name, [24, 30, 24, 2], |chance, _| 9 - chance % 8);
     let mut inputs = vec![small("small matrices")];
     if !is_quick {
         let formats = &[Format::Hypersparse, Format::Bitmap, Format::Bitmap];
         inputs.extend([
             Input { formats, ..small("hypersparse and bitmap matrices") },
-            Input::new("many short rows", [300, 200, 300, 1], |row, _| 12 - row % 13),
-            Input::new("skewed rows", [96, 4000, 96, 33], skewed),
-            Input::new("long rows", [4, 50_000, 5, 4], |row, cols| {
-                [cols, 3, cols / 3][row as usize % 3]
-            }),
+            Input::new("many short rows", [300, 200, 300, 1], |chance, _| chance % 13),
+            Input::new("many dense rows", [260, 40, 1100, 3], |_, cols| cols / 10),
+            Input::new("few dense rows", [6, 40, 3000, 8], |_, cols| cols / 3),
+            Input::new("skewed rows", [96, 4000, 96, 33], |chance, cols| cols >> (chance % 14)),
+            Input::new("long rows", [4, 50_000, 5, 4], |chance, cols| cols / (1 + chance % 4)),
         ]);
     }
     inputs
-}
-
-/// From none to about half of the columns, with every power of two between as likely as the next.
-fn skewed(row: u32, cols: u32) -> u32 {
-    cols >> (noise(row.into()) % 14)
 }
 
 /// Pairs whose products reach each bin of the device's stock table.

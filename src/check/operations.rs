@@ -48,7 +48,9 @@ const MINUS: &str = "a - b";
 
 /// A cap that takes a result of these rows in a few panels.
 fn cap(h: &Untyped) -> u64 {
-    let words = 1000 + 15 * (h.a.cols() * h.b.cols()).isqrt() + 2 * h.a.cols();
+    let (m, k, n) = (h.a.rows(), h.a.cols(), h.b.cols());
+    let for_large_operands = (m * n + 8 * k).saturating_sub(4096) / 2;
+    let words = 1000 + 15 * (k * n).isqrt() + 2 * k + for_large_operands;
     words as u64 * h.kind().bytes()
 }
 

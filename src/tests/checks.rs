@@ -90,7 +90,7 @@ pub fn assert_every_kernel_is_checked(backend: BackendKind, kind: ScalarKind) {
 }
 
 #[test]
-#[ignore = "takes minutes on a software device"]
+#[ignore = "takes half a minute on a software device"]
 fn the_checks_reach_every_stock_kernel() {
     assert_every_kernel_is_checked(BackendKind::Wgpu, ScalarKind::F32);
 }
