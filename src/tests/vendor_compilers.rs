@@ -6,13 +6,13 @@ use crate::{BackendKind, ScalarKind, backend};
 
 /// The driver prints each pipeline's registers on standard error, after the name that this prints.
 #[test]
-#[ignore = "needs RADV with RADV_FORCE_FAMILY"]
+#[ignore = "needs RADV, Mesa's driver for AMD"]
 fn radv_builds_every_pipeline() {
     let radv = pollster::block_on(backend::open(BackendKind::Wgpu, &Default::default())).unwrap();
     let device = radv.info();
     assert!(device.driver().contains("radv") && device.subgroup_width().is_some(), "{device:?}");
-    // The narrowest scalar gets the most items a lane, and the widest the most registers an item.
-    let kinds = [ScalarKind::F32, ScalarKind::C128];
+    // Each size of scalar has shapes of its own in the tuning table.
+    let kinds = [ScalarKind::F32, ScalarKind::F64, ScalarKind::C128];
     assert!(kinds.iter().all(|&kind| device.has_scalar(kind)));
     for variant in tuned_variants(device, &Tuned::for_device(device), &kinds, false) {
         eprintln!("Kernel: {}/{}", variant.kernel.name, variant.lanes);
