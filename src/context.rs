@@ -220,13 +220,19 @@ impl Context {
         let mut widths: Vec<_> = info.subgroup_width().into_iter().collect();
         // wgpu says 4 to 64 of every Metal device. A narrower range is the driver's own.
         if widths.iter().any(|range| *range.start() <= LEAST_TEAM && range.start() != range.end()) {
-            widths.splice(..0, self_test::measure_width(&with(info.subgroup_width())).await?);
+            let measured = self_test::measure_width(&with(info.subgroup_width())).await;
+            widths.splice(..0, measured.ok().flatten());
         }
         widths.retain(|range| *range.start() >= LEAST_TEAM);
         let mut fault = Fault::Teams;
         for subgroup_width in widths.into_iter().map(Some).chain([None]) {
             let device = with(subgroup_width);
-            match self_test::find_fault(&device).await? {
+            let found = match self_test::find_fault(&device).await {
+                // A compiler that refuses a shuffle may take the kernels without them.
+                Err(Error::Device(_)) if device.info.subgroup_width.is_some() => Some(Fault::Teams),
+                found => found?,
+            };
+            match found {
                 None => return Ok(Self { engine: Resident::Device(device, ()) }),
                 Some(Fault::Loops) => {
                     fault = Fault::Loops;

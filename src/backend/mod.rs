@@ -109,10 +109,28 @@ pub(crate) struct Batch {
     pub is_timed: bool,
 }
 
+/// The bytes that a batch read, where the device left them. Dropping this frees that memory for others.
+pub(crate) trait Reads: Send {
+    /// Shows the bytes of each read in turn.
+    fn visit(&self, visitor: &mut dyn FnMut(&[u8])) -> Result<()>;
+
+    fn copied(&self) -> Result<Vec<Vec<u8>>> {
+        let mut copies = Vec::new();
+        self.visit(&mut |bytes| copies.push(bytes.to_vec()))?;
+        Ok(copies)
+    }
+}
+
+impl Reads for Vec<Vec<u8>> {
+    fn visit(&self, visitor: &mut dyn FnMut(&[u8])) -> Result<()> {
+        self.iter().for_each(|bytes| visitor(bytes));
+        Ok(())
+    }
+}
+
 /// What a finished batch gives back.
 pub(crate) struct Outcome {
-    /// The bytes of each read.
-    pub reads: Vec<Vec<u8>>,
+    pub reads: Box<dyn Reads>,
     /// The time of each launch, if the batch was timed and the device has a clock.
     pub times: Vec<Duration>,
 }

@@ -47,6 +47,8 @@ pub(super) fn for_operations(is_quick: bool) -> Vec<Input> {
             Input::new("few dense rows", [6, 40, 3000, 8], |_, cols| cols / 3),
             Input::new("skewed rows", [96, 4000, 96, 33], |chance, cols| cols >> (chance % 14)),
             Input::new("long rows", [4, 50_000, 5, 4], |chance, cols| cols / (1 + chance % 4)),
+            Input::new("rows that are spread", [2, 170_000, 2, 1], |_, cols| 2 * cols),
+            Input::new("long rows of the result", [2, 2, 90_000, 1], |_, cols| 2 * cols),
         ]);
     }
     inputs

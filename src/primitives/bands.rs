@@ -2,9 +2,11 @@
 //!
 //! Bands are made by counting, from B or from its transpose alike, with no sort and no read-back.
 
+use std::ops::Range;
+
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
-use crate::matrix::roles::{A, B, C, ROW_SEARCH};
+use crate::matrix::roles::{A, B, C, LEFT, ROW_SEARCH};
 use crate::primitives::scan::Scan;
 use crate::primitives::totals::{self, TALLY, Totals};
 use crate::primitives::walk::{ADD_BATCH, WALK, walking};
@@ -50,6 +52,14 @@ static PRODUCTS: Kernel = Kernel {
     sources: &[WIDE, TALLY, source!("bands/products")],
 };
 
+static HEAVY: Kernel = Kernel {
+    name: "find_heavy_row",
+    parameters: &[&["rows", "are_offsets", "most_products"]],
+    bindings: &[&[Binding::read("lengths", Item::Word), Binding::write("found", Item::AtomicWord)]],
+    constants: &[],
+    sources: &[LEFT, source!("bands/heavy")],
+};
+
 /// A sparse right operand, stored as it is or as its transpose.
 #[derive(Clone, Copy)]
 pub(crate) struct Right<'a> {
@@ -90,17 +100,45 @@ impl Right<'_> {
         Ok((counts, arguments))
     }
 
-    /// The products of A with this. Finishes the job's commands so far.
-    pub(crate) async fn products(self, job: &mut Job, a: &DeviceCsr) -> Result<u64> {
+    /// A's arguments, with the lengths of this one's rows.
+    fn with_lengths(self, job: &mut Job, a: &DeviceCsr) -> Result<Arguments> {
         let lengths = match self.is_transposed {
             true => self.count(job, u32::MAX, self.shape().0.into())?.0,
             false => self.csr.pattern.clone(),
         };
+        let are_offsets = (!self.is_transposed).into();
+        Ok(a.arguments().buffer("lengths", &lengths).word("are_offsets", are_offsets))
+    }
+
+    /// The products of A with this. Finishes the job's commands so far.
+    pub(crate) async fn products(self, job: &mut Job, a: &DeviceCsr) -> Result<u64> {
         let totals = totals::zeroed(job)?;
-        let arguments = (a.arguments().buffer("totals", &totals).buffer("lengths", &lengths))
-            .word("are_offsets", (!self.is_transposed).into());
+        let arguments = self.with_lengths(job, a)?.buffer("totals", &totals);
         job.launch_lanes(&Variant::new(&PRODUCTS, LANES), a.nnz.div_ceil(ITEMS), &arguments)?;
         Ok(Totals::read_now(job, &totals).await?.products())
+    }
+
+    /// The length of the shortest of these rows of A that has more than `most` products. Rows
+    /// beyond the table's `long_row` do not count. It launches and waits only if there can be one.
+    pub(crate) async fn shortest_heavy_row(
+        self,
+        job: &mut Job,
+        a: &DeviceCsr,
+        rows: Range<u32>,
+        most: u32,
+    ) -> Result<Option<u32>> {
+        if self.csr.nnz <= most {
+            return Ok(None);
+        }
+        let (found, count) = (job.zeroed_words(1)?, rows.end - rows.start);
+        let arguments = (self.with_lengths(job, a)?.buffer("found", &found))
+            .word("rows", count)
+            .word("a_first_row", rows.start)
+            .word("max_length", job.device.tuning.long_row)
+            .word("most_products", most);
+        job.launch_lanes(&Variant::new(&HEAVY, LANES), count, &arguments)?;
+        let found = job.read_now(&found, 1).await?[0];
+        Ok((found != 0).then_some(!found))
     }
 }
 
@@ -143,5 +181,6 @@ pub(crate) fn variants(kind: ScalarKind) -> Vec<Variant> {
         Variant::new(&COUNT, LANES),
         Variant::new(&SCATTER, LANES).scalar(kind),
         Variant::new(&PRODUCTS, LANES),
+        Variant::new(&HEAVY, LANES),
     ]
 }

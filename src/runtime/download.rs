@@ -7,8 +7,8 @@ use crate::allocate::try_with_capacity;
 use crate::backend::Batch;
 use crate::{Result, Scalar};
 
-/// Downloads go in pieces of this size: one is copied out while the next is on its way.
-const DOWNLOAD_BYTES: u64 = 16 << 20;
+/// Downloads go in pieces of this size: all cores copy one out while the next is on its way.
+const DOWNLOAD_BYTES: u64 = 32 << 20;
 
 /// `count` items of a buffer, from `first` on.
 pub(crate) async fn download<T: Scalar>(
@@ -29,7 +29,7 @@ pub(crate) async fn download<T: Scalar>(
     let mut next = start_next()?;
     while let Some(piece) = next {
         next = start_next()?;
-        piece.await?.reads.iter().for_each(|bytes| T::extend_from_device(&mut items, bytes));
+        piece.await?.reads.visit(&mut |bytes| T::extend_from_device(&mut items, bytes))?;
     }
     Ok(items)
 }

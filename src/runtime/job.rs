@@ -243,7 +243,7 @@ impl Job {
         self.answers.resize(first_answer + batch.reads.len(), Vec::new());
         let outcome = async { self.device.submit(&batch)?.await }.await;
         let outcome = outcome.inspect_err(|error| self.failure = Some(again(error)))?;
-        self.answers.splice(first_answer.., outcome.reads);
+        self.answers.splice(first_answer.., outcome.reads.copied()?);
         for (index, (kernel, lanes)) in launched.into_iter().enumerate() {
             self.report.add_launches(
                 format!("{kernel}/{lanes}"),

@@ -32,7 +32,10 @@ pub static LOWERED: LazyLock<Context> = LazyLock::new(|| {
     };
     rig_of(&backend).lock().subgroups =
         Some(Box::new(move |_| Subgroups { width, present: width }));
-    lowered_with_widths(backend, Some(reported)).unwrap()
+    let wanted = if *reported.start() == 4 { width..=width } else { reported.clone() };
+    let gpu = lowered_with_widths(backend, Some(reported)).unwrap();
+    assert_eq!(gpu.device_info().subgroup_width(), Some(wanted));
+    gpu
 });
 pub static LOWERED_PORTABLE: LazyLock<Context> =
     LazyLock::new(|| lowered(open(BackendKind::Wgpu, true)).unwrap());
@@ -118,6 +121,8 @@ pub static LOWERED_TUNING: LazyLock<Tuned> = LazyLock::new(|| {
             most_length: 2600,
             break_even: 32,
             skew: 4,
+            row_products: 10_000,
+            merge_entries: 20_000,
             repair_steps: 5000,
             tile_entries: 300,
         },
@@ -158,7 +163,6 @@ pub static LOWERED_TUNING: LazyLock<Tuned> = LazyLock::new(|| {
             scratch_bytes: 60_000,
             sparsity: 4,
             least_rows: 20,
-            most_row_products: 10_000,
             ..Tuned::roomy().pruning
         },
         densified_sparsity: 4,

@@ -112,9 +112,12 @@ fn uploads_of_any_size_share_the_ring_and_a_dropped_one_loses_the_device() {
         let host = long_row(entries);
         assert!(gpu.upload(&host).unwrap().download().wait().unwrap() == host, "{entries}");
     }
-    rig_of(gpu.device().backend()).lock().submits_before_drop = Some(0);
-    let outcome = gpu.upload(&long_row(300_001)).and_then(|a| a.download().wait());
-    assert!(matches!(outcome, Err(Error::DeviceLost(_))));
+    // The offsets go through the queue, and then the columns through the ring.
+    for (gpu, submits) in [(gpu, 1), (unlowered(), 0)] {
+        rig_of(gpu.device().backend()).lock().submits_before_drop = Some(submits);
+        let outcome = gpu.upload(&long_row(300_001)).and_then(|a| a.download().wait());
+        assert!(matches!(outcome, Err(Error::DeviceLost(_))));
+    }
 }
 
 #[test]

@@ -255,7 +255,7 @@ pub fn the_best_entries_of_long_rows_take_any_scalar(gpu: &Context) {
 pub fn heavy_rows_are_not_pruned_in_bands(gpu: &Context) {
     let (pruning, inner) = (gpu.tuned().pruning, 50);
     let a = exact::<f32>(&full(pruning.least_rows, inner));
-    let most = pruning.most_row_products as u32 / inner;
+    let most = gpu.tuned().spread.row_products / inner;
     for cols in [most, most + 1] {
         let b = exact::<f32>(&full(inner, cols));
         let [left, right] = [&a, &b].map(|host| gpu.upload(host).unwrap());
@@ -263,6 +263,46 @@ pub fn heavy_rows_are_not_pruned_in_bands(gpu: &Context) {
         let expected = reference::matmul_sieved(&a, &b, PLUS_TIMES, &Sieve::default().top_k(3));
         assert!(c.download().wait().unwrap() == expected.unwrap());
         assert_eq!(is_windowed(&report), cols == most);
+    }
+}
+
+/// One far column makes the pieces of the second row so wide that the first of them has all the rest.
+pub fn heavy_rows_that_may_crowd_into_one_piece_are_factored(gpu: &Context) {
+    let (inner, cols) = (100, 1 << 30);
+    let a = exact::<f32>(&matrix(3, inner, |row| 0..[5, inner, 30][row as usize]));
+    let most = gpu.tuned().spread.row_products / inner;
+    for length in [most, most + 1] {
+        let b = exact::<f32>(&matrix(inner, cols, |_| (1..length).chain([cols - 1])));
+        let [left, right] = [&a, &b].map(|host| gpu.upload(host).unwrap());
+        let (c, report) = left.matmul(&right).reported().wait().unwrap();
+        assert!(c.download().wait().unwrap() == reference::matmul(&a, &b, PLUS_TIMES).unwrap());
+        assert_eq!(report.products(), Some(u64::from(length) * u64::from(inner + 35)));
+        let is_factored = report.kernels().iter().any(|kernel| kernel.name().starts_with("factor"));
+        assert_eq!(is_factored, length > most);
+    }
+}
+
+pub fn the_classic_methods_give_way_to_auto_on_rows_too_long_for_a_team(gpu: &Context) {
+    let spread = gpu.tuned().spread;
+    let ran = |report: &Report, start| {
+        report.kernels().iter().any(|kernel| kernel.name().starts_with(start))
+    };
+    for excess in [0, 1] {
+        let a = exact::<f32>(&full(1, 1));
+        let b = exact::<f32>(&full(1, spread.merge_entries + excess));
+        let [left, right] = [&a, &b].map(|host| gpu.upload(host).unwrap());
+        let (c, report) = left.matmul(&right).method(Method::RowMerge).reported().wait().unwrap();
+        assert!(c.download().wait().unwrap() == reference::matmul(&a, &b, PLUS_TIMES).unwrap());
+        assert_eq!(ran(&report, "merge_"), excess == 0, "{report:?}");
+
+        let y = exact::<f32>(&full(1, spread.most_length + excess));
+        let x = exact::<f32>(&matrix(2, y.cols() as u32, |row| [row, 2000]));
+        let [left, right] = [&x, &y].map(|host| gpu.upload(host).unwrap());
+        let (k, report) =
+            left.gram(&right).method(GramMethod::PairMerge).reported().wait().unwrap();
+        let expected = reference::gram(&x, &y, GramKernel::Linear, PLUS_TIMES).unwrap();
+        assert!(k.download().wait().unwrap() == expected);
+        assert_eq!(ran(&report, "gram_merge"), excess == 0, "{report:?}");
     }
 }
 

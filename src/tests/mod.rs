@@ -160,6 +160,8 @@ macro_rules! suite {
             long_rows::repairs_of_long_rows_are_spread
             long_rows::the_best_entries_of_long_rows_are_chosen_in_tiles
             long_rows::heavy_rows_are_not_pruned_in_bands
+            long_rows::the_classic_methods_give_way_to_auto_on_rows_too_long_for_a_team
+            long_rows::heavy_rows_that_may_crowd_into_one_piece_are_factored
             long_rows::a_long_row_among_very_many_is_cut_for_a_dense_product
             limits::a_vast_shape_costs_nothing
             limits::a_gram_matrix_of_few_rows_takes_little_scratch

@@ -17,6 +17,8 @@ pub struct Rig {
     pub subgroups: Option<Box<Choice>>,
     /// The pipelines whose subgroups were refused. While there is no list, a refusal fails the test.
     pub refused: Option<Vec<&'static str>>,
+    /// The driver runs nothing, so no pipeline could show its subgroups.
+    pub skips_probes: bool,
     /// The number of submits that run before one is dropped with no error.
     pub submits_before_drop: Option<usize>,
     pub has_no_staging: bool,

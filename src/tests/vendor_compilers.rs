@@ -1,5 +1,6 @@
 //! Every kernel through a GPU vendor's compiler, on a driver that builds pipelines and runs nothing.
 
+use super::rig::rig_of;
 use super::shaders::tuned_variants;
 use crate::runtime::tuning::Tuned;
 use crate::{BackendKind, ScalarKind, backend};
@@ -9,6 +10,8 @@ use crate::{BackendKind, ScalarKind, backend};
 #[ignore = "needs RADV, Mesa's driver for AMD"]
 fn radv_builds_every_pipeline() {
     let radv = pollster::block_on(backend::open(BackendKind::Wgpu, &Default::default())).unwrap();
+    let radv = radv.into();
+    rig_of(&radv).lock().skips_probes = true;
     let device = radv.info();
     assert!(device.driver().contains("radv") && device.subgroup_width().is_some(), "{device:?}");
     // Each size of scalar has shapes of its own in the tuning table.

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use std::ops::{Add, Mul};
 
 use num_complex::Complex;
+use rayon::prelude::*;
 
 use crate::{Scalar, ScalarKind};
 
@@ -63,6 +64,20 @@ pub(crate) trait Element: Copy {
     fn extend_from_device(values: &mut Vec<Self>, bytes: &[u8]);
 }
 
+/// One core touches fresh pages at a tenth of the rate at which a device sends them.
+fn extend_on_all_cores<C: Copy + Sync, T: Send>(
+    values: &mut Vec<T>,
+    chunks: &[C],
+    value: impl Fn(C) -> T + Sync,
+) {
+    const SHARE_BYTES: usize = 1 << 20;
+    if size_of_val(chunks) <= SHARE_BYTES {
+        return values.extend(chunks.iter().map(|&chunk| value(chunk)));
+    }
+    let shares = chunks.par_iter().with_min_len(SHARE_BYTES / size_of::<C>());
+    values.par_extend(shares.map(|&chunk| value(chunk)));
+}
+
 /// The arithmetic of a scalar that a device stores as the host does, with the rest of its items.
 macro_rules! number {
     ($type:ty, $kind:ident, [$plus:path, $saturating_plus:path, $times:path], $($rest:tt)*) => {
@@ -90,7 +105,7 @@ macro_rules! number {
             }
             fn extend_from_device(values: &mut Vec<Self>, bytes: &[u8]) {
                 let chunks = bytes.as_chunks::<{ size_of::<$type>() }>().0;
-                values.extend(chunks.iter().map(|&chunk| bytemuck::cast::<_, Self>(chunk)));
+                extend_on_all_cores(values, chunks, bytemuck::cast);
             }
         }
     };
@@ -224,6 +239,6 @@ impl Element for bool {
         values.iter().flat_map(|&value| u32::from(value).to_ne_bytes()).collect()
     }
     fn extend_from_device(values: &mut Vec<Self>, bytes: &[u8]) {
-        values.extend(bytes.as_chunks().0.iter().map(|chunk| chunk != &[0; 4]));
+        extend_on_all_cores(values, bytes.as_chunks().0, |chunk| chunk != [0; 4]);
     }
 }

@@ -164,10 +164,10 @@ impl Backend for Cuda {
             let reads = reads
                 .iter()
                 .map(|(buffer, range)| read(&entered, buffer, range))
-                .collect::<Result<_>>()?;
+                .collect::<Result<Vec<_>>>()?;
             entered.wait()?;
             let times = clocks.into_iter().map(|(before, after)| before.until(&after));
-            Ok(Outcome { reads, times: times.collect::<Result<_>>()? })
+            Ok(Outcome { reads: Box::new(reads), times: times.collect::<Result<_>>()? })
         })))
     }
 }

@@ -5,7 +5,9 @@
 //! clears and copies, and the queue's writes. The device counts them all, and a batch reads the count
 //! back. It only grows, so a stale copy of it is too low as well.
 
-use parking_lot::Mutex;
+use std::cell::Cell;
+
+use parking_lot::ReentrantMutex;
 use wgpu::BufferUsages;
 
 use super::errors::ErrorTrap;
@@ -22,15 +24,16 @@ pub(super) struct Ledger {
     buffer: wgpu::Buffer,
     pipeline: wgpu::ComputePipeline,
     group: wgpu::BindGroup,
-    owed: Mutex<Owed>,
+    /// A submit runs the app's wgpu callbacks, which may call this context in turn.
+    owed: ReentrantMutex<Owed>,
 }
 
 #[derive(Default)]
 struct Owed {
     /// The device's count once it has run all submits so far.
-    count: u32,
+    count: Cell<u32>,
     /// The queue has had writes that no pass has counted.
-    has_writes: bool,
+    has_writes: Cell<bool>,
 }
 
 impl Ledger {
@@ -57,7 +60,7 @@ impl Ledger {
             layout: &pipeline.get_bind_group_layout(0),
             entries: &[wgpu::BindGroupEntry { binding: 0, resource: buffer.as_entire_binding() }],
         });
-        Self { buffer, pipeline, group, owed: Mutex::default() }
+        Self { buffer, pipeline, group, owed: ReentrantMutex::default() }
     }
 
     /// The last command of a pass.
@@ -74,10 +77,10 @@ impl Ledger {
 
     /// Makes a write to the queue, for the next marked pass to count.
     pub(super) fn mark_write(&self, queue: &wgpu::Queue, write: impl FnOnce()) {
-        let mut owed = self.owed.lock();
+        let owed = self.owed.lock();
         write();
         queue.write_buffer(&self.buffer, WRITTEN, &[0; WORD_BYTES as usize]);
-        owed.has_writes = true;
+        owed.has_writes.set(true);
     }
 
     pub(super) fn copy_count(
@@ -97,11 +100,16 @@ impl Ledger {
         marks: u32,
         submit: impl FnOnce() -> T,
     ) -> Result<(T, u32)> {
-        let mut owed = self.owed.lock();
-        let index = trap.run(0, submit)?;
-        let count = owed.count.wrapping_add(marks + u32::from(owed.has_writes));
-        *owed = Owed { count, has_writes: false };
-        Ok((index, count))
+        let Owed { count, has_writes } = &*self.owed.lock();
+        let had_writes = has_writes.take();
+        let marks = marks + u32::from(had_writes);
+        let owed = count.get().wrapping_add(marks);
+        count.set(owed);
+        let index = trap.run(0, submit).inspect_err(|_| {
+            count.set(count.get().wrapping_sub(marks));
+            has_writes.set(has_writes.get() || had_writes);
+        })?;
+        Ok((index, owed))
     }
 }
 

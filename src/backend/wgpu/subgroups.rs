@@ -12,6 +12,10 @@ use crate::backend::{Backend, Batch, Command, Launch, Pipeline, Variant};
 impl Wgpu {
     /// The variant's pipeline, or one without subgroups in its place.
     pub(super) fn verified(&self, variant: &Variant, pipeline: Pipeline) -> Result<Pipeline> {
+        #[cfg(test)]
+        if self.rig.lock().skips_probes {
+            return Ok(pipeline);
+        }
         if !uses_subgroups(variant) || self.has_expected_subgroups(variant, &pipeline)? {
             return Ok(pipeline);
         }
@@ -37,8 +41,12 @@ impl Wgpu {
             parameters: vec![0; variant.parameters().count()],
             prepared: None,
         })];
-        let marks =
-            self.submit(&Batch { commands, reads, is_timed: false })?.wait()?.reads.concat();
+        let marks = self
+            .submit(&Batch { commands, reads, is_timed: false })?
+            .wait()?
+            .reads
+            .copied()?
+            .concat();
         Ok(marks.chunks(item_bytes as usize).all(|mark| mark.iter().any(|&byte| byte != 0)))
     }
 }

@@ -5,13 +5,14 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use futures_channel::oneshot;
+use parking_lot::Mutex;
 use wgpu::BufferUsages;
 
 use super::ledger::{WORD_BYTES, check_count};
 use super::record::launches;
 use super::wait::{End, SPIN, lost};
 use super::{Wgpu, Window};
-use crate::backend::{Batch, Command, Outcome};
+use crate::backend::{Batch, Command, Outcome, Reads};
 use crate::{Pending, Result};
 
 /// Two timestamps.
@@ -48,10 +49,10 @@ impl Wgpu {
             batch.is_timed && self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
         let timed = if is_timed { launches(&batch.commands).count() } else { 0 };
         let reads = batch.reads.iter().map(|(_, range)| range.end - range.start);
-        let mut sizes: Vec<u64> = reads.collect();
-        let mut clock = self.create_clock(timed, sizes.iter().sum())?;
-        sizes.extend([timed as u64 * CLOCK_BYTES, WORD_BYTES]);
-        let mapped = 0..sizes.iter().sum();
+        let sizes: Vec<u64> = reads.collect();
+        let read_bytes = sizes.iter().sum();
+        let mut clock = self.create_clock(timed, read_bytes)?;
+        let mapped = 0..read_bytes + timed as u64 * CLOCK_BYTES + WORD_BYTES;
         let staging = self.take_staging(mapped.end)?;
 
         let is_yield = |command: &Command| matches!(command, Command::Yield);
@@ -86,15 +87,14 @@ impl Wgpu {
             verdicts.await?;
             end.drive().await?;
             receiver.await.map_err(lost)?.map_err(lost)?;
-            let mut reads = split(&staging.get_mapped_range(mapped).map_err(lost)?, &sizes);
-            staging.unmap();
-            let count = reads.pop().unwrap_or_default();
-            owed.map_or(Ok(()), |owed| check_count(&count, owed))?;
-            let mut idle = idle.lock();
-            idle.insert(0, staging);
-            idle.truncate(KEPT_STAGING);
-            let stamps: Vec<[u64; 2]> =
-                bytemuck::pod_collect_to_vec(&reads.pop().unwrap_or_default());
+            let reads = Box::new(Mapped { staging, sizes, idle });
+            // A browser copies all of a view, so this one starts as late as it can.
+            let skipped = read_bytes % wgpu::MAP_ALIGNMENT;
+            let end =
+                reads.staging.get_mapped_range(read_bytes - skipped..mapped.end).map_err(lost)?;
+            let (stamps, count) = end[skipped as usize..].split_at(timed * CLOCK_BYTES as usize);
+            owed.map_or(Ok(()), |owed| check_count(count, owed))?;
+            let stamps: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(stamps);
             let elapsed = |[start, end]: [u64; 2]| (end.saturating_sub(start) as f64 * tick) as u64;
             Ok(Outcome {
                 reads,
@@ -178,9 +178,33 @@ impl Wgpu {
     }
 }
 
-fn split(mut bytes: &[u8], sizes: &[u64]) -> Vec<Vec<u8>> {
-    sizes
-        .iter()
-        .map(|&size| bytes.split_off(..size as usize).unwrap_or_default().to_vec())
-        .collect()
+/// A staging buffer that starts with reads of these sizes, and goes back to the idle ones.
+struct Mapped {
+    staging: wgpu::Buffer,
+    sizes: Vec<u64>,
+    idle: Arc<Mutex<Vec<wgpu::Buffer>>>,
+}
+
+impl Reads for Mapped {
+    fn visit(&self, visitor: &mut dyn FnMut(&[u8])) -> Result<()> {
+        let total = self.sizes.iter().sum::<u64>().max(WORD_BYTES);
+        let view = self.staging.get_mapped_range(..total).map_err(lost)?;
+        let mut bytes = &view[..];
+        for &size in &self.sizes {
+            visitor(bytes.split_off(..size as usize).unwrap_or_default());
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Mapped {
+    fn drop(&mut self) {
+        // A lost device has unmapped it, and doing that again would be an error for the app's handler.
+        if self.staging.get_mapped_range(..WORD_BYTES).is_ok() {
+            self.staging.unmap();
+            let mut idle = self.idle.lock();
+            idle.insert(0, self.staging.clone());
+            idle.truncate(KEPT_STAGING);
+        }
+    }
 }

@@ -37,8 +37,10 @@ impl Wgpu {
             }
             self.trap.run(piece.len() as u64, || {
                 self.queue_write(buffer, offset, piece);
-                self.queue.submit([]);
-            })?;
+                let mut encoder = self.device.create_command_encoder(&Default::default());
+                let marks = self.end_with_pass(&mut encoder);
+                self.send(encoder, marks)
+            })??;
         }
         Ok(())
     }

@@ -33,6 +33,9 @@ impl Prepared {
     /// The job may be left with commands to finish.
     pub(super) async fn new(job: &mut Job, problem: Problem, method: GramMethod) -> Result<Self> {
         let spread = job.device.tuning.spread;
+        // A classic method would leave such a row to one lane or team, for longer than a watchdog allows.
+        let is_too_long = problem.x.longest_row.max(problem.y.longest_row) > spread.most_length;
+        let method = if is_too_long { GramMethod::Auto } else { method };
         let state = match method {
             GramMethod::Auto if dots::suit_every_cell(&problem, spread) => MethodState::Dots,
             GramMethod::Auto => match Auto::new(job, &problem).await? {

@@ -44,6 +44,8 @@ pub(super) fn multiply(
 
 pub(super) async fn count(job: &mut Job, whole: Part, method: Method) -> Result<Counted> {
     let (shape, kind) = ((whole.row_count(), whole.b.cols), whole.a.kind);
+    let gives_way = method == Method::RowMerge && row_merge::is_too_long(job, &whole).await?;
+    let method = if gives_way { Method::Auto } else { method };
     let (parts, mut products) = factor_long_rows(job, whole, method).await?;
     let row_entries = job.zeroed_words(shape.0)?;
     let mut started = Vec::new();
@@ -79,7 +81,7 @@ pub(super) async fn count(job: &mut Job, whole: Part, method: Method) -> Result<
 async fn factor_long_rows(job: &mut Job, whole: Part, method: Method) -> Result<(Vec<Part>, u64)> {
     let max_length = match method {
         Method::RowMerge => row_merge::max_length(&job.device),
-        _ => job.device.tuning.long_row,
+        _ => auto::max_length(job, &whole).await?,
     };
     let (mut parts, mut first_products) = (Vec::new(), None);
     let mut last = whole;

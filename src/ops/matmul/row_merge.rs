@@ -8,6 +8,7 @@ use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::{A, B, C, LEFT, RIGHT};
+use crate::primitives::bands::Right;
 use crate::primitives::totals::{self, TALLY, wide};
 use crate::primitives::{INTEGERS, TEAM, WIDE, WORKGROUP};
 use crate::runtime::tuning::Tuned;
@@ -54,6 +55,17 @@ static FILL: Kernel = Kernel {
 /// The longest row of A that two levels of merging can take.
 pub(super) fn max_length(device: &Device) -> u32 {
     device.team_width().pow(2)
+}
+
+/// Whether a row of the result may have so many entries that a watchdog would end the team that merges it.
+pub(super) async fn is_too_long(job: &mut Job, part: &Part) -> Result<bool> {
+    let (most, long_row) = (job.device.tuning.spread.merge_entries, job.device.tuning.long_row);
+    if part.most_products().min(part.b.cols.min(part.b.nnz).into()) <= most.into() {
+        return Ok(false);
+    }
+    let b = Right { csr: &part.b, is_transposed: false };
+    Ok(part.a.longest_row > long_row
+        || b.shortest_heavy_row(job, &part.a, part.rows.clone(), most).await?.is_some())
 }
 
 fn merge_lanes(tuning: &Tuned, has_subgroups: bool) -> u32 {

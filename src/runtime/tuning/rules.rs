@@ -130,7 +130,6 @@ impl Tuned {
             within(dots.sampled_packs, 1..=8);
             within(pruning.scratch_bytes, BYTES);
             within(pruning.sparsity, BYTES);
-            within(pruning.most_row_products, BYTES);
             within(pruning.spare_candidates, COUNT);
             power_of_two(pruning.pack_lanes, LANES);
             power_of_two(pruning.short_lanes, LANES);
@@ -177,6 +176,8 @@ impl Tuned {
             within(spread.most_length, COUNT);
             within(spread.break_even, 0..=1 << 24);
             within(spread.skew, COUNT);
+            within(spread.row_products, 1..=1 << 30);
+            within(spread.merge_entries, 1..=1 << 30);
             within(spread.repair_steps, COUNT);
             // The bound on a norm's rounding holds if each lane of a workgroup has an entry of a tile.
             within(spread.tile_entries, 256..=1 << 20);

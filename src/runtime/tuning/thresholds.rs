@@ -55,8 +55,6 @@ pub(crate) struct Pruning {
     pub sparsity: u64,
     /// and there are at least this many rows,
     pub least_rows: u32,
-    /// and the mean row, which one workgroup takes, has no more products than this,
-    pub most_row_products: u64,
     /// and the bands have no more than this many segments for each entry of B.
     pub entry_segments: u32,
     /// So many candidates beyond the best k may wait, or k if that is more, before the worst are dropped.
@@ -91,7 +89,7 @@ pub(crate) struct Spread {
     /// The same for a masked dot with a dense row, whose steps are cheaper.
     pub gather_length: u32,
     /// Gram cells and sampled dots share loads that spread dots do not. They are spread all the same
-    /// for rows beyond this length,
+    /// for rows beyond this length, at which the classic Gram methods also give way to `auto`,
     pub most_length: u32,
     /// and for shorter ones if all the dots have at most so many steps for each entry of the longest.
     pub break_even: u32,
@@ -99,6 +97,10 @@ pub(crate) struct Spread {
     pub skew: u32,
     /// The repair of a Gram cell is spread if its two rows have more entries together.
     pub repair_steps: u32,
+    /// No row with more products is pruned in bands. It is factored if they could all fall in one piece.
+    pub row_products: u32,
+    /// `row-merge` gives way to `auto` if a row of the result may have more entries.
+    pub merge_entries: u32,
     /// The entries of a long row that one workgroup takes, for the row's norm or its best k.
     pub tile_entries: u32,
 }

@@ -114,7 +114,7 @@ pub fn assert_context_is_kept(check: &impl Fn(&str)) -> Vec<u32> {
     // SAFETY: the call writes two integers.
     unsafe { sys::cuDevicePrimaryCtxGetState(0, &mut flags, &mut is_active) }.result().unwrap();
     assert_eq!(is_active, 0, "the primary context was not released");
-    bytemuck::pod_collect_to_vec(&outcome.reads[0])
+    bytemuck::pod_collect_to_vec(&outcome.reads.copied().unwrap()[0])
 }
 
 /// Ends the primary context with a misaligned store.

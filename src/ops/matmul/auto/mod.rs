@@ -15,6 +15,7 @@ use super::part::Part;
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::C;
 use crate::primitives::LANES;
+use crate::primitives::bands::Right;
 use crate::primitives::totals::{Totals, first_bin};
 use crate::runtime::tuning::{LaneMerge, Tuned};
 use crate::runtime::{Arguments, Device, Job, Lease};
@@ -101,6 +102,21 @@ pub(super) async fn count(
     let arguments = bins.bind(job, arguments, first_bin(FILLING))?.word("task_count", task_count);
     job.launch_lanes(&plain(&BIN_TASKS), task_count, &arguments)?;
     Ok(Binning { part, arguments, route: Route::Binned { bins, task_count, work } })
+}
+
+/// Longer rows of A are factored. A heavy row's pieces are equal ranges of columns, so where B is very
+/// wide, one piece may get all its products. Then it is factored too.
+pub(super) async fn max_length(job: &mut Job, part: &Part) -> Result<u32> {
+    /// Factoring makes any longer row shorter.
+    const SHORT: u32 = 16;
+    let (long_row, most) = (job.device.tuning.long_row, job.device.tuning.spread.row_products);
+    let piece_columns = part.b.cols.div_ceil(MAX_PIECES).min(part.b.longest_row);
+    if u64::from(part.a.longest_row.min(long_row)) * u64::from(piece_columns) <= most.into() {
+        return Ok(long_row);
+    }
+    let b = Right { csr: &part.b, is_transposed: false };
+    let heavy = b.shortest_heavy_row(job, &part.a, part.rows.clone(), most).await?;
+    Ok(heavy.map_or(long_row, |length| (length - 1).max(SHORT).min(long_row)))
 }
 
 /// The work, beyond its products, of a long row that could not be factored: each of its pieces

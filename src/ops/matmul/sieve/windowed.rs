@@ -74,7 +74,9 @@ impl Windowed {
         let built = async {
             let products = b.products(job, a).await?;
             let pays = products > least_products
-                && products / u64::from(a.rows.max(1)) <= tuning.pruning.most_row_products;
+                && b.shortest_heavy_row(job, a, 0..a.rows, tuning.spread.row_products)
+                    .await?
+                    .is_none();
             let bands = pays.then(|| Bands::build(job, b)).transpose()?;
             Ok::<_, Error>(bands.map(|bands| Self {
                 a: a.clone(),
