@@ -44,6 +44,8 @@ pub struct DeviceInfo {
     pub(crate) workgroup_bytes: u32,
     /// The workgroup memory that all the workgroups on one multiprocessor are sure to have between them.
     pub(crate) multiprocessor_bytes: u32,
+    /// Kernels may go through FXC, Direct3D's old compiler, so they take the forms that it needs.
+    pub(crate) uses_fxc: bool,
 }
 
 impl DeviceInfo {
@@ -64,6 +66,7 @@ impl DeviceInfo {
             max_binding_bytes: u64::MAX,
             workgroup_bytes: 0,
             multiprocessor_bytes: 0,
+            uses_fxc: false,
         }
     }
 

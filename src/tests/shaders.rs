@@ -54,6 +54,7 @@ pub fn imagined(
         max_binding_bytes,
         workgroup_bytes,
         multiprocessor_bytes: workgroup_bytes,
+        uses_fxc: false,
     }
 }
 

@@ -58,6 +58,7 @@ fn describe(ordinal: i32) -> Result<DeviceInfo, DriverError> {
         multiprocessor_bytes: attribute(
             CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR,
         )?,
+        uses_fxc: false,
         max_binding_bytes: DeviceInfo::BINDING_CEILING,
         workgroup_bytes: attribute(
             CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK,

@@ -34,7 +34,14 @@ pub(crate) fn wanted_limits(adapter: &wgpu::Adapter) -> Limits {
 async fn adapters() -> Vec<wgpu::Adapter> {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     descriptor.flags = wgpu::InstanceFlags::empty();
-    let instance = wgpu::Instance::new(descriptor.with_env());
+    let mut descriptor = descriptor.with_env();
+    // `Auto` takes DXC if it is linked in or can be loaded, and else FXC. `StaticDxc`, which the
+    // environment can ask for, panics unless it is linked in.
+    let compiler = &mut descriptor.backend_options.dx12.shader_compiler;
+    if matches!(compiler, wgpu::Dx12Compiler::StaticDxc) {
+        *compiler = wgpu::Dx12Compiler::Auto;
+    }
+    let instance = wgpu::Instance::new(descriptor);
     if cfg!(target_arch = "wasm32") {
         // A browser gives a single adapter, which on a laptop is the slower unless asked.
         let power_preference = wgpu::PowerPreference::HighPerformance;
@@ -77,7 +84,10 @@ pub(crate) async fn open(settings: &Settings) -> Result<Box<dyn Backend>> {
     let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| {
         Error::Unavailable(format!("cannot open {}: {error}", adapter.get_info().name))
     })?;
-    Ok(Box::new(Wgpu::new(device, queue, settings.is_checked)?))
+    let mut backend = Wgpu::new(device, queue, settings.is_checked)?;
+    // A portable device has none of the features that tell the compiler, but its adapter does.
+    backend.info.uses_fxc = uses_fxc(adapter.get_info().backend, adapter.features());
+    Ok(Box::new(backend))
 }
 
 /// Refuses a device that lacks the parts of WebGPU's default limits that kernels count on.
@@ -121,7 +131,14 @@ pub(super) fn describe(
         max_binding_bytes: binding.min(DeviceInfo::BINDING_CEILING) / 4 * 4,
         workgroup_bytes: limits.max_compute_workgroup_storage_size,
         multiprocessor_bytes: limits.max_compute_workgroup_storage_size,
+        uses_fxc: uses_fxc(adapter.backend, features),
         // Browsers withhold the name.
         name: if adapter.name.is_empty() { "an unnamed adapter".into() } else { adapter.name },
     }
+}
+
+/// wgpu does not say which compiler it has loaded for Direct3D, but only DXC gives these features.
+fn uses_fxc(backend: wgpu::Backend, features: Features) -> bool {
+    let of_dxc = Features::SUBGROUP | Features::SHADER_INT64 | Features::SHADER_F16;
+    backend == wgpu::Backend::Dx12 && !features.intersects(of_dxc)
 }
