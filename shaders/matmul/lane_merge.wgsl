@@ -98,7 +98,13 @@ fn run(workgroup: u32) {
     row_outputs[lane] = Range(task.output, task.output + task.size);
     let longest = as_uniform(workgroup_max(task.size));
     for (var done = 0u; done < longest; done += STAGE) {
+#if FXC
+        // With the other form FXC believes that lanes leave the outer loop apart, and refuses its barriers.
+        for (var turn = 0u; turn < min(task.size - min(task.size, done), STAGE); turn++) {
+            let index = done + turn;
+#else
         for (var index = done; index < min(task.size, done + STAGE); index++) {
+#endif
             let column = least_column(&cursors);
             var sum = empty_sum();
             #unroll

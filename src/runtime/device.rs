@@ -67,14 +67,16 @@ impl Device {
         Ok(pipeline)
     }
 
-    /// The variant with the constants that choose its team operations.
+    /// The variant with the constants that choose its team operations, and its forms for FXC.
     pub(crate) fn specialise(info: &DeviceInfo, variant: &Variant) -> Variant {
         let (least, greatest) = info.subgroup_width().map_or((0, 0), |range| range.into_inner());
-        (variant.clone().constant("TEAM", team_width(info)))
+        let (lanes, variant) = (variant.lanes, variant.clone());
+        let variant = if info.uses_fxc { variant.constant("FXC", 1) } else { variant };
+        (variant.constant("TEAM", team_width(info)))
             .constant("SUBGROUPS", (least != 0).into())
             .constant("LEAST_SUBGROUP", least)
             .constant("FIXED_SUBGROUP", (least == greatest).into())
-            .constant("ONE_SUBGROUP", (variant.lanes <= least).into())
+            .constant("ONE_SUBGROUP", (lanes <= least).into())
     }
 
     /// A small read-only buffer with these words, uploaded once.

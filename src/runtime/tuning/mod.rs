@@ -1,5 +1,6 @@
 //! Sizes and thresholds, as tables. `spacious` was measured on an H200 under CUDA, and `roomy` on the
 //! same card under Vulkan; `compact` is `roomy` cut down to WebGPU's 16 KiB of workgroup memory.
+//! `for_fxc` is `compact` cut down to what Direct3D's old compiler builds in a few seconds.
 //!
 //! On the queue that wgpu uses, NVIDIA's driver gives a multiprocessor 48 KiB of workgroup memory in
 //! all, and a kernel's time falls almost in step with the workgroups that fit in it. So in `roomy` no
@@ -94,6 +95,7 @@ fn fills(window_columns: u32, expanded_items: u32) -> Vec<Fill> {
 impl Tuned {
     pub(crate) fn for_device(info: &DeviceInfo) -> Self {
         let table = match (info.workgroup_bytes >> 10, info.multiprocessor_bytes >> 10) {
+            _ if info.uses_fxc => Self::for_fxc(),
             (48.., 128..) => Self::spacious(),
             (48.., _) => Self::roomy(),
             _ => Self::compact(),
@@ -223,6 +225,34 @@ impl Tuned {
         let roomy = Self::roomy();
         let dots = Dots { sketch_words: 512, probe_slice: 64, ..roomy.dots };
         Self { narrow_fills: fills(2048, 11), wide_fills: fills(1024, 3), dots, ..roomy }
+    }
+
+    /// FXC's time grows steeply with the unrolled loops in a kernel, so here a lane takes few items
+    /// and few slots. These sizes were chosen by compile time alone.
+    fn for_fxc() -> Self {
+        let compact = Self::compact();
+        let fills = |window_columns, hash_lanes| {
+            vec![
+                expand(32, 3),
+                Fill::Bitmasks { sums: 128 },
+                Fill::Bitmasks { sums: 384 },
+                hash(32, 1, 128),
+                window(256, 1, window_columns),
+                expand(256, 3),
+                hash(hash_lanes, 1, 4 * hash_lanes),
+            ]
+        };
+        let one_item = |table: Table| Table { items: 1, ..table };
+        Self {
+            bitmasks: Bitmasks { table: table(32, 2, 128), ..compact.bitmasks },
+            counts: compact.counts.iter().copied().map(one_item).collect(),
+            narrow_fills: fills(2048, 256),
+            wide_fills: fills(1024, 128),
+            dots: Dots { probe_items: 4, ..compact.dots },
+            bands: compact.bands.map(one_item),
+            densified_packs: 1,
+            ..compact
+        }
     }
 
     pub(crate) fn band(&self, kind: ScalarKind) -> Table {

@@ -11,8 +11,8 @@ fn the_stock_tables_and_the_lowered_one_are_valid() {
     for (workgroup, multiprocessor) in [(16, 16), (32, 32), (48, 48), (48, 228)] {
         let device = imagined(None, workgroup << 10, true);
         let device = DeviceInfo { multiprocessor_bytes: multiprocessor << 10, ..device };
-        for is_discrete in [false, true] {
-            let device = DeviceInfo { is_discrete, ..device.clone() };
+        for (is_discrete, uses_fxc) in [(false, false), (true, false), (true, true)] {
+            let device = DeviceInfo { is_discrete, uses_fxc, ..device.clone() };
             Tuned::for_device(&device).validate(&device).unwrap();
             LOWERED_TUNING.validate(&device).unwrap();
         }

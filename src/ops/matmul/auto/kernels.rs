@@ -54,7 +54,7 @@ const REBIN: Source = source!("matmul/rebin")
 const LANE_MERGE: Source = source!("matmul/lane_merge")
     .needs(&[WORKGROUP, TASK, LEFT, RIGHT])
     .bindings(&[&A.read(), &B.read()])
-    .flags(&["LISTED"]);
+    .flags(&["LISTED", "FXC"]);
 const BITMASKS: Source = source!("matmul/bitmasks")
     .needs(&[WORKGROUP, TABLE, LISTED_TASKS, BROADCAST])
     .bindings(&[&B.read()])
