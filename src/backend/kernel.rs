@@ -126,6 +126,11 @@ impl Variant {
         self
     }
 
+    #[cfg(test)]
+    pub(crate) fn scalar_kind(&self) -> Option<ScalarKind> {
+        self.scalar
+    }
+
     /// Defines `Target`, a second scalar.
     pub(crate) fn target(mut self, kind: ScalarKind) -> Self {
         self.target = Some(kind);

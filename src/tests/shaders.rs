@@ -59,7 +59,7 @@ pub fn imagined(
 }
 
 /// Each kernel with each of these scalars and, if asked, one kernel with each semiring and some expressions.
-fn variants(device: &DeviceInfo, kinds: &[ScalarKind], with_semirings: bool) -> Vec<Variant> {
+pub fn variants(device: &DeviceInfo, kinds: &[ScalarKind], with_semirings: bool) -> Vec<Variant> {
     tuned_variants(device, &Tuned::for_device(device), kinds, with_semirings)
 }
 
@@ -114,11 +114,11 @@ pub fn tuned_variants(
         .collect()
 }
 
-pub fn assert_valid(
-    device: &DeviceInfo,
+/// The variant as naga's back ends take it. It must be valid with these capabilities.
+pub fn validated(
     variant: &Variant,
     capabilities: naga::valid::Capabilities,
-) {
+) -> (naga::Module, naga::valid::ModuleInfo) {
     let source =
         shader_source(variant, capabilities.contains(naga::valid::Capabilities::IMMEDIATES))
             .unwrap();
@@ -130,6 +130,15 @@ pub fn assert_valid(
     let info = validator
         .validate(&module)
         .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&source)));
+    (module, info)
+}
+
+pub fn assert_valid(
+    device: &DeviceInfo,
+    variant: &Variant,
+    capabilities: naga::valid::Capabilities,
+) {
+    let (name, (module, info)) = (variant.kernel.name, validated(variant, capabilities));
     let on_chip = module.global_variables.iter().filter(|(handle, variable)| {
         variable.space == naga::AddressSpace::WorkGroup
             && !info.get_entry_point(0)[*handle].is_empty()
