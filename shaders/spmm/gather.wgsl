@@ -36,7 +36,9 @@ fn gather(entries: Range, depth: u32, pack: u32) -> Pack {
     }
     let first_pack = params.x_first / PACK + pack;
     for (var first = entries.start; first < entries.end; first += ITEMS * depth) {
-        var x_rows: array<u32, ITEMS>;
+        // The last item is unused. Without it, where Value is u32, naga's HLSL defines the function
+        // that clears this array and `scales` twice.
+        var x_rows: array<u32, ITEMS + 1u>;
         var scales: array<Value, ITEMS>;
         var loaded: array<Pack, ITEMS>;
         #unroll
