@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # The group `direct3d`: the kernels through Microsoft's FXC and DXC under Wine, and through naga's
-# Metal back end. With WGSPARSE_ALL_SCALARS=1, each compiler gets every kernel in every scalar.
+# Metal back end. With WGSPARSE_ALL_SCALARS=1, each compiler gets every kernel in all its scalars.
 
 # shellcheck source=scripts/windows/wine.sh
 source scripts/windows/wine.sh
@@ -45,9 +45,11 @@ test_direct3d() (
         trap 'rm -r "$work"' EXIT
         build_compile_hlsl "$work"
         WGSPARSE_SHADER_DIR=$work run_ignored export_hlsl
+        status=0
         for folder in "$work"/cs_*; do
-            compile_folder "$work" "${folder##*/}"
+            compile_folder "$work" "${folder##*/}" || status=1
         done
+        ((status == 0)) || fail "a compiler refused a kernel, or took too long"
     fi
     run_ignored translates_to_msl
 )
