@@ -10,6 +10,7 @@ pub mod contexts;
 #[cfg(feature = "cuda")]
 mod cuda_driver;
 mod declarations;
+mod direct3d;
 mod dot;
 mod embedding;
 mod entrywise;
@@ -25,6 +26,7 @@ mod limits;
 mod long_integers;
 mod long_rows;
 mod masks;
+mod metal;
 mod nvidia;
 mod parts;
 mod plans;
