@@ -53,3 +53,16 @@ fn every_variant_translates_to_msl() {
         variants.par_iter().for_each(assert_translates);
     }
 }
+
+/// It is no variant, and Metal is where it runs.
+#[test]
+fn the_ledger_has_a_metal_form() {
+    use naga::valid::{ValidationFlags, Validator};
+    let module =
+        naga::front::wgsl::parse_str(include_str!("../../shaders/backend/ledger.wgsl")).unwrap();
+    let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
+    let (_, translation) =
+        msl::write_string(&module, &info.unwrap(), &Default::default(), &Default::default())
+            .unwrap();
+    assert!(matches!(translation.entry_point_names[..], [Ok(_)]));
+}
