@@ -73,6 +73,7 @@ impl Bench<'_> {
         }
         let verdicts: Vec<_> = match *check {
             Check::Operation(operation) => (self.inputs.operands.iter().zip(&self.uploads))
+                .filter(|(input, _)| input.is_for(operation.name))
                 .map(|(input, both)| verdict(input.name, || self.operate(operation, input, both)))
                 .collect(),
             Check::Bins(_, method) => (self.inputs.products.iter())

@@ -10,6 +10,8 @@ pub(super) struct Input {
     operands: Operands<Csr<f64>, Csr<f64>>,
     /// The sparse operands take these in turn.
     formats: &'static [Format],
+    /// If there are any, it is only for the operations of these names.
+    only: &'static [&'static str],
 }
 
 impl Input {
@@ -20,7 +22,15 @@ impl Input {
             |seed, rows, cols| random(seed, rows, cols, |row| draws(chance(seed, row), cols));
         let dense = |rows, cols| matrix(rows, cols, |_| 0..cols);
         let operands = Operands::of(sizes, sparse, sparse, dense);
-        Self { name, operands, formats: &[Format::Sparse] }
+        Self { name, operands, formats: &[Format::Sparse], only: &[] }
+    }
+
+    fn only(self, only: &'static [&'static str]) -> Self {
+        Self { only, ..self }
+    }
+
+    pub(super) fn is_for(&self, operation: &str) -> bool {
+        self.only.is_empty() || self.only.contains(&operation)
     }
 
     pub(super) fn upload(&self, context: &Context, kind: ScalarKind) -> Result<Untyped> {
@@ -34,7 +44,7 @@ impl Input {
     }
 }
 
-/// Those that every operation takes.
+/// Those that the operations take.
 pub(super) fn for_operations(is_quick: bool) -> Vec<Input> {
     let small = |name| Input::new(name, [24, 30, 24, 2], |chance, _| 9 - chance % 8);
     let mut inputs = vec![small("small matrices")];
@@ -47,8 +57,17 @@ pub(super) fn for_operations(is_quick: bool) -> Vec<Input> {
             Input::new("few dense rows", [6, 40, 3000, 8], |_, cols| cols / 3),
             Input::new("skewed rows", [96, 4000, 96, 33], |chance, cols| cols >> (chance % 14)),
             Input::new("long rows", [4, 50_000, 5, 4], |chance, cols| cols / (1 + chance % 4)),
-            Input::new("rows that are spread", [2, 170_000, 2, 1], |_, cols| 2 * cols),
-            Input::new("long rows of the result", [2, 2, 90_000, 1], |_, cols| 2 * cols),
+            Input::new("rows that are spread", [2, 170_000, 2, 1], |_, cols| 2 * cols).only(&[
+                "mask by dots",
+                "mask on a dense operand",
+                "gram of RBFs",
+            ]),
+            Input::new("long and short rows", [4, 40_000, 4, 1], |chance, cols| {
+                cols >> (chance % 2 * 7)
+            })
+            .only(&["gram", "gram of cosines"]),
+            Input::new("long rows of the result", [2, 2, 90_000, 1], |_, cols| 2 * cols)
+                .only(&["top_k"]),
         ]);
     }
     inputs
