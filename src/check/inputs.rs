@@ -61,6 +61,7 @@ pub(super) fn for_operations(is_quick: bool) -> Vec<Input> {
                 "mask by dots",
                 "mask on a dense operand",
                 "gram of RBFs",
+                "gram by team-search",
             ]),
             Input::new("long and short rows", [4, 40_000, 4, 1], |chance, cols| {
                 cols >> (chance % 2 * 7)

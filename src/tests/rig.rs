@@ -44,7 +44,10 @@ impl Rig {
 
     pub fn note_refusal(&mut self, kernel: &'static str) {
         let unexpected = || panic!("the subgroups of {kernel} were refused");
-        self.refused.as_mut().unwrap_or_else(unexpected).push(kernel);
+        // A context shows that one by stepping down.
+        if kernel != "self_test" {
+            self.refused.as_mut().unwrap_or_else(unexpected).push(kernel);
+        }
     }
 
     /// The module with its subgroup inputs and calls replaced, if subgroups are emulated.
