@@ -28,6 +28,9 @@ fn sum_entries(entries: Range, first_pack: u32) -> Tile {
 // bounds the rounding closely enough for `finish` to trust the sums of dense data.
 fn sum_row(entries: Range, first_pack: u32) -> Tile {
 #if FUSED
+    if length_of(entries) <= LEAST_BLOCK {
+        return sum_entries(entries, first_pack);
+    }
     let block = max(u32(sqrt(f32(length_of(entries)))) + 1u, LEAST_BLOCK);
     var sums: Tile;
     for (var start = entries.start; start < entries.end; start += block) {

@@ -21,6 +21,7 @@ use nvrtc::{Compiler, Version};
 use stream::{Entered, Stamp, Stream};
 
 use super::{Backend, Batch, Buffer, Command, DeviceInfo, Launch, Outcome, Pipeline, Variant};
+use crate::allocate::try_filled;
 use crate::pending::unblock;
 use crate::{Error, Pending, Result};
 
@@ -84,7 +85,7 @@ fn start(entered: &Entered, launch: &Launch) -> Result<()> {
 
 /// Waits for the stream, and copies a range of a buffer to the host.
 fn read(entered: &Entered, buffer: &Buffer, range: &Range<u64>) -> Result<Vec<u8>> {
-    let mut bytes = vec![0u8; (range.end - range.start) as usize];
+    let mut bytes = try_filled((range.end - range.start) as usize, 0u8)?;
     let address = buffer.get::<Allocation>()?.address + range.start;
     // SAFETY: the range lies in the buffer, and a copy to pageable memory is done when it returns.
     unsafe { result::memcpy_dtoh_async(&mut bytes, address, entered.raw()) }
