@@ -175,7 +175,8 @@ impl Context {
         Self { engine: Resident::Host(DeviceInfo::host()) }
     }
 
-    /// The best GPU that wgpu reaches if it can compute in `kind`. Else the host, with the reason.
+    /// The best GPU if it can compute in `kind`, and else the host, with the reason. Where wgpu reaches
+    /// no GPU, as in a container with no Vulkan driver, it tries CUDA.
     ///
     /// ```
     /// use wgsparse::{Context, ScalarKind};
@@ -187,7 +188,16 @@ impl Context {
     /// # Ok::<(), wgsparse::Error>(())
     /// ```
     pub fn best(kind: ScalarKind) -> Pending<'static, (Self, Option<Fallback>)> {
-        Self::builder().open_or_host(kind)
+        Pending::new(async move {
+            let best = Self::builder().open_or_host(kind).await?;
+            if best.1 != Some(Fallback::NoGpu) {
+                return Ok(best);
+            }
+            match Self::builder().backend(BackendKind::Cuda).open().await {
+                Err(Error::Unavailable(_)) => Ok(best),
+                cuda => Ok((cuda?, None)),
+            }
+        })
     }
 
     /// Opens a CUDA device. Without the driver, NVRTC or the feature `cuda` this is [`Error::Unavailable`].

@@ -164,6 +164,9 @@ pub enum Error {
     /// The matrices, plans or steps of a call belong to different contexts.
     #[error("the operands belong to different contexts")]
     WrongContext,
+    /// A [`Watch`](crate::Watch) stopped the work.
+    #[error("the work was interrupted")]
+    Interrupted,
     /// The device is gone, and its context with it.
     #[error("the device was lost: {0}")]
     DeviceLost(String),

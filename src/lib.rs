@@ -26,7 +26,7 @@
 //! [`matmul_dense`](Matrix::matmul_dense), [`gram`](Matrix::gram) and [`dot`](Matrix::dot).
 //! [`Context::host`] runs them all on the CPU, and [`Context::best`] takes a GPU if there is one.
 //! A [`Product`] goes from host to host, with operands of any size, and [`io`] reads and writes files.
-//! A `Matrix<`[`Value`]`>` has its scalar chosen at run time.
+//! A `Matrix<`[`Value`]`>` has its scalar chosen at run time, and a [`Watch`] follows or stops long work.
 //! On native targets, the module `check` holds a device against the host.
 //! [`Context::from_wgpu`] and [`Step::record`] work inside an app's own frame.
 //!
@@ -73,16 +73,18 @@ pub mod reference;
 mod resident;
 mod runtime;
 mod select;
+mod size;
 mod step;
 #[cfg(test)]
 mod tests;
 mod value;
+mod watch;
 
 pub use backend::{BackendKind, DeviceInfo, devices};
 pub use context::{Context, ContextBuilder, Fallback};
 pub use error::{Error, Result};
 pub use gram_kernel::GramKernel;
-pub use matrix::{Csr, CsrView, Dense, Format, Hypersparse, Index};
+pub use matrix::{Array, Csr, CsrView, Dense, Format, Hypersparse, Index};
 /// The crate of the complex scalars, `Complex<f32>` and `Complex<f64>`.
 pub use num_complex;
 pub use ops::build::Triplets;
@@ -100,11 +102,13 @@ pub use resident::{DenseMatrix, Matrix};
 pub use runtime::tuning::Tuning;
 pub use runtime::{KernelReport, Report};
 pub use select::Select;
+pub use size::parse_size;
 pub use step::Step;
 pub use value::expression::{Expression, IntoExpression};
 pub use value::scalar::Scalar;
 pub use value::semiring::{Monoid, Operator, Semiring};
 pub use value::{ScalarKind, Value, ValueType};
+pub use watch::{Progress, Watch};
 /// The version of wgpu that [`Context::from_wgpu`] takes.
 pub use wgpu;
 
@@ -117,7 +121,7 @@ const _: fn() = || {
     shared::<(Csr<f32>, Dense<f32>, Hypersparse<f32>, Matrix<f32>, DenseMatrix<f32>)>();
     shared::<(Matmul<f32>, MatmulDense<f32>, Gram<f32>, Panels<f32>, GramPanels<f32>)>();
     shared::<(Dot<f32>, RowDots<f32>, Mask, Operand<f32>, Select, Triplets<f32>)>();
-    shared::<(Plan<f32>, TransposePlan<f32>, Tuning)>();
+    shared::<(Plan<f32>, TransposePlan<f32>, Tuning, Watch)>();
     shared::<(Product, GramProduct, Prepared, ProductPanels, Panel, CsrView<f32>)>();
     sent::<Pending<()>>();
 };

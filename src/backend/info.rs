@@ -35,6 +35,8 @@ pub struct DeviceInfo {
     pub(crate) name: String,
     pub(crate) driver: String,
     pub(crate) backend: BackendKind,
+    pub(crate) number: Option<usize>,
+    pub(crate) pci_address: Option<String>,
     pub(crate) is_software: bool,
     pub(crate) is_discrete: bool,
     pub(crate) has_f64: bool,
@@ -58,6 +60,8 @@ impl DeviceInfo {
             name: format!("{}-thread CPU", rayon::current_num_threads()),
             driver: concat!("wgsparse ", env!("CARGO_PKG_VERSION")).into(),
             backend: BackendKind::Host,
+            number: Some(0),
+            pci_address: None,
             is_software: true,
             is_discrete: false,
             has_f64: true,
@@ -83,6 +87,17 @@ impl DeviceInfo {
     /// The back end that reaches the device.
     pub fn backend(&self) -> BackendKind {
         self.backend
+    }
+
+    /// Its position in [`devices`](crate::devices), unless it is an app's own.
+    pub fn number(&self) -> Option<usize> {
+        self.number
+    }
+
+    /// Its place on the bus, as in `0000:3b:00.0`, if the driver tells. That is the same under Vulkan
+    /// and CUDA, which number their devices differently.
+    pub fn pci_address(&self) -> Option<&str> {
+        self.pci_address.as_deref()
     }
 
     /// Whether the device is the host's processor, or is emulated on it.

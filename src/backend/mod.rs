@@ -101,6 +101,13 @@ pub(crate) struct Launch {
     pub prepared: Option<Handle>,
 }
 
+impl Launch {
+    /// Whether it is one of several that share the workgroups of a long launch.
+    pub(crate) fn is_slice(&self) -> bool {
+        matches!(self.parameters[..], [_workgroups, slices, ..] if slices > 1)
+    }
+}
+
 /// Commands, and the bytes to read back after the last of them.
 #[derive(Default)]
 pub(crate) struct Batch {

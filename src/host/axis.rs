@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{HostMatrix, HostOperand};
 use crate::allocate::{try_reserve, try_with_capacity};
 use crate::matrix::Pattern;
-use crate::{Format, Result};
+use crate::{Array, Format, Result};
 
 /// A side is vast if it is longer than this, and has this many indices for each entry.
 const SHORT: usize = 1 << 20;
@@ -92,7 +92,7 @@ impl Axis {
         &self,
         pattern: &Pattern,
         new: impl Fn(usize) -> usize + Sync,
-    ) -> Result<Arc<Vec<u32>>> {
+    ) -> Result<Array<u32>> {
         if self.is_whole() {
             return Ok(pattern.columns.clone());
         }

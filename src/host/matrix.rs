@@ -71,8 +71,8 @@ impl HostMatrix {
 
     /// Whether the two are one matrix in memory.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.pattern.row_offsets, &other.pattern.row_offsets)
-            && Arc::ptr_eq(&self.pattern.columns, &other.pattern.columns)
+        self.pattern.row_offsets.is_same(&other.pattern.row_offsets)
+            && self.pattern.columns.is_same(&other.pattern.columns)
             && (self.shape(), &self.row_numbers) == (other.shape(), &other.row_numbers)
             && self.values.is_same(&other.values)
     }

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use crate::allocate::try_with_capacity;
 use crate::value::scalar::convert;
 use crate::value::{Element, by_kind};
-use crate::{Error, Result, Scalar, ScalarKind};
+use crate::{Array, Error, Result, Scalar, ScalarKind};
 
 /// A list of values of any scalar. Clones share it, as they share a buffer on a device.
 ///
@@ -16,18 +16,18 @@ use crate::{Error, Result, Scalar, ScalarKind};
 #[derive(Clone)]
 pub(crate) struct HostValues {
     pub kind: ScalarKind,
-    /// A `Vec` of that scalar.
+    /// An [`Array`] of that scalar.
     list: Arc<Mutex<Arc<dyn Any + Send + Sync>>>,
 }
 
 impl HostValues {
-    pub(crate) fn new<T: Scalar>(list: Arc<Vec<T>>) -> Self {
-        Self { kind: T::KIND, list: Arc::new(Mutex::new(list)) }
+    pub(crate) fn new<T: Scalar>(list: Array<T>) -> Self {
+        Self { kind: T::KIND, list: Arc::new(Mutex::new(Arc::new(list))) }
     }
 
-    pub(crate) fn get<T: Scalar>(&self) -> Result<Arc<Vec<T>>> {
-        let wrong = |_| Error::WrongScalar { what: "matrix", found: self.kind, wanted: T::KIND };
-        self.list.lock().clone().downcast().map_err(wrong)
+    pub(crate) fn get<T: Scalar>(&self) -> Result<Array<T>> {
+        let wrong = Error::WrongScalar { what: "matrix", found: self.kind, wanted: T::KIND };
+        self.list.lock().downcast_ref().cloned().ok_or(wrong)
     }
 
     /// Takes over the values of another list of the same scalar and length.
@@ -43,8 +43,10 @@ impl HostValues {
 
     /// Whether the two have the same list in memory.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        let list = self.list.lock().clone();
-        Arc::ptr_eq(&list, &other.list.lock())
+        by_kind!(self.kind, T => match (self.get::<T>(), other.get::<T>()) {
+            (Ok(own), Ok(others)) => own.is_same(&others),
+            _ => false,
+        })
     }
 
     /// Refuses to write these values while also reading them, as a device does.

@@ -34,6 +34,16 @@ impl Source<'_> {
     pub fn declared_type(&mut self) -> Result<Option<ScalarKind>> {
         self.origin.declared_type().map_err(|error| named(error, &self.name))
     }
+
+    /// The scalar that holds all that the file may have. [`Loaded::own_type`](super::Loaded::own_type)
+    /// then tells what it did have.
+    pub fn widest_type(&mut self) -> Result<ScalarKind> {
+        Ok(match self.declared_type()? {
+            Some(kind) if kind.is_complex() => ScalarKind::C128,
+            Some(ScalarKind::I64) => ScalarKind::I64,
+            _ => ScalarKind::F64,
+        })
+    }
 }
 
 impl Origin<'_> {

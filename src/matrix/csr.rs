@@ -2,14 +2,15 @@
 
 mod bucket;
 mod build;
+mod ranking;
 mod triplets;
 
 use std::ops::Range;
-use std::sync::Arc;
 
 pub(crate) use triplets::{Batches, Triplet};
 
-use super::{CsrView, Pattern};
+use super::view::narrowed;
+use super::{Array, CsrView, Index, Pattern};
 use crate::allocate::{try_copy, try_with_capacity};
 use crate::{Error, Result, Scalar};
 
@@ -30,7 +31,7 @@ use crate::{Error, Result, Scalar};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Csr<T> {
     pattern: Pattern,
-    values: Arc<Vec<T>>,
+    values: Array<T>,
 }
 
 /// The arrays of a matrix while it is being made.
@@ -63,6 +64,28 @@ impl<T: Scalar> Csr<T> {
         Ok(Self::from_valid_parts(cols, row_offsets, columns, values))
     }
 
+    /// The matrix that a [`CsrView`] of these arrays stands for. If its rows are sorted and have no
+    /// repeats, it shares the values, and the indices too if they have 32 bits.
+    pub fn from_arrays<I: Index>(
+        rows: usize,
+        cols: usize,
+        row_offsets: Array<I>,
+        columns: Array<I>,
+        values: Array<T>,
+    ) -> Result<Self> {
+        let view = CsrView::new(rows, cols, &row_offsets, &columns, &values)?;
+        if !view.is_canonical() {
+            return view.to_csr();
+        }
+        let words = |indices: &Array<I>| match I::shared_words(indices) {
+            Some(words) => Ok(words),
+            None => narrowed(indices).map(Array::from),
+        };
+        let pattern =
+            Pattern { cols, row_offsets: words(&row_offsets)?, columns: words(&columns)? };
+        Ok(Self::from_pattern(pattern, values))
+    }
+
     /// A matrix from arrays that are known to pass the checks of [`Csr::new`].
     pub(crate) fn from_valid_parts(
         cols: usize,
@@ -75,7 +98,7 @@ impl<T: Scalar> Csr<T> {
     }
 
     /// A matrix with a value for each entry of the pattern.
-    pub(crate) fn from_pattern(pattern: Pattern, values: Arc<Vec<T>>) -> Self {
+    pub(crate) fn from_pattern(pattern: Pattern, values: Array<T>) -> Self {
         Self { pattern, values }
     }
 
@@ -83,7 +106,7 @@ impl<T: Scalar> Csr<T> {
         &self.pattern
     }
 
-    pub(crate) fn shared_values(&self) -> &Arc<Vec<T>> {
+    pub(crate) fn shared_values(&self) -> &Array<T> {
         &self.values
     }
 
@@ -124,11 +147,10 @@ impl<T: Scalar> Csr<T> {
     }
 
     /// The row offsets, columns and values, as [`Csr::new`] takes them. An array is copied only
-    /// if another matrix shares it.
+    /// if it is shared or lent.
     pub fn into_parts(self) -> (Vec<u32>, Vec<u32>, Vec<T>) {
         let Pattern { row_offsets, columns, .. } = self.pattern;
-        let [row_offsets, columns] = [row_offsets, columns].map(Arc::unwrap_or_clone);
-        (row_offsets, columns, Arc::unwrap_or_clone(self.values))
+        (row_offsets.into_vec(), columns.into_vec(), self.values.into_vec())
     }
 
     /// A copy of some consecutive rows.

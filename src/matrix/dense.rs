@@ -1,12 +1,9 @@
 //! A dense matrix on the host.
 
-use std::ops::Range;
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
 use crate::allocate::try_filled;
-use crate::{Csr, Error, Result, Scalar};
+use crate::{Array, Csr, Error, Result, Scalar};
 
 /// A dense matrix on the host, row after row. A dense vector is a matrix of one column. It never
 /// changes, so clones share its values.
@@ -22,12 +19,17 @@ use crate::{Csr, Error, Result, Scalar};
 pub struct Dense<T> {
     rows: usize,
     cols: usize,
-    values: Arc<Vec<T>>,
+    values: Array<T>,
 }
 
 impl<T: Scalar> Dense<T> {
     /// A matrix whose row `i` starts at `values[i * cols]`.
     pub fn new(rows: usize, cols: usize, values: Vec<T>) -> Result<Self> {
+        Self::from_array(rows, cols, values.into())
+    }
+
+    /// As [`Dense::new`], with values that may be [lent](Array::lent).
+    pub fn from_array(rows: usize, cols: usize, values: Array<T>) -> Result<Self> {
         Csr::<T>::check_shape(rows as u64, cols as u64)?;
         let (cells, found) = (rows as u64 * cols as u64, values.len() as u64);
         if cells != found {
@@ -35,7 +37,7 @@ impl<T: Scalar> Dense<T> {
                 "a dense {rows}×{cols} matrix has {cells} values, not {found}"
             )));
         }
-        Ok(Self { rows, cols, values: values.into() })
+        Ok(Self { rows, cols, values })
     }
 
     /// The number of rows.
@@ -58,17 +60,17 @@ impl<T: Scalar> Dense<T> {
         (row < self.rows).then(|| &self.values[row * self.cols..][..self.cols])
     }
 
-    /// The values, as [`Dense::new`] takes them. They are copied only if another matrix shares them.
+    /// The values, as [`Dense::new`] takes them. They are copied only if they are shared or lent.
     pub fn into_values(self) -> Vec<T> {
-        Arc::unwrap_or_clone(self.values)
+        self.values.into_vec()
     }
 
     /// A matrix of a valid shape, which the values fill.
-    pub(crate) fn from_shared((rows, cols): (usize, usize), values: Arc<Vec<T>>) -> Self {
+    pub(crate) fn from_shared((rows, cols): (usize, usize), values: Array<T>) -> Self {
         Self { rows, cols, values }
     }
 
-    pub(crate) fn shared_values(&self) -> &Arc<Vec<T>> {
+    pub(crate) fn shared_values(&self) -> &Array<T> {
         &self.values
     }
 
@@ -82,17 +84,13 @@ impl<T: Scalar> Dense<T> {
         Self::new(rows, cols, try_filled(rows.saturating_mul(cols), value)?)
     }
 
-    /// Visits some rows that exist, in parallel, each with its number.
-    pub(crate) fn for_each_row(
-        &mut self,
-        rows: Range<usize>,
-        visit: impl Fn(usize, &mut [T]) + Sync,
-    ) {
-        let values =
-            &mut Arc::make_mut(&mut self.values)[rows.start * self.cols..rows.end * self.cols];
-        let chunks = values.par_chunks_mut(self.cols.max(1));
-        let least = ((1 << 10) / self.cols.max(1)).min(rows.len() >> 8);
-        chunks.zip(rows).with_min_len(least).for_each(|(values, row)| visit(row, values));
+    /// Visits each row in parallel, with its number.
+    pub(crate) fn for_each_row(&mut self, visit: impl Fn(usize, &mut [T]) + Sync) {
+        let mut values = std::mem::replace(&mut self.values, Vec::new().into()).into_vec();
+        let least = ((1 << 10) / self.cols.max(1)).min(self.rows >> 8);
+        let rows = values.par_chunks_mut(self.cols.max(1)).enumerate().with_min_len(least);
+        rows.for_each(|(row, values)| visit(row, values));
+        self.values = values.into();
     }
 }
 

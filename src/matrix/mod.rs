@@ -1,5 +1,6 @@
 //! Typed matrices on the host, and the buffers of untyped ones on a device.
 
+mod array;
 mod csr;
 mod dense;
 pub(crate) mod device_csr;
@@ -11,6 +12,7 @@ mod pattern;
 pub(crate) mod roles;
 mod view;
 
+pub use array::Array;
 pub use csr::Csr;
 pub(crate) use csr::{Batches, Triplet};
 pub use dense::Dense;

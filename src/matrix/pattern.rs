@@ -1,19 +1,18 @@
 //! Where a sparse matrix on the host has its entries.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use crate::allocate::{try_copy, try_with_capacity};
-use crate::{Result, Scalar};
+use crate::{Array, Result, Scalar};
 
 /// Valid row offsets and columns, with no values. Clones share the arrays.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Pattern {
     pub cols: usize,
-    pub row_offsets: Arc<Vec<u32>>,
-    pub columns: Arc<Vec<u32>>,
+    pub row_offsets: Array<u32>,
+    pub columns: Array<u32>,
 }
 
 impl Pattern {

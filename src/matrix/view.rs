@@ -5,7 +5,7 @@ use std::fmt::Display;
 use rayon::prelude::*;
 
 use crate::allocate::{try_copy, try_with_capacity};
-use crate::{Csr, Error, Result, Scalar};
+use crate::{Array, Csr, Error, Result, Scalar};
 
 /// A type of row offsets and columns: `u32`, `i32`, `u64`, `i64` or `usize`. The trait is sealed.
 #[expect(private_bounds, reason = "the supertrait seals this one and hides its methods")]
@@ -16,6 +16,8 @@ pub(crate) trait Narrow: Sized {
     fn position(self) -> u64;
     /// The same memory as words, if the type has 32 bits.
     fn as_words(indices: &[Self]) -> Option<&[u32]>;
+    /// [`Narrow::as_words`], for a list that is kept.
+    fn shared_words(indices: &Array<Self>) -> Option<Array<u32>>;
 }
 
 macro_rules! index {
@@ -29,6 +31,9 @@ macro_rules! index {
             }
             fn as_words(indices: &[Self]) -> Option<&[u32]> {
                 (size_of::<Self>() == 4).then(|| bytemuck::cast_slice(indices))
+            }
+            fn shared_words(indices: &Array<Self>) -> Option<Array<u32>> {
+                indices.to_words()
             }
         }
     )*};
@@ -185,6 +190,13 @@ mod tests {
             let view = CsrView::new(3, 3, &offsets, &columns, &[7, 1, 2, 3]).unwrap();
             assert!(!view.is_canonical());
             assert_eq!(view.to_csr().unwrap(), Csr::from_picture(". 7 .; . . .; 2 . 4"));
+            let lend = |columns: [u8; 4]| {
+                let [offsets, columns] = [offsets, columns.map(I::from)].map(Vec::from);
+                Csr::from_arrays(3, 3, offsets.into(), columns.into(), Array::lent([7, 1, 2, 3]))
+            };
+            assert_eq!(lend([1, 2, 0, 2]).unwrap(), view.to_csr().unwrap());
+            assert_eq!(lend([1, 0, 1, 2]).unwrap(), Csr::from_picture(". 7 .; . . .; 1 2 3"));
+            assert!(lend([1, 0, 1, 3]).is_err());
         }
         let checks = [check::<u32>, check::<i32>, check::<u64>, check::<i64>, check::<usize>];
         checks.iter().for_each(|check| check());

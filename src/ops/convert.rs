@@ -73,7 +73,7 @@ fn spread(a: &HostMatrix, absent: Value) -> Result<HostDense> {
     by_kind!(a.kind(), T => {
         let (stored, (rows, cols)) = (a.stored_rows::<T>()?, a.shape());
         let mut dense = Dense::filled(rows, cols, T::from_value(absent))?;
-        dense.for_each_row(0..rows, |row, cells| {
+        dense.for_each_row(|row, cells| {
             let (columns, values) = a.stored_row(row as u32).map_or((&[][..], &[][..]), |row| stored.entries(row));
             columns.iter().zip(values).for_each(|(&column, &value)| cells[column as usize] = value);
         });

@@ -1,5 +1,7 @@
 //! Puts the row panels of a sparse result together.
 
+use rayon::prelude::*;
+
 use crate::allocate::try_with_capacity;
 use crate::io::{AnyMatrix, check_rows};
 use crate::{Csr, Error, Result, Scalar};
@@ -54,8 +56,8 @@ impl<T: Scalar> PanelStack<T> {
         }
         self.row_offsets
             .extend(panel.row_offsets()[1..].iter().map(|offset| start as u32 + offset));
-        self.columns.extend(panel.columns());
-        self.values.extend(panel.values());
+        self.columns.par_extend(panel.columns().par_iter().with_min_len(1 << 16));
+        self.values.par_extend(panel.values().par_iter().with_min_len(1 << 16));
         Ok(())
     }
 

@@ -15,6 +15,7 @@ use super::gustavson::few_columns;
 use super::{cast, transpose};
 use crate::allocate::{try_filled, try_with_capacity};
 use crate::value::scalar::convert;
+use crate::watch::Stage;
 use crate::{Csr, Dense, Error, GramKernel, Result, Scalar, Semiring};
 
 /// The kernel of each row of `x` with each row of `y`. The dot product of rows that share no
@@ -87,6 +88,7 @@ fn cells<T: Scalar, U: Scalar>(
     let (semiring, identity, cols) = (semiring.clone(), semiring.identity(), y.rows());
     Ok(Box::new(move |rows| {
         let mut k = try_filled(rows.len().saturating_mul(cols), U::ZERO)?;
+        let stage = Stage::begin("multiplying", rows.len() as u64);
         let least_rows = rows.len() / (8 * rayon::current_num_threads());
         let chunks = k.par_chunks_mut(cols.max(1)).zip(rows.clone()).with_min_len(least_rows);
         let fill =
@@ -105,7 +107,7 @@ fn cells<T: Scalar, U: Scalar>(
                     *value = cell(row, column, sums.take(column as u32).unwrap_or(identity));
                 }
                 sums.drain(|_, _| ());
-                Ok(())
+                stage.step(row)
             };
         chunks.try_for_each_init(|| None, fill)?;
         Dense::new(rows.len(), cols, k)

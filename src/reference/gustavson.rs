@@ -14,6 +14,7 @@ use super::arithmetic::{Arithmetic, with_arithmetic};
 use super::rules::Rules;
 use crate::allocate::{try_copy, try_filled, try_reserve, try_with_capacity};
 use crate::matrix::Pattern;
+use crate::watch::Stage;
 use crate::{Csr, Result, Scalar, Semiring};
 
 /// What a search for one of a mask's columns costs, in products.
@@ -69,6 +70,8 @@ impl<T: Scalar> Gustavson<T> {
         let mut lengths = try_filled(self.a.rows(), 0)?;
         let run_rows = (lengths.len() / self.workspaces.len() / 16).clamp(1, MOST_RUN_ROWS);
         let runs = lengths.par_chunks_mut(run_rows).enumerate().with_max_len(1);
+        let name = if self.rules.keep_all() { "counting" } else { "multiplying" };
+        let stage = Stage::begin(name, self.a.rows() as u64);
         if self.rules.keep_all() {
             runs.try_for_each(|(run, lengths)| -> Result<()> {
                 let last_rows = &mut self.workspace()?.last_rows;
@@ -77,6 +80,7 @@ impl<T: Scalar> Gustavson<T> {
                 }
                 for (row, length) in (run * run_rows..).zip(lengths) {
                     *length = self.count_row(last_rows, row);
+                    stage.step(row)?;
                 }
                 Ok(())
             })?;
@@ -91,6 +95,7 @@ impl<T: Scalar> Gustavson<T> {
         let runs = runs.map(|(run, lengths)| {
             let (mut workspace, mut kept) = (self.workspace()?, Vec::new());
             for (row, length) in (run * run_rows..).zip(lengths) {
+                stage.step(row)?;
                 let entries = self.sifted_row(&mut workspace, row)?;
                 *length = entries.len() as u32;
                 if total.load(Relaxed) + (kept.len() as u64) <= most {
@@ -124,6 +129,7 @@ impl<T: Scalar> Gustavson<T> {
 
     /// The rows from `first` on, which have these lengths.
     pub fn fill(&self, first: usize, lengths: &[u32]) -> Result<Csr<T>> {
+        let stage = Stage::begin("multiplying", lengths.len() as u64);
         let fill = |slot: &mut Option<_>, row, columns: &mut [u32], values: &mut [T]| {
             let workspace: &mut MappedMutexGuard<Workspace<T>> = match slot {
                 Some(workspace) => workspace,
@@ -133,7 +139,7 @@ impl<T: Scalar> Gustavson<T> {
                 true => self.fill_row(workspace, first + row, columns, values),
                 false => unzip(self.sifted_row(workspace, first + row)?, columns, values),
             }
-            Ok(())
+            stage.step(row)
         };
         Csr::from_rows(self.cols, lengths.iter().copied(), || None, fill)
     }

@@ -1,6 +1,7 @@
 //! A sparse matrix times a dense one.
 
 use super::arithmetic::{Arithmetic, empty_sum, with_arithmetic};
+use crate::watch::Stage;
 use crate::{Csr, Dense, Error, Result, Scalar, Semiring};
 
 /// The product `a · x`. An empty row of `a` gives a row of the monoid's identity.
@@ -17,14 +18,16 @@ pub fn matmul_dense<T: Scalar>(a: &Csr<T>, x: &Dense<T>, semiring: &Semiring) ->
     Error::check_product(a.shape(), x.shape())?;
     semiring.check(T::KIND)?;
     let mut y = Dense::filled(a.rows(), x.cols(), semiring.identity())?;
+    let stage = Stage::begin("multiplying", a.rows() as u64);
     with_arithmetic!(semiring, |arithmetic| {
-        y.for_each_row(0..a.rows(), |row, cells| match (a.entries(row), cells) {
+        y.for_each_row(|row, cells| match (a.entries(row), cells) {
+            _ if stage.step(row).is_err() => {}
             (([], _), _) => {}
             (entries, [cell]) => *cell = sum_strip::<T, 1>(arithmetic, entries, x, 0)[0],
             (entries, cells) => sum_row(arithmetic, entries, x, cells),
         })
     });
-    Ok(y)
+    stage.advance(0).map(|()| y)
 }
 
 fn sum_row<T: Scalar>(

@@ -14,7 +14,7 @@ pub fn reduce_rows<T: Scalar>(a: &Csr<T>, monoid: Monoid) -> Result<Dense<T>> {
     let semiring = Semiring::new(monoid, Operator::First);
     semiring.check(T::KIND)?;
     let mut sums = Dense::filled(a.rows(), 1, semiring.identity())?;
-    sums.for_each_row(0..a.rows(), |row, cell| {
+    sums.for_each_row(|row, cell| {
         cell[0] = semiring.sum(a.entries(row).1.iter().copied()).unwrap_or(cell[0]);
     });
     Ok(sums)

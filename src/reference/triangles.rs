@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::dot::merge;
 use crate::allocate::try_filled;
+use crate::watch::Stage;
 use crate::{Csr, Error, Result, Scalar, Semiring};
 
 /// The number of triangles in the undirected graph with an edge for each entry of the square matrix
@@ -18,12 +19,14 @@ pub fn triangles<T: Scalar>(a: &Csr<T>) -> Result<u64> {
     let rank = |vertex: u32| (degrees[vertex as usize], vertex);
     let upwards = edges().map(|(u, v)| if rank(u) < rank(v) { (u, v, 1) } else { (v, u, 1) });
     let graph = Csr::<u32>::from_triplets(a.rows(), a.rows(), upwards)?;
+    let stage = Stage::begin("counting", a.rows() as u64);
     let from_vertex = |vertex| {
+        stage.step(vertex)?;
         let row = graph.entries(vertex);
         let shared = |&next: &u32| merge(row, graph.entries(next as usize), &Semiring::PLUS_PAIR);
-        row.0.iter().filter_map(shared).map(|(_, matches)| u64::from(matches)).sum::<u64>()
+        Ok(row.0.iter().filter_map(shared).map(|(_, matches)| u64::from(matches)).sum::<u64>())
     };
-    Ok((0..a.rows()).into_par_iter().map(from_vertex).sum())
+    (0..a.rows()).into_par_iter().map(from_vertex).sum()
 }
 
 #[cfg(test)]

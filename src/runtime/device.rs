@@ -7,8 +7,9 @@ use parking_lot::Mutex;
 
 use super::pool::{Lease, Pool};
 use super::tuning::Tuned;
-use crate::backend::{Backend, Batch, DeviceInfo, Outcome, Pipeline, Variant};
-use crate::{Error, Pending, Result, Scalar, ScalarKind};
+use crate::backend::{Backend, Batch, Command, DeviceInfo, Outcome, Pipeline, Variant};
+use crate::watch::Stage;
+use crate::{Error, Pending, Result, Scalar, ScalarKind, watch};
 
 /// The widest team. It is also the least workgroup.
 const MAX_TEAM: u32 = 32;
@@ -94,9 +95,27 @@ impl Device {
 
     /// Starts the batch, and returns the wait for its end.
     pub(super) fn submit(self: &Arc<Self>, batch: &Batch) -> Result<Pending<'static, Outcome>> {
+        watch::check()?;
         let outcome = self.backend.submit(batch).inspect_err(|_| self.forget_buffers())?;
         let device = self.clone();
         Ok(Pending::new(async move { outcome.await.inspect_err(|_| device.forget_buffers()) }))
+    }
+
+    /// Runs a batch to its end. Under a watch it waits after each slice of a long launch, so that an
+    /// interruption leaves little work on the device.
+    pub(super) async fn run(self: &Arc<Self>, mut batch: Batch) -> Result<Outcome> {
+        let is_slice = |command: &Command| matches!(command, Command::Launch(it) if it.is_slice());
+        if !watch::is_watched() || !batch.commands.iter().any(is_slice) {
+            return self.submit(&batch)?.await;
+        }
+        let (commands, mut times) = (std::mem::take(&mut batch.commands), Vec::new());
+        let stage = Stage::begin("multiplying", commands.len() as u64);
+        for part in commands.split_inclusive(is_slice) {
+            let part = Batch { commands: part.into(), reads: Vec::new(), is_timed: batch.is_timed };
+            times.extend(self.submit(&part)?.await?.times);
+            stage.advance(part.commands.len() as u64)?;
+        }
+        Ok(Outcome { times, ..self.submit(&batch)?.await? })
     }
 
     /// A submit may fail for want of the memory that idle buffers hold. And a browser tells only then

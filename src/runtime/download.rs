@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Device, Lease};
 use crate::allocate::try_with_capacity;
 use crate::backend::Batch;
+use crate::watch::Stage;
 use crate::{Result, Scalar};
 
 /// Downloads go in pieces of this size: all cores copy one out while the next is on its way.
@@ -26,10 +27,11 @@ pub(crate) async fn download<T: Scalar>(
     let mut starts = (start..end).step_by(DOWNLOAD_BYTES as usize);
     let mut start_next =
         || starts.next().map(|start| read(start..end.min(start + DOWNLOAD_BYTES))).transpose();
-    let mut next = start_next()?;
+    let (stage, mut next) = (Stage::begin("downloading", end - start), start_next()?);
     while let Some(piece) = next {
         next = start_next()?;
         piece.await?.reads.visit(&mut |bytes| T::extend_from_device(&mut items, bytes))?;
+        stage.advance(DOWNLOAD_BYTES)?;
     }
     Ok(items)
 }

@@ -241,7 +241,7 @@ impl Job {
             (std::mem::take(&mut self.leases), std::mem::take(&mut self.launched));
         let first_answer = self.answers.len();
         self.answers.resize(first_answer + batch.reads.len(), Vec::new());
-        let outcome = async { self.device.submit(&batch)?.await }.await;
+        let outcome = self.device.run(batch).await;
         let outcome = outcome.inspect_err(|error| self.failure = Some(again(error)))?;
         self.answers.splice(first_answer.., outcome.reads.copied()?);
         for (index, (kernel, lanes)) in launched.into_iter().enumerate() {
@@ -280,6 +280,7 @@ fn again(error: &Error) -> Error {
     match error {
         &Error::OutOfDeviceMemory { bytes } => Error::OutOfDeviceMemory { bytes },
         &Error::OutOfStagingMemory { bytes } => Error::OutOfStagingMemory { bytes },
+        Error::Interrupted => Error::Interrupted,
         Error::DeviceLost(cause) => Error::DeviceLost(cause.clone()),
         Error::Device(cause) => Error::Device(cause.clone()),
         other => Error::Device(other.to_string()),

@@ -46,6 +46,8 @@ pub fn imagined(
         name,
         driver,
         backend,
+        number: None,
+        pci_address: None,
         is_software,
         is_discrete: false,
         has_f64,

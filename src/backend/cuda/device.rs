@@ -58,10 +58,15 @@ fn describe(driver: &Driver, ordinal: i32) -> Result<DeviceInfo, DriverError> {
     let device = result::device::get(ordinal)?;
     let attribute = |which| attribute(device, which).map(|value| value as u32);
     let warp = attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_WARP_SIZE)?;
+    let domain = attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID)?;
+    let bus = attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_PCI_BUS_ID)?;
+    let slot = attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID)?;
     Ok(DeviceInfo {
         name: result::device::get_name(device)?,
         driver: format!("CUDA {}", driver.version),
         backend: BackendKind::Cuda,
+        number: Some(ordinal as usize),
+        pci_address: Some(format!("{domain:04x}:{bus:02x}:{slot:02x}.0")),
         is_software: false,
         is_discrete: attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_INTEGRATED)? == 0,
         has_f64: true,

@@ -59,9 +59,11 @@ async fn adapters() -> Vec<wgpu::Adapter> {
 }
 
 pub(crate) async fn devices() -> Vec<DeviceInfo> {
-    let describe =
-        |found: &wgpu::Adapter| describe(found.get_info(), found.features(), &found.limits());
-    adapters().await.iter().map(describe).collect()
+    let describe = |(number, found): (usize, &wgpu::Adapter)| DeviceInfo {
+        number: Some(number),
+        ..describe(found.get_info(), found.features(), &found.limits())
+    };
+    adapters().await.iter().enumerate().map(describe).collect()
 }
 
 pub(crate) async fn open(settings: &Settings) -> Result<Box<dyn Backend>> {
@@ -85,6 +87,7 @@ pub(crate) async fn open(settings: &Settings) -> Result<Box<dyn Backend>> {
         Error::Unavailable(format!("cannot open {}: {error}", adapter.get_info().name))
     })?;
     let mut backend = Wgpu::new(device, queue, settings.is_checked)?;
+    backend.info.number = Some(settings.device);
     // A portable device has none of the features that tell the compiler, but its adapter does.
     backend.info.uses_fxc = uses_fxc(adapter.get_info().backend, adapter.features());
     Ok(Box::new(backend))
@@ -121,6 +124,10 @@ pub(super) fn describe(
     DeviceInfo {
         driver: format!("{} {} ({})", adapter.driver, adapter.driver_info, adapter.backend),
         backend: BackendKind::Wgpu,
+        number: None,
+        // For Direct3D, wgpu gives the address of the first card of the same model.
+        pci_address: Some(adapter.device_pci_bus_id)
+            .filter(|address| adapter.backend == wgpu::Backend::Vulkan && !address.is_empty()),
         is_software: adapter.device_type == DeviceType::Cpu,
         is_discrete: adapter.device_type == DeviceType::DiscreteGpu,
         has_f64: features.contains(F64_FEATURES),

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{Write, stderr, stdout};
 
-use crate::failure::{Failure, Result};
+use crate::cli::failure::{Failure, Result};
 
 /// Prints a result on standard output.
 pub fn print(text: impl Display) -> Result<()> {

@@ -5,8 +5,8 @@ use std::fmt::{self, Display};
 use serde_json::{Value, json};
 use wgsparse::io::{Labels, Reading};
 
-use crate::measurement::Size;
-use crate::summary::size_text;
+use crate::cli::measurement::Size;
+use crate::cli::summary::size_text;
 
 #[derive(Clone)]
 pub struct Description {

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use wgsparse::{BackendKind, Context, Error, Fallback, ScalarKind, Tuning};
 
-use crate::args::{Backend, Common, Device};
-use crate::console::notice;
-use crate::failure::{Failure, Result};
+use crate::cli::args::{Backend, Common, Device};
+use crate::cli::console::notice;
+use crate::cli::failure::{Failure, Result};
 
 /// The context for work in this type. Left to choose, it is the host wherever the GPU lacks the type.
 pub fn open(backend: Backend, options: &Device, scalar: ScalarKind) -> Result<Context> {

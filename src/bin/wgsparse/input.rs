@@ -5,9 +5,9 @@ use std::ops::Deref;
 use wgsparse::io::{AnyMatrix, Loaded, fit_product};
 use wgsparse::{Context, Factor, Scalar};
 
-use crate::description::Description;
-use crate::failure::Result;
-use crate::measurement::Size;
+use crate::cli::description::Description;
+use crate::cli::failure::Result;
+use crate::cli::measurement::Size;
 
 /// A matrix as it was read, with the name that the user gave it.
 pub struct Input<T> {

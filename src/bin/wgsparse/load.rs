@@ -7,9 +7,9 @@ use indicatif::ProgressBar;
 use wgsparse::io::{OperandReader, ReadOptions, Source};
 use wgsparse::{Scalar, ScalarKind};
 
-use crate::failure::{Failure, Result};
-use crate::input::Input;
-use crate::progress::Progress;
+use crate::cli::failure::{Failure, Result};
+use crate::cli::input::Input;
+use crate::cli::progress::Progress;
 
 /// An operand as the user named it.
 #[derive(Clone, Copy)]
@@ -104,14 +104,10 @@ impl<'a> Operands<'a> {
 
     /// The type to read a lone file in: the one asked for, or else one that holds all that it may have.
     pub fn type_for_reading(&mut self, asked: Option<ScalarKind>) -> Result<ScalarKind> {
-        let Some(scalar) = asked else {
-            return Ok(match self.declared_types()?.pop() {
-                Some(kind) if kind.is_complex() => ScalarKind::C128,
-                Some(ScalarKind::I64) => ScalarKind::I64,
-                _ => ScalarKind::F64,
-            });
-        };
-        Ok(scalar)
+        let Opened { request, source, .. } = &mut self.distinct[0];
+        let widest =
+            || source.widest_type().map_err(|cause| Failure::of_file(request.name(), cause));
+        asked.map_or_else(widest, Ok)
     }
 
     /// The matrix of each request, all read together.

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use wgsparse::{Context, Report};
 
-use crate::failure::{Failure, Result};
-use crate::progress::Progress;
+use crate::cli::failure::{Failure, Result};
+use crate::cli::progress::Progress;
 
 /// An idle GPU lowers its clocks, and needs this much work to raise them.
 const HARDWARE_WARM_UP: Duration = Duration::from_secs(1);

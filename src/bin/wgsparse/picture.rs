@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use png::{BitDepth, ColorType, Encoder};
 
-use crate::failure::{Failure, Result};
+use crate::cli::failure::{Failure, Result};
 
 /// The shorter side is stretched to about this part of the longer.
 const MOST_ASPECT: u32 = 8;

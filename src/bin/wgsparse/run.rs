@@ -5,8 +5,8 @@ use std::time::Duration;
 use wgsparse::io::AnyMatrix;
 use wgsparse::{Panel, Prepared, ProductPanels, Scalar};
 
-use crate::failure::Result;
-use crate::measurement::{Measurement, Size, timed};
+use crate::cli::failure::Result;
+use crate::cli::measurement::{Measurement, Size, timed};
 
 pub struct Run<'a> {
     pub size: Size,

@@ -6,14 +6,14 @@ use serde_json::Value;
 use wgsparse::io::{Labels, WriteOptions};
 use wgsparse::{Context, Prepared, Report, Scalar, ScalarKind};
 
-use crate::args::OneBackend;
-use crate::failure::Result;
-use crate::measurement::{Measurement, Size, median, timed};
-use crate::output::Output;
-use crate::progress::Progress;
-use crate::run::Run;
-use crate::summary::{Operation, Summary};
-use crate::{console, engine};
+use crate::cli::args::OneBackend;
+use crate::cli::failure::Result;
+use crate::cli::measurement::{Measurement, Size, median, timed};
+use crate::cli::output::Output;
+use crate::cli::progress::Progress;
+use crate::cli::run::Run;
+use crate::cli::summary::{Operation, Summary};
+use crate::cli::{console, engine};
 
 /// Small operands can have a dense result of any size. One of more cells gets a notice.
 const MANY_CELLS: u64 = 1 << 32;

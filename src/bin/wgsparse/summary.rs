@@ -6,9 +6,9 @@ use indicatif::{HumanBytes, HumanCount};
 use serde_json::{Value, json};
 use wgsparse::{BackendKind, Context, KernelReport, Report, ScalarKind};
 
-use crate::console::table;
-use crate::description::Description;
-use crate::measurement::{Measurement, Size};
+use crate::cli::console::table;
+use crate::cli::description::Description;
+use crate::cli::measurement::{Measurement, Size};
 
 /// What was computed, and how.
 pub struct Operation {

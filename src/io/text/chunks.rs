@@ -41,6 +41,7 @@ pub(in crate::io) fn parse_chunks<P: Send>(
     // A failure to read comes after any fault in the chunks before it.
     let mut read = read_chunks(lines, &mut chunks);
     while !chunks.is_empty() {
+        crate::watch::check()?;
         let (mut parsed, mut last_line, has_failed) = (Vec::new(), lines.number(), read.is_err());
         rayon::in_place_scope(|scope| {
             scope.spawn(|_| {

@@ -1,22 +1,19 @@
 //! The lines of CSV and TSV.
 
-use std::cmp::Ordering;
-
 use csv_core::{QuoteStyle, WriterBuilder};
 
 use super::{OutputFormat, WriteOptions};
-use crate::allocate::try_with_capacity;
 use crate::io::Labels;
 use crate::io::text::number;
-use crate::{Csr, Error, Result, Scalar};
+use crate::{Csr, Error, Result, Scalar, Semiring};
 
 #[derive(Debug)]
 pub(super) struct Delimited {
     separator: u8,
     rows: Fields,
     cols: Fields,
-    /// Whether the least value is the best, if rows are ranked.
-    ranks_least_first: Option<bool>,
+    /// What decides which value is the best, if rows are ranked.
+    ranked_under: Option<Semiring>,
 }
 
 /// The labels of one side, as they are written.
@@ -44,7 +41,7 @@ impl Delimited {
             separator,
             rows: fields(&options.labels[0], rows)?,
             cols: fields(&options.labels[1], cols)?,
-            ranks_least_first: options.best_first.then(|| options.semiring.keeps_least()),
+            ranked_under: options.best_first.then(|| options.semiring.clone()),
         })
     }
 
@@ -72,19 +69,7 @@ impl Delimited {
 
     /// The places of a panel's entries with each row's best first, if rows are ranked.
     pub fn ranking<T: Scalar>(&self, panel: &Csr<T>) -> Result<Option<Vec<u32>>> {
-        let Some(least_first) = self.ranks_least_first else { return Ok(None) };
-        let mut places = try_with_capacity(panel.nnz())?;
-        places.extend(0..panel.nnz() as u32);
-        let compare = |&first: &u32, &second: &u32| {
-            let [a, b] = [first, second].map(|place| panel.values()[place as usize]);
-            let by_value = if least_first { a.order(b) } else { b.order(a) };
-            // A NaN comes last.
-            let is_nan = |value: T| value.order(value).is_none();
-            let order: Ordering = by_value.unwrap_or_else(|| is_nan(a).cmp(&is_nan(b)));
-            order.then(first.cmp(&second))
-        };
-        (0..panel.rows()).for_each(|row| places[panel.span(row)].sort_unstable_by(compare));
-        Ok(Some(places))
+        self.ranked_under.as_ref().map(|semiring| panel.ranking(semiring)).transpose()
     }
 }
 

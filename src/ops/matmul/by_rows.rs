@@ -13,6 +13,7 @@ use crate::ops::upload::upload_rows;
 use crate::primitives::convert::onto_stored_rows;
 use crate::primitives::stack::Stack;
 use crate::runtime::{Job, Purpose, Runs};
+use crate::watch::Stage;
 use crate::{Error, Result, Semiring};
 
 /// A left operand on the device in some form, or on the host.
@@ -59,6 +60,7 @@ impl ByRows {
         let kind = self.right.csr.kind;
         let mut stack = Stack::new(kind, (rows.end - rows.start, self.right.csr.cols));
         let (mut runs, mut products) = (Runs::of(rows.start as usize..rows.end as usize), 0);
+        let stage = Stage::begin("multiplying", rows.len() as u64);
         while let Some(run) = runs.next_rows() {
             let count = u64::from(run.end - run.start);
             // The rows and what passes the sieve's first stage are held together.
@@ -86,6 +88,7 @@ impl ByRows {
             match runs.settle(outcome)? {
                 Some((left, entries, run_products)) => {
                     stack.push(job, left)?;
+                    stage.advance(count)?;
                     products += run_products;
                     runs.aim_for(fitting(entries));
                 }

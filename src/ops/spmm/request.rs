@@ -180,13 +180,13 @@ fn on_host(
 ) -> Result<HostDense> {
     by_kind!(a.kind(), T => {
         let mut product = reference::matmul_dense(&a.download::<T>()?, &x.typed()?, semiring)?;
-        let (rows, cols) = product.shape();
+        let cols = product.cols();
         if let Some(alpha) = alpha.map(T::from_value) {
-            product.for_each_row(0..rows, |_, cells| cells.iter_mut().for_each(|cell| *cell = alpha.times(*cell)));
+            product.for_each_row(|_, cells| cells.iter_mut().for_each(|cell| *cell = alpha.times(*cell)));
         }
         if let Some((beta, y)) = beta_and_y {
             let (beta, y) = (T::from_value(beta), y.values.get::<T>()?);
-            product.for_each_row(0..rows, |row, cells| {
+            product.for_each_row(|row, cells| {
                 let before = cells.iter_mut().zip(&y[row * cols..]);
                 before.for_each(|(cell, &old)| *cell = cell.plus(beta.times(old)));
             });

@@ -92,7 +92,7 @@ impl Semiring {
     }
 
     /// Whether the monoid is min, so that pruning keeps the least values.
-    pub(crate) fn keeps_least(&self) -> bool {
+    pub fn keeps_least(&self) -> bool {
         match &self.0 {
             Form::Named(add, _) => *add == Monoid::Min,
             Form::Custom(custom) => custom.add.monoid() == Some(Monoid::Min),

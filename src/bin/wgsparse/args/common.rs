@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use wgsparse::ScalarKind;
 
 use super::Reading;
-use crate::failure::{Result, require};
+use crate::cli::failure::{Result, require};
 
 #[derive(Args)]
 pub struct Device {
@@ -40,7 +40,7 @@ pub struct Common {
     pub scalar: Option<ScalarKind>,
     /// Device memory for scratch and the result's panels, beyond the operands, as in 256M. A hard
     /// cap for sparse products and gram; other work takes the scratch it needs, with a notice
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    #[arg(long, value_name = "SIZE", value_parser = wgsparse::parse_size)]
     pub memory: Option<u64>,
     /// Warm up, run N times with the operands resident, and report the median
     #[arg(long, value_name = "N")]
@@ -91,32 +91,4 @@ pub enum Backend {
     Cuda,
     /// This machine's cores
     Host,
-}
-
-/// Bytes, from a number with an optional K, M, G or T, which are powers of 1024.
-fn parse_size(text: &str) -> Result<u64, &'static str> {
-    let text = text.to_ascii_uppercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let prefix = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
-    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == prefix);
-    match (number.trim().parse::<f64>(), power) {
-        (Ok(number), Some(power)) => Some((number * (1u64 << (10 * power)) as f64) as u64),
-        _ => None,
-    }
-    .filter(|&bytes| bytes > 0)
-    .ok_or("write a positive number of bytes with an optional K, M, G or T, as in 256M")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sizes_are_in_powers_of_1024() {
-        let sizes = ["4096", "64k", "256M", "256 MiB", "1.5GB"].map(parse_size);
-        assert_eq!(sizes, [4096, 64 << 10, 256 << 20, 256 << 20, 3 << 29].map(Ok));
-        for text in ["", "0", "-1M", "M", "1X", "1,5G", "inf"] {
-            assert!(parse_size(text).is_err(), "{text}");
-        }
-    }
 }

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use wgsparse::{Csr, GramKernel, GramMethod, Scalar, Semiring, reference};
 
 use super::OneBackend;
-use crate::failure::{Failure, Result, require};
+use crate::cli::failure::{Failure, Result, require};
 
 #[derive(Args)]
 pub struct Gram {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use wgsparse::{Csr, Error, Method, Scalar, ScalarKind, Semiring, io, reference};
 
-use crate::failure::{Failure, Result, require};
+use crate::cli::failure::{Failure, Result, require};
 
 #[derive(Args)]
 pub struct Product {

@@ -8,11 +8,11 @@ use wgsparse::check::{Checks, Finding, Timing, Verdict};
 use wgsparse::{DeviceInfo, ScalarKind};
 
 use super::devices;
-use crate::args::{Backend, Check};
-use crate::failure::{Failure, Result};
-use crate::measurement::timed;
-use crate::progress::Progress;
-use crate::{console, engine};
+use crate::cli::args::{Backend, Check};
+use crate::cli::failure::{Failure, Result};
+use crate::cli::measurement::timed;
+use crate::cli::progress::Progress;
+use crate::cli::{console, engine};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use wgsparse::{Comparison, Context, Error, Scalar, with_scalar};
 
-use crate::args::Compare;
-use crate::failure::{Failure, Result};
-use crate::load::Operands;
-use crate::measurement::median;
-use crate::progress::Progress;
-use crate::run::Run;
-use crate::summary::{Summary, time_text};
-use crate::{console, engine, product};
+use crate::cli::args::Compare;
+use crate::cli::failure::{Failure, Result};
+use crate::cli::load::Operands;
+use crate::cli::measurement::median;
+use crate::cli::progress::Progress;
+use crate::cli::run::Run;
+use crate::cli::summary::{Summary, time_text};
+use crate::cli::{console, engine, product};
 
 const DEFAULT_REPEATS: NonZeroU32 = NonZeroU32::new(3).unwrap();
 

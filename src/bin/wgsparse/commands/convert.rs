@@ -2,14 +2,14 @@
 
 use wgsparse::{Context, Scalar, ScalarKind, with_scalar};
 
-use crate::args::Convert;
-use crate::description::Description;
-use crate::failure::Result;
-use crate::load::{Operands, Request};
-use crate::measurement::timed;
-use crate::output::Output;
-use crate::progress::Progress;
-use crate::summary::{Summary, size_text};
+use crate::cli::args::Convert;
+use crate::cli::description::Description;
+use crate::cli::failure::Result;
+use crate::cli::load::{Operands, Request};
+use crate::cli::measurement::timed;
+use crate::cli::output::Output;
+use crate::cli::progress::Progress;
+use crate::cli::summary::{Summary, size_text};
 
 pub fn run(args: &Convert) -> Result<()> {
     let options = &args.options;

@@ -4,9 +4,9 @@ use indicatif::HumanBytes;
 use serde_json::{Value, json};
 use wgsparse::{BackendKind, DeviceInfo};
 
-use crate::args::Devices;
-use crate::console;
-use crate::failure::Result;
+use crate::cli::args::Devices;
+use crate::cli::console;
+use crate::cli::failure::Result;
 
 pub fn run(args: &Devices) -> Result<()> {
     let mut devices = Vec::new();

@@ -3,13 +3,13 @@
 use serde_json::{Number, Value};
 use wgsparse::{Context, Matrix, Scalar, with_scalar};
 
-use crate::args::Dot;
-use crate::failure::{Failure, Result};
-use crate::input::{Input, widening_advice};
-use crate::load::{Operands, Request};
-use crate::measurement::Measurement;
-use crate::runner::Runner;
-use crate::summary::{Operation, method_name};
+use crate::cli::args::Dot;
+use crate::cli::failure::{Failure, Result};
+use crate::cli::input::{Input, widening_advice};
+use crate::cli::load::{Operands, Request};
+use crate::cli::measurement::Measurement;
+use crate::cli::runner::Runner;
+use crate::cli::summary::{Operation, method_name};
 
 pub fn run(args: &Dot) -> Result<()> {
     let mut operands = Operands::open(&[Request::values(&args.x), Request::values(&args.y)])?;

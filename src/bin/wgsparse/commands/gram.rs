@@ -2,15 +2,15 @@
 
 use wgsparse::{GramProduct, Scalar, with_scalar};
 
-use crate::args::Gram;
-use crate::failure::{Failure, Result};
-use crate::input::{Input, widening_advice};
-use crate::load::{Operands, Request};
-use crate::measurement::Measurement;
-use crate::output::Output;
-use crate::progress::Progress;
-use crate::runner::Runner;
-use crate::summary::{Operation, method_name};
+use crate::cli::args::Gram;
+use crate::cli::failure::{Failure, Result};
+use crate::cli::input::{Input, widening_advice};
+use crate::cli::load::{Operands, Request};
+use crate::cli::measurement::Measurement;
+use crate::cli::output::Output;
+use crate::cli::progress::Progress;
+use crate::cli::runner::Runner;
+use crate::cli::summary::{Operation, method_name};
 
 pub fn run(args: &Gram) -> Result<()> {
     let is_json = args.options.common.json;

@@ -4,13 +4,13 @@ use indicatif::HumanCount;
 use wgsparse::io::Structure;
 use wgsparse::{Scalar, ScalarKind, with_scalar};
 
-use crate::args::Info;
-use crate::console;
-use crate::description::Description;
-use crate::failure::Result;
-use crate::load::{Operands, Request};
-use crate::measurement::timed;
-use crate::summary::Summary;
+use crate::cli::args::Info;
+use crate::cli::console;
+use crate::cli::description::Description;
+use crate::cli::failure::Result;
+use crate::cli::load::{Operands, Request};
+use crate::cli::measurement::timed;
+use crate::cli::summary::Summary;
 
 pub fn run(args: &Info) -> Result<()> {
     let ((operand, scalar, structure), time) = timed(|| {

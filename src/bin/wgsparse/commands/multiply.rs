@@ -2,15 +2,15 @@
 
 use wgsparse::{Scalar, with_scalar};
 
-use crate::args::Multiply;
-use crate::failure::Result;
-use crate::load::Operands;
-use crate::measurement::Measurement;
-use crate::output::Output;
-use crate::product;
-use crate::progress::Progress;
-use crate::runner::Runner;
-use crate::summary::Operation;
+use crate::cli::args::Multiply;
+use crate::cli::failure::Result;
+use crate::cli::load::Operands;
+use crate::cli::measurement::Measurement;
+use crate::cli::output::Output;
+use crate::cli::product;
+use crate::cli::progress::Progress;
+use crate::cli::runner::Runner;
+use crate::cli::summary::Operation;
 
 pub fn run(args: &Multiply) -> Result<()> {
     let is_json = args.options.common.json;

@@ -2,15 +2,15 @@
 
 use wgsparse::{Context, Scalar, ScalarKind, with_scalar};
 
-use crate::args::Spy;
-use crate::description::Description;
-use crate::failure::{Result, require};
-use crate::load::{Operands, Request};
-use crate::measurement::timed;
-use crate::output::Output;
-use crate::picture::Picture;
-use crate::progress::Progress;
-use crate::summary::{Summary, size_text};
+use crate::cli::args::Spy;
+use crate::cli::description::Description;
+use crate::cli::failure::{Result, require};
+use crate::cli::load::{Operands, Request};
+use crate::cli::measurement::timed;
+use crate::cli::output::Output;
+use crate::cli::picture::Picture;
+use crate::cli::progress::Progress;
+use crate::cli::summary::{Summary, size_text};
 
 pub fn run(args: &Spy) -> Result<()> {
     let options = &args.options;

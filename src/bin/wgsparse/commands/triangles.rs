@@ -3,12 +3,12 @@
 use wgsparse::io::AnyMatrix;
 use wgsparse::{Scalar, ScalarKind, with_scalar};
 
-use crate::args::Triangles;
-use crate::description::Description;
-use crate::failure::{Failure, Result};
-use crate::load::{Operands, Request};
-use crate::runner::Runner;
-use crate::summary::{Operation, method_name};
+use crate::cli::args::Triangles;
+use crate::cli::description::Description;
+use crate::cli::failure::{Failure, Result};
+use crate::cli::load::{Operands, Request};
+use crate::cli::runner::Runner;
+use crate::cli::summary::{Operation, method_name};
 
 pub fn run(args: &Triangles) -> Result<()> {
     let runner = Runner::open(&args.options, None, ScalarKind::Bool)?;

@@ -2,9 +2,9 @@
 
 use wgsparse::ScalarKind;
 
-use crate::args::{Backend, ShowTuning};
-use crate::failure::{Failure, Result};
-use crate::{console, engine};
+use crate::cli::args::{Backend, ShowTuning};
+use crate::cli::failure::{Failure, Result};
+use crate::cli::{console, engine};
 
 pub fn run(args: &ShowTuning) -> Result<()> {
     let backend = if args.backend == Backend::Auto { Backend::Wgpu } else { args.backend };

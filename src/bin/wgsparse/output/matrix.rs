@@ -6,10 +6,10 @@ use wgsparse::io::{
 use wgsparse::{PanelStack, Scalar};
 
 use super::Output;
-use crate::console::notice;
-use crate::failure::{Result, require};
-use crate::measurement::Size;
-use crate::progress::Progress;
+use crate::cli::console::notice;
+use crate::cli::failure::{Result, require};
+use crate::cli::measurement::Size;
+use crate::cli::progress::Progress;
 
 impl Output {
     /// How to write a matrix whose rows and columns have these labels.

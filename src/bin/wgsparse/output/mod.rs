@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use wgsparse::io::{OutputFile, OutputFormat};
 
-use crate::console;
-use crate::failure::{Failure, Result, require};
+use crate::cli::console;
+use crate::cli::failure::{Failure, Result, require};
 
 /// An open destination. Until [`Output::commit`], a file that was there is as it was.
 pub struct Output {

@@ -5,12 +5,12 @@ mod shapes;
 use shapes::check_shapes;
 use wgsparse::{Context, Method, Product, Scalar};
 
-use crate::args;
-use crate::description::Description;
-use crate::failure::{Result, require};
-use crate::input::Input;
-use crate::load::{Operands, Request};
-use crate::summary::{Operation, method_name};
+use crate::cli::args;
+use crate::cli::description::Description;
+use crate::cli::failure::{Result, require};
+use crate::cli::input::Input;
+use crate::cli::load::{Operands, Request};
+use crate::cli::summary::{Operation, method_name};
 
 /// A, B and any mask.
 pub fn open(args: &args::Product) -> Result<Operands<'_>> {

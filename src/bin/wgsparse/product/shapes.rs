@@ -2,9 +2,9 @@
 
 use wgsparse::Scalar;
 
-use crate::args::Product;
-use crate::failure::{Failure, Result};
-use crate::input::{Input, widening_advice};
+use crate::cli::args::Product;
+use crate::cli::failure::{Failure, Result};
+use crate::cli::input::{Input, widening_advice};
 
 pub fn check_shapes<T: Scalar>(
     args: &Product,
