@@ -1,0 +1,179 @@
+//! Matrices and plans that stay on a context.
+
+use std::sync::Arc;
+
+use numpy::PyArrayDescr;
+use pyo3::prelude::*;
+use wgsparse::{Mask, Matmul, Monoid, Result, Semiring, Value, with_scalar};
+
+use crate::arrays::{Item, Operand, Output, kind_of};
+use crate::device::Context;
+use crate::fork::Guarded;
+use crate::options::{Options, extract_semiring, with_options};
+use crate::worker::Reporter;
+
+type Untyped = wgsparse::Matrix<Value>;
+
+#[pyclass(frozen, module = "wgsparse._native")]
+pub struct Matrix {
+    #[pyo3(get)]
+    context: Py<Context>,
+    inner: Guarded<Untyped>,
+}
+
+/// On the host, the matrix shares the operand's arrays.
+#[pyfunction]
+pub fn upload(py: Python<'_>, context: Py<Context>, operand: Operand) -> PyResult<Matrix> {
+    let inner = context.get().run(py, None, move |context| operand.upload(context))?.into();
+    Ok(Matrix { context, inner })
+}
+
+impl Matrix {
+    fn run<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        reporter: Reporter<'_>,
+        work: impl FnOnce(&wgsparse::Context, &Untyped) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let own = self.inner.clone();
+        self.context.get().run(py, reporter, move |context| work(context, &own))
+    }
+
+    /// Another matrix of this one's context.
+    fn beside(&self, py: Python<'_>, inner: Untyped) -> Self {
+        Self { context: self.context.clone_ref(py), inner: inner.into() }
+    }
+
+    fn derive(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Untyped) -> Result<Untyped> + Send + 'static,
+    ) -> PyResult<Self> {
+        Ok(self.beside(py, self.run(py, None, |_, own| work(own))?))
+    }
+}
+
+fn matmul<'a>(
+    [a, b]: [&'a Untyped; 2],
+    mask: Option<&'a Untyped>,
+    options: &Options,
+) -> Matmul<'a, Value> {
+    let product = with_options!(a.matmul(b), options);
+    let Some(mask) = mask.map(Mask::from) else { return product };
+    let mask = if options.by_value { mask.by_value() } else { mask };
+    product.mask(if options.complement { mask.complement() } else { mask })
+}
+
+#[pymethods]
+impl Matrix {
+    #[getter]
+    fn shape(&self) -> (usize, usize) {
+        (self.inner.rows(), self.inner.cols())
+    }
+
+    #[getter]
+    fn nnz(&self) -> usize {
+        self.inner.nnz()
+    }
+
+    fn download(&self, py: Python<'_>) -> PyResult<Output> {
+        self.run(py, None, |_, own| {
+            with_scalar!(own.kind(), T => Output::new(own.typed::<T>()?.download_any().wait()?))
+        })
+    }
+
+    fn cast(&self, py: Python<'_>, dtype: &Bound<'_, PyArrayDescr>) -> PyResult<Self> {
+        let kind = kind_of(dtype)?;
+        self.derive(py, move |own| own.cast_to(kind).wait())
+    }
+
+    fn transpose(&self, py: Python<'_>) -> PyResult<Self> {
+        self.derive(py, |own| own.transpose().wait())
+    }
+
+    fn map(&self, py: Python<'_>, op: String, b: Option<Item>) -> PyResult<Self> {
+        self.derive(py, move |own| own.map(op.as_str(), b.map(|b| b.0)).wait())
+    }
+
+    fn union(&self, py: Python<'_>, other: &Self, op: String) -> PyResult<Self> {
+        let other = other.inner.clone();
+        self.derive(py, move |own| own.union(&other, op.as_str()).wait())
+    }
+
+    fn intersection(&self, py: Python<'_>, other: &Self, op: String) -> PyResult<Self> {
+        let other = other.inner.clone();
+        self.derive(py, move |own| own.intersection(&other, op.as_str()).wait())
+    }
+
+    fn nonzero(&self, py: Python<'_>) -> PyResult<Self> {
+        self.derive(py, |own| own.select_values("a", None).wait())
+    }
+
+    fn row_sums(&self, py: Python<'_>) -> PyResult<Output> {
+        self.run(py, None, |_, own| Output::of_dense(own.reduce_rows(Monoid::Plus).wait()?))
+    }
+
+    fn triangles(&self, py: Python<'_>, reporter: Reporter<'_>) -> PyResult<u64> {
+        self.run(py, reporter, |_, own| own.triangles().wait())
+    }
+
+    fn matmul(
+        &self,
+        py: Python<'_>,
+        b: &Self,
+        mask: Option<&Self>,
+        options: Options,
+        reporter: Reporter<'_>,
+    ) -> PyResult<Self> {
+        let (b, mask) = (b.inner.clone(), mask.map(|mask| mask.inner.clone()));
+        let c = self.run(py, reporter, move |_, a| matmul([a, &b], mask.as_ref(), &options).wait());
+        Ok(self.beside(py, c?))
+    }
+
+    fn matmul_dense(
+        &self,
+        py: Python<'_>,
+        x: Operand,
+        #[pyo3(from_py_with = extract_semiring)] semiring: Semiring,
+        reporter: Reporter<'_>,
+    ) -> PyResult<Output> {
+        self.run(py, reporter, move |context, a| {
+            Output::of_dense(a.matmul_dense(&x.upload_dense(context)?).semiring(semiring).wait()?)
+        })
+    }
+
+    fn plan(
+        &self,
+        py: Python<'_>,
+        b: &Self,
+        mask: Option<&Self>,
+        options: Options,
+    ) -> PyResult<Plan> {
+        let (b, mask) = (b.inner.clone(), mask.map(|mask| mask.inner.clone()));
+        let (plan, first) =
+            self.run(py, None, move |_, a| matmul([a, &b], mask.as_ref(), &options).plan().wait())?;
+        Ok(Plan { inner: Arc::new(plan).into(), first: Py::new(py, self.beside(py, first))? })
+    }
+}
+
+#[pyclass(frozen, module = "wgsparse._native")]
+pub struct Plan {
+    inner: Guarded<Arc<wgsparse::Plan<Value>>>,
+    /// The result that planning gave, whose pattern all later ones share.
+    #[pyo3(get)]
+    first: Py<Matrix>,
+}
+
+#[pymethods]
+impl Plan {
+    /// The product, in values of its own.
+    fn refill(&self, py: Python<'_>, a: &Matrix, b: &Matrix) -> PyResult<Matrix> {
+        let (plan, a, b) = (self.inner.clone(), a.inner.clone(), b.inner.clone());
+        let c = self.first.get().run(py, None, move |context, first| {
+            let mut c = first.cast_to(first.kind()).wait()?;
+            context.run([&plan.refill(&a, &b, &mut c).wait()?]).wait()?;
+            Ok(c)
+        });
+        Ok(self.first.get().beside(py, c?))
+    }
+}

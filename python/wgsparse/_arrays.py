@@ -1,0 +1,98 @@
+"""SciPy's and NumPy's matrices as the arrays that the library reads, and its results as theirs."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import DTypeLike, NDArray
+
+from . import _native
+from ._devices import opened
+from ._dtypes import BOOL, DType, computed_as
+
+# Any of SciPy's sparse arrays and matrices, or an ndarray.
+Host: TypeAlias = Any
+
+
+class Arrays(NamedTuple):
+    """A matrix in compressed rows or, with no `indices`, dense in row order; or its transpose."""
+
+    shape: tuple[int, int]
+    indices: tuple[NDArray[Any], NDArray[Any]] | None
+    values: NDArray[Any]
+    is_transposed: bool
+
+    def copied(self) -> "Arrays":
+        """For work that outlasts the call, after which the user may change the originals."""
+        indices = self.indices and (self.indices[0].copy(), self.indices[1].copy())
+        return self._replace(indices=indices, values=self.values.copy())
+
+
+def as_host(operand: object, name: str, vectors: bool = False) -> Host:
+    """The operand as a sparse matrix or an ndarray of two dimensions, or with `vectors` of one."""
+    if isinstance(operand, np.ma.MaskedArray):
+        raise TypeError(f"{name} is a masked array: say what its masked values are, with filled")
+    host: Host = operand if sp.issparse(operand) else np.asarray(operand)
+    if host.dtype.kind not in "biufc":
+        raise TypeError(f"{name} is not a matrix of numbers, but {type(operand).__name__}")
+    if host.ndim != 2 and not (vectors and host.ndim == 1):
+        raise ValueError(f"{name} must have 2 dimensions, but its shape is {host.shape}")
+    return host
+
+
+def arrays_of(host: Host, dtype: DType) -> Arrays:
+    """The matrix in `dtype`. What the library can read as it is, is not copied."""
+    if isinstance(host, np.ndarray):
+        is_transposed = host.flags.f_contiguous and not host.flags.c_contiguous
+        cells = host.T if is_transposed else host
+        return Arrays((cells.shape[0], cells.shape[1]), None, _values(cells, dtype), is_transposed)
+    if host.dtype == BOOL and dtype != BOOL:
+        # A repeated True is still 1, so repeats are merged before they become numbers.
+        host = from_library(_native.upload(opened("cpu"), arrays_of(host, BOOL)).download(), BOOL)
+        return _compressed(host, dtype)
+    return _compressed(host if host.format in ("csr", "csc") else _to_csr(host, dtype), dtype)
+
+
+def _to_csr(host: Host, dtype: DType) -> Host:
+    """SciPy's conversions trust the indices, so a new wrapper of the same arrays checks them."""
+    if host.format == "coo":
+        host = sp.coo_array((host.data.astype(dtype, copy=False), host.coords), shape=host.shape)
+    elif host.format == "bsr":
+        data = host.data.astype(dtype, copy=False)
+        host = sp.bsr_array((data, host.indices, host.indptr), shape=host.shape)
+        host.check_format(full_check=True)
+    return host.tocsr()
+
+
+def _compressed(host: Host, dtype: DType) -> Arrays:
+    # The arrays may have spare room after the last entry.
+    used = slice(host.indptr[-1] if len(host.indptr) else 0)
+    index = np.int32 if host.indptr.dtype == host.indices.dtype == np.int32 else np.int64
+    indices = _plain(host.indptr, index), _plain(host.indices[used], index)
+    is_transposed = host.format == "csc"
+    shape = host.shape[::-1] if is_transposed else host.shape
+    return Arrays(shape, indices, _values(host.data[used], dtype), is_transposed)
+
+
+def _values(values: NDArray[Any], dtype: DType) -> NDArray[Any]:
+    if values.dtype == dtype == BOOL:
+        # NumPy takes any byte but 0 for True, and Rust only 1.
+        values = values.view(np.uint8)
+    return _plain(values, dtype).view(computed_as(dtype))
+
+
+def _plain(array: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
+    return np.require(array, dtype, ["C_CONTIGUOUS", "ALIGNED"])
+
+
+def from_library(output: "_native._Output", dtype: DType) -> Host:
+    """A csr_array or an ndarray on the library's memory."""
+    shape, indices, values, _ = output
+    values = values.view(dtype)
+    if indices is None:
+        return values.reshape(shape)
+    is_wide = max(*shape, len(values)) > np.iinfo(np.int32).max
+    indptr, columns = (it.astype(np.int64) if is_wide else it.view(np.int32) for it in indices)
+    result = sp.csr_array((values, columns, indptr), shape=shape, copy=False)
+    result.has_canonical_format = True
+    return result

@@ -1,0 +1,109 @@
+"""Lists devices, and keeps each one open once it has been used."""
+
+import functools
+import os
+import sys
+import warnings
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from . import _native
+from ._dtypes import DType, computed_as
+from ._native import Context, DeviceError
+
+
+@dataclass(frozen=True)
+class Device:
+    """One of `devices()`, which any call takes as `device=`.
+
+    `backend` is "wgpu", "cuda" or "cpu", and `index` counts that back end's devices. `identity` is
+    the PCI address, which is the same under Vulkan and CUDA, or None if the driver gives none.
+    """
+
+    backend: str
+    index: int
+    name: str
+    driver: str
+    is_software: bool
+    has_float64: bool
+    identity: str | None
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.backend}:{self.index})"
+
+
+DeviceLike: TypeAlias = Device | str | None
+
+# Each open context under its back end and index, and under each other choice that led to it.
+_contexts: dict[tuple[str, int | None] | None, Context] = {}
+_warned: set[DType] = set()
+
+
+def devices() -> list[Device]:
+    """Each device of each back end: wgpu's, best first, then CUDA's, then the CPU.
+
+    >>> devices()[-1].backend
+    'cpu'
+    """
+    return list(_listed())
+
+
+@functools.cache
+def _listed() -> tuple[Device, ...]:
+    listed = tuple(Device(*description) for description in _native.devices())
+    if all(device.is_software for device in listed):
+        # A forked process then has no driver to ask.
+        _contexts.setdefault(None, opened("cpu"))
+    return listed
+
+
+def trim() -> None:
+    """Frees the device memory that is kept for reuse, so that another library can have it."""
+    for context in set(_contexts.values()):
+        context.trim()
+
+
+def opened(device: DeviceLike) -> Context:
+    """The context of a choice of device. One that was lost is opened anew."""
+    key: tuple[str, int | None] | None
+    if isinstance(device, Device):
+        key = device.backend, device.index
+    elif isinstance(device, str):
+        key = device, None
+    elif device is None:
+        key = None
+    else:
+        raise TypeError(f'device is None, "cpu", "wgpu", "cuda" or a Device, not {device!r}')
+    context = _contexts.get(key)
+    if context is None or context.is_lost:
+        fresh = Context.best() if key is None else Context.open(*key)
+        place = fresh.description[:2]
+        context = _contexts.setdefault(place, fresh)
+        _contexts[key] = _contexts[place] = context = fresh if context.is_lost else context
+    return context
+
+
+def context_for(device: DeviceLike, dtype: DType) -> Context:
+    """Where to compute in `dtype`. Only with no choice of device does the CPU stand in."""
+    context = opened(device)
+    if context.has(computed_as(dtype)):
+        return context
+    lack = f"{Device(*context.description).name} has no {dtype}"
+    narrower = np.dtype(f"{dtype.kind}{dtype.itemsize // 2}")
+    if device is not None:
+        raise DeviceError(f'{lack}: use {narrower}, or device="cpu"')
+    if dtype not in _warned:
+        _warned.add(dtype)
+        message = f"{lack}, so the CPU computes it; {narrower} would use the GPU"
+        warnings.warn(message, RuntimeWarning, stacklevel=_callers_level())
+    return opened("cpu")
+
+
+def _callers_level() -> int:
+    """The `stacklevel` of the nearest frame outside this package."""
+    level, package = 1, os.path.dirname(__file__) + os.sep
+    while sys._getframe(level).f_code.co_filename.startswith(package):
+        level += 1
+    return level
