@@ -1,6 +1,6 @@
 """SciPy's and NumPy's matrices as the arrays that the library reads, and its results as theirs."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
@@ -9,9 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 from . import _native
 from ._devices import opened
 from ._dtypes import BOOL, DType, computed_as
-
-# Any of SciPy's sparse arrays and matrices, or an ndarray.
-Host: TypeAlias = Any
+from ._formats import Host, compressed
 
 
 class Arrays(NamedTuple):
@@ -49,22 +47,10 @@ def arrays_of(host: Host, dtype: DType) -> Arrays:
     if host.dtype == BOOL and dtype != BOOL:
         # A repeated True is still 1, so repeats are merged before they become numbers.
         host = from_library(_native.upload(opened("cpu"), arrays_of(host, BOOL)).download(), BOOL)
-        return _compressed(host, dtype)
-    return _compressed(host if host.format in ("csr", "csc") else _to_csr(host, dtype), dtype)
+    return _sparse_arrays(compressed(host, dtype), dtype)
 
 
-def _to_csr(host: Host, dtype: DType) -> Host:
-    """SciPy's conversions trust the indices, so a new wrapper of the same arrays checks them."""
-    if host.format == "coo":
-        host = sp.coo_array((host.data.astype(dtype, copy=False), host.coords), shape=host.shape)
-    elif host.format == "bsr":
-        data = host.data.astype(dtype, copy=False)
-        host = sp.bsr_array((data, host.indices, host.indptr), shape=host.shape)
-        host.check_format(full_check=True)
-    return host.tocsr()
-
-
-def _compressed(host: Host, dtype: DType) -> Arrays:
+def _sparse_arrays(host: Host, dtype: DType) -> Arrays:
     # The arrays may have spare room after the last entry.
     used = slice(host.indptr[-1] if len(host.indptr) else 0)
     index = np.int32 if host.indptr.dtype == host.indices.dtype == np.int32 else np.int64

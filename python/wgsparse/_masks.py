@@ -4,8 +4,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from . import _native
-from ._arrays import Host
 from ._dtypes import BOOL
+from ._formats import Host
 from ._matrix import Matrix, as_operand, on_host, resident
 
 

@@ -9,9 +9,10 @@ import scipy.sparse as sp
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native
-from ._arrays import Host, arrays_of, as_host, from_library
+from ._arrays import arrays_of, as_host, from_library
 from ._devices import Device, DeviceLike, context_for, opened
 from ._dtypes import BOOL, UINT64, DType, computed_as, result_type
+from ._formats import Host
 
 
 class Matrix:
@@ -35,12 +36,10 @@ class Matrix:
 
     def __init__(self, A: object, device: DeviceLike = None) -> None:
         host = A.to_scipy() if isinstance(A, Matrix) else as_host(A, "A")
-        dtype = result_type(host.dtype)
+        dtype, device = result_type(host.dtype), choice_of(device, A)
         if isinstance(host, np.ndarray):
             host = sp.csr_array(host.astype(dtype, copy=False))
-        context, arrays = context_for(device, dtype), arrays_of(host, dtype)
-        is_shared = context.description[0] == "cpu" and not arrays.is_transposed
-        self._hold(_native.upload(context, arrays.copied() if is_shared else arrays), dtype, device)
+        self._hold(resident_copy(host, context_for(device, dtype), dtype), dtype, device)
 
     def _hold(self, native: _native.Matrix, dtype: DType, device: DeviceLike) -> None:
         self._native, self._dtype = native, dtype
@@ -129,9 +128,8 @@ class Matrix:
         return _combined(other, "-", self)
 
     def __mul__(self, other: object) -> "Matrix":
-        if isinstance(other, (numbers.Number, np.bool_)):
-            factor: Any = other
-            return self._mapped("a * b", (np.empty(0, self._dtype) * factor).dtype, factor)
+        if _is_scalar(other):
+            return self._scaled("a * b", np.multiply, other)
         return _combined(self, "*", other)
 
     def __rmul__(self, other: object) -> "Matrix":
@@ -139,18 +137,22 @@ class Matrix:
             raise TypeError("* is a product for an spmatrix, and elementwise for a Matrix: use @")
         return self * other
 
-    def __truediv__(self, other: complex) -> "Matrix":
-        if not isinstance(other, numbers.Number):
-            return NotImplemented
-        return self._mapped("a / b", (np.empty(0, self._dtype) / other).dtype, other)
+    def __truediv__(self, other: object) -> "Matrix":
+        return self._scaled("a / b", np.divide, other) if _is_scalar(other) else NotImplemented
 
     def __neg__(self) -> "Matrix":
         if self._dtype == BOOL:
             raise TypeError("booleans cannot be negated")
         return self._mapped("-a", self._dtype)
 
+    def _scaled(self, op: str, ufunc: np.ufunc, b: Any) -> "Matrix":  # noqa: ANN401
+        try:
+            dtype = ufunc(np.empty(0, self._dtype), b).dtype
+        except OverflowError as error:
+            raise ValueError(f"{b} is out of range for a Matrix of {self._dtype}") from error
+        return self._mapped(op, result_type(dtype), b)
+
     def _mapped(self, op: str, dtype: DType, b: complex | None = None) -> "Matrix":
-        dtype = result_type(dtype)
         item: NDArray[Any] | None = None if b is None else np.array([b], dtype)
         native = resident(self, context_for(self._choice, dtype), dtype)
         mapped = native.map(op, None if item is None else item.view(computed_as(dtype)))
@@ -187,7 +189,7 @@ def choice_of(device: DeviceLike, *operands: object) -> DeviceLike:
 
 
 def resident(operand: Host, context: _native.Context, dtype: DType) -> _native.Matrix:
-    """The operand on a context, in `dtype`. A Matrix keeps its last conversion, for a solver's loop."""
+    """The operand on a context, in `dtype`. A Matrix keeps its last conversion for reuse."""
     if not isinstance(operand, Matrix):
         return _native.upload(context, arrays_of(operand, dtype))
     for native, held in (operand._native, operand.dtype), operand._last_conversion:
@@ -201,6 +203,21 @@ def resident(operand: Host, context: _native.Context, dtype: DType) -> _native.M
         native = resident(operand.to_scipy(), context, dtype)
     operand._last_conversion = native, dtype
     return native
+
+
+def resident_copy(operand: Host, context: _native.Context, dtype: DType) -> _native.Matrix:
+    """As `resident`, but sharing no array that the user may change."""
+    if isinstance(operand, Matrix):
+        return resident(operand, context, dtype)
+    arrays = arrays_of(operand, dtype)
+    is_shared = context.description[0] == "cpu" and not arrays.is_transposed
+    return _native.upload(context, arrays.copied() if is_shared else arrays)
+
+
+def _is_scalar(operand: object) -> bool:
+    if isinstance(operand, (np.generic, np.ndarray)):
+        return operand.ndim == 0
+    return isinstance(operand, numbers.Number)
 
 
 def _combined(left: Host, sign: str, right: Host) -> Matrix:

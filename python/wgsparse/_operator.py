@@ -1,11 +1,11 @@
 """A resident matrix for SciPy's solvers."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from numpy.typing import NDArray
-
 from ._devices import DeviceLike
-from ._matrix import Matrix
+from ._formats import Host
+from ._matrix import Matrix, on_host
 from ._products import matmul
 
 if TYPE_CHECKING:
@@ -24,15 +24,7 @@ def aslinearoperator(A: object, *, device: DeviceLike = None) -> "LinearOperator
     from scipy.sparse.linalg import LinearOperator
 
     matrix = A if isinstance(A, Matrix) and device is None else Matrix(A, device)
-
-    def times(x: NDArray[Any]) -> NDArray[Any]:
-        y: NDArray[Any] = matmul(matrix, x)
-        return y
-
-    def adjoint_times(x: NDArray[Any]) -> NDArray[Any]:
-        y: NDArray[Any] = matmul(matrix.T, x.conj()).conj()
-        return y
-
+    times, adjoint_times = partial(_times, matrix), partial(_adjoint_times, matrix)
     return LinearOperator(
         matrix.shape,
         matvec=times,
@@ -41,3 +33,11 @@ def aslinearoperator(A: object, *, device: DeviceLike = None) -> "LinearOperator
         rmatmat=adjoint_times,
         dtype=matrix.dtype,
     )
+
+
+def _times(matrix: Matrix, x: Host) -> Host:
+    return on_host(matmul(matrix, x))
+
+
+def _adjoint_times(matrix: Matrix, x: Host) -> Host:
+    return _times(matrix.T, x.conj()).conj()

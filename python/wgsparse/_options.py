@@ -3,6 +3,7 @@
 import math
 import numbers
 import operator
+import sys
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -69,7 +70,10 @@ def whole_number(number: int, name: str) -> int:
 
 
 def bytes_in(memory: float | str | None) -> int | None:
-    return None if memory is None else _native.parse_size(str(memory))
+    try:
+        return None if memory is None else _native.parse_size(str(memory))
+    except ValueError as error:
+        raise ValueError(f"memory is {memory!r}: {error}") from None
 
 
 def _bound(threshold: float, dtype: DType, keeps_least: bool) -> NDArray[Any] | None:
@@ -78,11 +82,13 @@ def _bound(threshold: float, dtype: DType, keeps_least: bool) -> NDArray[Any] | 
         raise TypeError(f"threshold must be a real number, not {threshold!r}")
     if isinstance(threshold, (float, np.floating)) and math.isnan(threshold):
         raise ValueError("threshold is NaN")
-    if dtype.kind in "fc":
-        with np.errstate(over="ignore"):
-            return np.array([threshold], dtype)
-    least, greatest = (0, 1) if dtype == BOOL else (np.iinfo(dtype).min, np.iinfo(dtype).max)
     exact = threshold.item() if isinstance(threshold, np.generic) else threshold
+    if dtype.kind in "fc":
+        if abs(exact) > sys.float_info.max:
+            exact = math.inf if exact > 0 else -math.inf
+        with np.errstate(over="ignore"):
+            return np.array([exact], dtype)
+    least, greatest = (0, 1) if dtype == BOOL else (np.iinfo(dtype).min, np.iinfo(dtype).max)
     if exact < least if keeps_least else exact > greatest:
         return None
     exact = max(least, min(exact, greatest))

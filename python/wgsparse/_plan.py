@@ -8,7 +8,7 @@ from . import _native
 from ._devices import DeviceLike, context_for
 from ._dtypes import DType, result_type
 from ._masks import as_mask, resident_mask
-from ._matrix import Matrix, as_operand, choice_of, resident
+from ._matrix import Matrix, as_operand, choice_of, resident, resident_copy
 from ._options import checked_options
 
 
@@ -56,8 +56,7 @@ def plan(
     options = checked_options(dtype, mask, complement, semiring, diagonal=diagonal)
     context = context_for(device, dtype)
     # A plan keeps the patterns, which must not be the user's own arrays.
-    left, right = (
-        resident(it if isinstance(it, Matrix) else it.copy(), context, dtype) for it in (a, b)
-    )
+    left = resident_copy(a, context, dtype)
+    right = left if b is a else resident_copy(b, context, dtype)
     places = None if mask is None else resident_mask(mask, context)
     return Plan(left.plan(right, places, options), dtype, device)

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._arrays import Arrays, Host, arrays_of, from_library
+from ._arrays import Arrays, arrays_of, from_library
 from ._devices import DeviceLike, context_for
 from ._dtypes import BOOL, DType, result_type
+from ._formats import Host, as_row
 from ._masks import as_mask, resident_mask
 from ._matrix import Matrix, as_operand, choice_of, on_host, resident
 from ._options import Options, checked_options
@@ -68,8 +69,12 @@ def matmul(
            [0, 4, 0]])
     """
     left, right = as_operand(A, "A", vectors=True), as_operand(B, "B", vectors=True)
-    a = left.reshape(1, left.shape[0]) if left.ndim == 1 else left
-    b = right.reshape(right.shape[0], 1) if right.ndim == 1 else right
+    a = as_row(left) if left.ndim == 1 else left
+    b = as_row(right).T if right.ndim == 1 else right
+    if mask is not None and left.ndim != right.ndim:
+        places = as_operand(mask, "mask", vectors=True)
+        if places.ndim == 1:
+            mask = as_row(places) if left.ndim == 1 else as_row(places).T
     dtype, mask, device = result_type(a.dtype, b.dtype), as_mask(mask), choice_of(device, a, b)
     options = checked_options(
         dtype, mask, complement, semiring, top_k, threshold, diagonal, diagonal_offset, memory
@@ -152,6 +157,10 @@ def matmul_blocks(
     )
     context = context_for(choice_of(device, a, b), dtype)
     left, right, places = _operands(a, b, mask, dtype)
+    if a.shape[0] == 0 or b.shape[1] == 0:
+        # An empty result is still one block, so that the blocks can be stacked.
+        whole = _native.matmul(context, (left, right, places), options, None)
+        return iter([(0, from_library(whole, dtype))])
     if memory is None and context.description[0] != "cpu":
         entries = max(left.values.size, (right or left).values.size)
         options = options._replace(memory=max(_BLOCK_BYTES, _SCRATCH_PER_ENTRY * entries))

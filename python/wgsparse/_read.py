@@ -31,10 +31,14 @@ def read(
     """
     if index_base not in (None, 0, 1):
         raise ValueError(f"index_base must be 0 or 1, not {index_base!r}")
+    if features is not None and whole_number(features, "features") >= 2**32:
+        raise ValueError(f"{features} features are too many")
+    # This refuses a wrong semiring with a ValueError that says why.
+    _native.keeps_least(semiring)
     stated: dict[str, object] = {
         "format": format,
         "index_base": index_base,
-        "features": None if features is None else whole_number(features, "features"),
+        "features": features,
         "columns": columns,
         "names": bool(names),
         "semiring": semiring,

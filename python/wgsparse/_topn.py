@@ -7,9 +7,10 @@ import scipy.sparse as sp
 from numpy.typing import DTypeLike
 
 from . import _native
-from ._arrays import Host, arrays_of
+from ._arrays import arrays_of
 from ._devices import DeviceLike
 from ._dtypes import DType, result_type
+from ._formats import Host, compressed
 from ._products import matmul, matmul_blocks
 from ._progress import Progress
 
@@ -42,7 +43,9 @@ def sp_matmul_topn(
         raise TypeError("A and B must be sparse matrices")
     if idx_dtype is not None and np.dtype(idx_dtype) not in (np.int32, np.int64):
         raise TypeError(f"idx_dtype must be int32 or int64, not {idx_dtype}")
-    if A.format == B.format == "csc" and A.shape[1] != B.shape[0] and A.shape[0] == B.shape[1]:
+    are_csc = A.format == B.format == "csc"
+    A, B = (compressed(it, result_type(it.dtype)) for it in (A, B))
+    if are_csc and A.shape[1] != B.shape[0] and A.shape[0] == B.shape[1]:
         A, B = A.T, B.T
     elif B.shape[0] != A.shape[1] == B.shape[1]:
         B = B.T
@@ -76,7 +79,7 @@ def _without_zeros(
     best: Host, A: Host, B: Host, top_n: int, least: float | None, device: DeviceLike
 ) -> Host:
     """A sum that cancels may have taken the place of a negative one, so those are chosen again."""
-    if all(it.tocsr().data.min(initial=0) >= 0 for it in (A, B)):
+    if all(it.data.min(initial=0) >= 0 for it in (A, B)):
         best.eliminate_zeros()
         return best
     blocks = []
