@@ -4,15 +4,12 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf, is_separator};
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use tempfile::TempPath;
 
 use super::has_extension;
+use super::write::Deflater;
 use crate::{Error, Result};
 
-/// Digits compress almost as well at this level as at the default, in a third of the time.
-const GZIP_LEVEL: u32 = 2;
 /// More symbolic links in a row than any system follows.
 const MOST_LINKS: usize = 64;
 
@@ -49,7 +46,7 @@ pub struct OutputFile {
 #[derive(Debug)]
 enum Sink {
     Plain(File),
-    Gzip(Box<GzEncoder<File>>),
+    Gzip(Deflater<File>),
 }
 
 #[derive(Debug)]
@@ -65,7 +62,7 @@ impl OutputFile {
         let path = path.as_ref();
         let (file, replacement) = open(path).map_err(|error| Error::io_in_file(error, path))?;
         let sink = match has_extension(path, "gz") {
-            true => Sink::Gzip(GzEncoder::new(file, Compression::new(GZIP_LEVEL)).into()),
+            true => Sink::Gzip(Deflater::gzip(file)),
             false => Sink::Plain(file),
         };
         Ok(Self { path: path.into(), sink, replacement })

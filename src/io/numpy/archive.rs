@@ -2,16 +2,12 @@
 
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 
-use flate2::Compression;
 use flate2::bufread::DeflateDecoder;
-use flate2::write::DeflateEncoder;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveWriter};
 
 use crate::allocate::try_with_capacity;
+use crate::io::write::Deflater;
 use crate::{Error, Result};
-
-/// Indices and floats compress almost as well at this level as at the default.
-const LEVEL: u32 = 2;
 
 /// A member that is inflated only as far as it is read.
 pub(super) struct Member<'a> {
@@ -91,7 +87,7 @@ impl<W: Write> Archive<W> {
     ) -> io::Result<()> {
         let member = self.0.new_file(name).compression_method(CompressionMethod::DEFLATE);
         let (mut member, checks) = member.start().map_err(of_sink)?;
-        let mut checked = checks.wrap(DeflateEncoder::new(&mut member, Compression::new(LEVEL)));
+        let mut checked = checks.wrap(Deflater::raw(&mut member));
         let mut buffered = BufWriter::new(&mut checked as &mut dyn Write);
         fill(&mut buffered)?;
         buffered.into_inner()?;
