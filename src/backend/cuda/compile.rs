@@ -2,8 +2,9 @@
 
 use std::ffi::CStr;
 
+use super::cache::Cache;
 use super::generate::generate;
-use super::nvrtc::Compiler;
+use super::nvrtc::{Compiler, OPTIONS};
 use crate::backend::Variant;
 use crate::backend::dump::dump;
 use crate::backend::preprocess::preprocess;
@@ -28,14 +29,25 @@ pub(crate) fn kernel_source(variant: &Variant) -> Result<String> {
 }
 
 /// What the driver loads: machine code or PTX.
-pub(super) fn compile(compiler: &Compiler, variant: &Variant) -> Result<Vec<u8>> {
-    compiler.compile(&kernel_source(variant)?).map_err(|cause| {
+pub(super) fn compile(
+    compiler: &Compiler,
+    cache: Option<&Cache>,
+    variant: &Variant,
+) -> Result<Vec<u8>> {
+    let source = kernel_source(variant)?;
+    let key = format!("{compiler}, {OPTIONS:?}\n{source}\0");
+    if let Some(code) = cache.and_then(|cache| cache.get(&key)) {
+        return Ok(code);
+    }
+    let code = compiler.compile(&source).map_err(|cause| {
         Error::Device(format!("{compiler} cannot compile {}: {cause}", variant.kernel.name))
-    })
+    })?;
+    cache.inspect(|cache| cache.put(&key, &code));
+    Ok(code)
 }
 
 /// The code for a card of a compute capability such as 90, under a driver that any NVRTC fits.
 #[cfg(test)]
 pub(crate) fn compile_cubin(variant: &Variant, capability: i32) -> Result<Vec<u8>> {
-    compile(&Compiler::find(super::Version(i32::MAX, 0), capability)?, variant)
+    compile(&Compiler::find(super::Version(i32::MAX, 0), capability)?, None, variant)
 }

@@ -3,6 +3,7 @@
 use cudarc::driver::sys::{CUdevice, CUdevice_attribute};
 use cudarc::driver::{DriverError, result};
 
+use super::cache::Cache;
 use super::driver::{self, Driver, driver_error, unavailable};
 use super::{Compiler, Cuda, Stream};
 use crate::backend::{Backend, BackendKind, DeviceInfo, Settings, no_such_device};
@@ -37,7 +38,12 @@ pub(crate) fn open_as(settings: &Settings, capability: Option<i32>) -> Result<Bo
     let capability = capability.unwrap_or(capability_of(device).map_err(driver_error)?);
     let compiler = Compiler::find(driver.version, capability)?;
     info.driver = format!("{}, {compiler}", info.driver);
-    Ok(Box::new(Cuda { stream: Stream::open(driver, device)?, info, compiler }))
+    Ok(Box::new(Cuda {
+        stream: Stream::open(driver, device)?,
+        info,
+        compiler,
+        cache: Cache::of_user(),
+    }))
 }
 
 fn attribute(device: CUdevice, which: CUdevice_attribute) -> Result<i32, DriverError> {

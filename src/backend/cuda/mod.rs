@@ -1,5 +1,6 @@
 //! The CUDA back end: one stream, which keeps everything in order.
 
+mod cache;
 mod compile;
 mod device;
 mod driver;
@@ -29,6 +30,7 @@ struct Cuda {
     stream: Arc<Stream>,
     info: DeviceInfo,
     compiler: Compiler,
+    cache: Option<cache::Cache>,
 }
 
 struct Allocation {
@@ -120,7 +122,7 @@ impl Backend for Cuda {
     }
 
     fn compile(&self, variant: &Variant) -> Result<Pipeline> {
-        let image = compile::compile(&self.compiler, variant)?;
+        let image = compile::compile(&self.compiler, self.cache.as_ref(), variant)?;
         let entered = self.stream.enter()?;
         // SAFETY: the image is NVRTC's own output for this device, and PTX ends with a zero byte.
         let module = unsafe { result::module::load_data(image.as_ptr().cast()) }

@@ -6,7 +6,7 @@ use std::ptr::{null, null_mut};
 
 use libloading::Library;
 
-use super::{Target, Version};
+use super::{OPTIONS, Target, Version};
 
 type Status = c_int;
 type Program = *mut c_void;
@@ -85,8 +85,7 @@ impl Nvrtc {
         let text = |text: &str| CString::new(text).map_err(|error| error.to_string());
         let (source, architecture) =
             (text(source)?, text(&format!("--gpu-architecture={target}"))?);
-        // Warnings about the constants that a variant does not use would bury an error.
-        let options = [&*architecture, c"--std=c++17", c"--disable-warnings"].map(CStr::as_ptr);
+        let options = Vec::from_iter(OPTIONS.into_iter().chain([&*architecture]).map(CStr::as_ptr));
         let output = match target {
             Target::Cubin(_) => &self.cubin,
             Target::Ptx(_) => &self.ptx,

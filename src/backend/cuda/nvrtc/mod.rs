@@ -4,6 +4,7 @@ mod library;
 mod search;
 mod target;
 
+use std::ffi::CStr;
 use std::fmt::{self, Display};
 
 use library::Nvrtc;
@@ -12,6 +13,9 @@ use target::Target;
 
 use super::driver::unavailable;
 use crate::Result;
+
+/// Warnings about the constants that a variant does not use would bury an error.
+pub(super) const OPTIONS: [&CStr; 2] = [c"--std=c++17", c"--disable-warnings"];
 
 /// A major and a minor version of CUDA.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
