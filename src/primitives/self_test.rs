@@ -3,8 +3,6 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::{LANES, TEAM, WORKGROUP};
 use crate::backend::{Binding, Item, Kernel, Variant, source};
 use crate::runtime::{Arguments, Device, Job};
@@ -86,7 +84,7 @@ pub(crate) async fn find_fault(device: &Arc<Device>) -> Result<Option<Fault>> {
 
 /// The results of one workgroup of each variant.
 async fn run(device: &Arc<Device>, variants: &[Variant], turns: u32) -> Result<Vec<Vec<u32>>> {
-    variants.par_iter().try_for_each(|variant| device.pipeline(variant).map(drop))?;
+    device.compile_all(variants)?;
     let (mut job, mut tickets) = (Job::new(device), Vec::new());
     for variant in variants {
         let results = job.zeroed_words(variant.lanes * RESULTS)?;

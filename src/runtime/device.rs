@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use rayon::prelude::*;
 
 use super::pool::{Lease, Pool};
 use super::tuning::Tuned;
@@ -66,6 +67,16 @@ impl Device {
         let pipeline = self.backend.compile(&Self::specialise(&self.info, variant))?;
         self.pipelines.lock().insert(variant.clone(), pipeline.clone());
         Ok(pipeline)
+    }
+
+    /// Compiles side by side those of these variants that are new.
+    pub(crate) fn compile_all<'a>(
+        &self,
+        variants: impl IntoIterator<Item = &'a Variant>,
+    ) -> Result<()> {
+        let is_new = |variant: &&Variant| !self.pipelines.lock().contains_key(variant);
+        let new = Vec::from_iter(variants.into_iter().filter(is_new));
+        new.into_par_iter().try_for_each(|variant| self.pipeline(variant).map(drop))
     }
 
     /// The variant with the constants that choose its team operations, and its forms for FXC.

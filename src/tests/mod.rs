@@ -45,6 +45,7 @@ mod triangles;
 mod tuning;
 mod untyped;
 mod vendor_compilers;
+mod watching;
 mod whole_jobs;
 mod wide_scalars;
 
@@ -184,6 +185,7 @@ macro_rules! suite {
             every::any_write_or_submit_may_fail
             every::a_failed_submit_frees_every_buffer
             every::ten_thousand_operations_leave_memory_flat
+            watching::interrupted_work_submits_no_more_and_leaves_the_context_right
         );
     };
     (@tests $target:expr, $attributes:tt, $($module:ident::$test:ident)*) => {

@@ -12,6 +12,7 @@ use bins::{Bins, Extras};
 use kernels::{BIN_TASKS, LIST_TASKS, MAX_PIECES, TASK_WORDS, plain};
 
 use super::part::Part;
+use crate::backend::Variant;
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::C;
 use crate::primitives::LANES;
@@ -72,6 +73,8 @@ pub(super) async fn count(
         .buffer("summaries", &summaries)
         .word("piece_products", tuning.piece_products);
     let analysing = bins::bind_cuts(&tuning.fills(part.a.kind), analysing);
+    let listing = [kernels::list_rows(tuning), plain(&BIN_TASKS), plain(&LIST_TASKS)];
+    device.compile_all(listing.iter().chain([&kernels::analyse(tuning)]))?;
     analyse(job, tuning, &part, &analysing)?;
     let totals = Totals::read_now(job, totals).await?;
 
@@ -94,14 +97,24 @@ pub(super) async fn count(
         .buffer("tasks", &tasks)
         .buffer("leftovers", &job.scratch_words(task_count)?)
         .buffer("task_counts", &job.scratch_words(2 * task_count)?);
-    for (variant, workgroups, arguments) in bins.launches(totals.bin_sizes(COUNTING), &arguments) {
-        job.launch_long(&variant, workgroups, &arguments, work)?;
-    }
+    launch_bins(job, bins.launches(totals.bin_sizes(COUNTING), &arguments), work)?;
 
     let bins = Bins::for_filling(extras, tuning, part.a.kind);
     let arguments = bins.bind(job, arguments, first_bin(FILLING))?.word("task_count", task_count);
     job.launch_lanes(&plain(&BIN_TASKS), task_count, &arguments)?;
     Ok(Binning { part, arguments, route: Route::Binned { bins, task_count, work } })
+}
+
+fn launch_bins(
+    job: &mut Job,
+    launches: impl Iterator<Item = (Variant, u32, Arguments)>,
+    work: u64,
+) -> Result<()> {
+    let launches = Vec::from_iter(launches);
+    job.device.compile_all(launches.iter().map(|(variant, ..)| variant))?;
+    launches.iter().try_for_each(|(variant, workgroups, arguments)| {
+        job.launch_long(variant, *workgroups, arguments, work)
+    })
 }
 
 /// Longer rows of A are factored. A heavy row's pieces are equal ranges of columns, so where B is very
@@ -161,12 +174,12 @@ impl Binning {
                     arguments.clone().buffer("offsets", &c.pattern).buffer("listed", &listed);
                 job.launch_lanes(&plain(&LIST_TASKS), task_count, &listing)?;
                 let arguments = arguments.buffer("tasks", &listed);
-                for (variant, workgroups, arguments) in
-                    bins.launches(totals.bin_sizes(FILLING), &arguments)
-                {
-                    job.launch_long(&part.with_values(variant), workgroups, &arguments, work)?;
-                }
-                Ok(())
+                let launches = (bins.launches(totals.bin_sizes(FILLING), &arguments)).map(
+                    |(variant, workgroups, arguments)| {
+                        (part.with_values(variant), workgroups, arguments)
+                    },
+                );
+                launch_bins(job, launches, work)
             }
         }
     }
@@ -177,7 +190,7 @@ pub(crate) fn variants(
     tuning: &crate::runtime::tuning::Tuned,
     kind: crate::ScalarKind,
     semiring: &crate::Semiring,
-) -> Vec<crate::backend::Variant> {
+) -> Vec<Variant> {
     let extras = Extras { lanes: Some(tuning.lane_merge), is_regular: true };
     let [count_all, fill_all] = kernels::lane_merges(tuning.lane_merge, false);
     let counts = Bins::for_counting(extras, tuning).variants().chain([count_all]);
