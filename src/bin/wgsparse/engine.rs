@@ -26,6 +26,12 @@ pub fn open(backend: Backend, options: &Device, scalar: ScalarKind) -> Result<Co
         return Ok(builder.open().wait()?);
     }
     let (context, fallback) = builder.open_or_host(scalar).wait()?;
+    explain(fallback, options);
+    Ok(context)
+}
+
+/// Says why the host computes, if it was not asked to.
+pub fn explain(fallback: Option<Fallback>, options: &Device) {
     match fallback {
         Some(Fallback::Lacks(scalar)) => notice(format_args!(
             "{} has no {scalar}: computing on the host; --type {} would use the GPU",
@@ -35,7 +41,6 @@ pub fn open(backend: Backend, options: &Device, scalar: ScalarKind) -> Result<Co
         Some(reason) => notice(format_args!("{reason}: computing on the host")),
         None => {}
     }
-    Ok(context)
 }
 
 fn read_tuning(path: &Path) -> Result<Tuning> {

@@ -10,6 +10,7 @@ mod failure;
 mod input;
 mod load;
 mod measurement;
+mod opening;
 mod output;
 mod picture;
 mod product;

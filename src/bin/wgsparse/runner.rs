@@ -6,9 +6,10 @@ use serde_json::Value;
 use wgsparse::io::{Labels, WriteOptions};
 use wgsparse::{Context, Prepared, Report, Scalar, ScalarKind};
 
-use crate::cli::args::OneBackend;
+use crate::cli::args::{Backend, OneBackend};
 use crate::cli::failure::Result;
 use crate::cli::measurement::{Measurement, Size, median, timed};
+use crate::cli::opening::Opening;
 use crate::cli::output::Output;
 use crate::cli::progress::Progress;
 use crate::cli::run::Run;
@@ -21,7 +22,7 @@ const MANY_CELLS: u64 = 1 << 32;
 pub struct Runner<'a> {
     options: &'a OneBackend,
     output: Option<Output>,
-    pub context: Context,
+    opening: Opening,
     pub scalar: ScalarKind,
 }
 
@@ -32,10 +33,25 @@ impl<'a> Runner<'a> {
         output: Option<Output>,
         scalar: ScalarKind,
     ) -> Result<Self> {
-        options.common.device.check_profile(options.backend)?;
-        let context = engine::open(options.backend, &options.common.device, scalar)?;
+        let device = &options.common.device;
+        device.check_profile(options.backend)?;
+        // A choice of the user's may be refused, which is better heard before a long read.
+        if options.backend == Backend::Auto && device.number.is_none() && device.tuning.is_none() {
+            return Ok(Self {
+                options,
+                output,
+                opening: Opening::best(device.portable, scalar)?,
+                scalar,
+            });
+        }
+        let context = engine::open(options.backend, device, scalar)?;
         let scalar = engine::choose_scalar(&options.common, scalar, &[&context]);
-        Ok(Self { options, output, context, scalar })
+        Ok(Self { options, output, opening: context.into(), scalar })
+    }
+
+    /// Waits for the context, which opens while the operands are read.
+    pub fn context(&self) -> Result<&Context> {
+        self.opening.wait(&self.options.common.device)
     }
 
     /// How to write a result whose rows and columns have these labels.
@@ -106,12 +122,12 @@ impl<'a> Runner<'a> {
                 HumanBytes(scratch)
             ));
         }
-        common.repeat.map_or(Ok(first), |count| median(&self.context, count, again))
+        common.repeat.map_or(Ok(first), |count| median(self.context()?, count, again))
     }
 
     /// Puts the output in its place, and prints the summary.
     pub fn report(self, operation: Operation, measurement: Measurement) -> Result<()> {
-        let summary = Summary { context: self.context.clone(), operation, measurement };
+        let summary = Summary { context: self.context()?.clone(), operation, measurement };
         let text = match self.options.common.json {
             true => summary.json(self.options.profile).to_string(),
             false => summary.text(self.options.profile),
@@ -130,7 +146,7 @@ impl<'a> Runner<'a> {
         operation: Operation,
         measurement: Measurement,
     ) -> Result<()> {
-        let summary = Summary { context: self.context.clone(), operation, measurement };
+        let summary = Summary { context: self.context()?.clone(), operation, measurement };
         if self.options.common.json {
             let mut object = summary.json(self.options.profile);
             object[key] = value;

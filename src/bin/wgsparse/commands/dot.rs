@@ -39,11 +39,11 @@ fn dot<T: Scalar>(
             widening_advice([(&x, x_length, x.shape().0 == 1), (&y, y_length, y.shape().0 == 1)])
         )));
     }
-    let (method, operands) =
-        (method_name(&runner.context, "merge-path"), [&x, &y].map(Input::description));
+    let context = runner.context()?;
+    let (method, operands) = (method_name(context, "merge-path"), [&x, &y].map(Input::description));
     let formula = Some(("semiring", semiring.to_string()));
     let operation = Operation { formula, ..Operation::new(T::KIND, method, operands.into()) };
-    let (x, y) = (as_row(&runner.context, &x)?, as_row(&runner.context, &y)?);
+    let (x, y) = (as_row(context, &x)?, as_row(context, &y)?);
     let (value, measurement) = runner.value(
         |value: &Option<wgsparse::Value>| (1, 1, value.is_some().into()),
         |time_kernels| {

@@ -39,15 +39,16 @@ fn gram<T: Scalar>(
     let (kernel, options) =
         (args.kernel(width), runner.write_options([&x.reading.labels, &y.reading.labels]));
     let operands = [&x].into_iter().chain(args.y.as_ref().map(|_| &y)).map(Input::description);
+    let context = runner.context()?;
     let operation = Operation {
         formula: Some(("kernel", args.kernel_name())),
         gamma: args.gamma(width),
-        ..Operation::new(T::KIND, method_name(&runner.context, args.method), operands.collect())
+        ..Operation::new(T::KIND, method_name(context, args.method), operands.collect())
     };
     let gram =
         GramProduct::new(&x.matrix, &y.matrix).kernel(kernel).method(args.method).by_columns();
     let gram = args.options.common.memory.into_iter().fold(gram, GramProduct::memory);
-    let prepared = Progress::new("uploading").during(|| gram.prepare(&runner.context).wait())?;
+    let prepared = Progress::new("uploading").during(|| gram.prepare(context).wait())?;
     Ok((operation, runner.matrix::<T>(&prepared, &options)?))
 }
 

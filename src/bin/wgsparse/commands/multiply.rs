@@ -30,11 +30,12 @@ fn multiply<T: Scalar>(
     runner: &Runner,
 ) -> Result<(Operation, Measurement)> {
     let (product, operands) = product::read::<T>(operands, &args.product, &args.options.common)?;
-    let prepared = Progress::new("uploading").during(|| product.prepare(&runner.context).wait())?;
+    let context = runner.context()?;
+    let prepared = Progress::new("uploading").during(|| product.prepare(context).wait())?;
     drop(product);
     let labels = [0, 1].map(|operand| &operands[operand].reading.labels);
     let options = (runner.write_options(labels).semiring(args.product.arithmetic.semiring.clone()))
         .best_first(args.product.top_k.is_some());
     let measurement = runner.matrix::<T>(&prepared, &options)?;
-    Ok((product::operation::<T>(&args.product, &runner.context, operands), measurement))
+    Ok((product::operation::<T>(&args.product, context, operands), measurement))
 }

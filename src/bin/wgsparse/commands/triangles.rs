@@ -16,7 +16,7 @@ pub fn run(args: &Triangles) -> Result<()> {
     let scalar = args.options.common.scalar.unwrap_or(ScalarKind::Bool);
     let (graph, description) = with_scalar!(scalar, T => read_graph::<T>(args))?;
     let graph = runner
-        .context
+        .context()?
         .upload_any(&graph)
         .map_err(|cause| Failure::named(&description.name, cause))?;
     let (count, measurement) = runner.value(
@@ -26,7 +26,7 @@ pub fn run(args: &Triangles) -> Result<()> {
         },
     )?;
     let operation =
-        Operation::new(scalar, method_name(&runner.context, args.method), vec![description]);
+        Operation::new(scalar, method_name(runner.context()?, args.method), vec![description]);
     runner.report_value(("triangles", count.into()), operation, measurement)
 }
 
