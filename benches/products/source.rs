@@ -32,12 +32,20 @@ impl Source {
         })
     }
 
+    /// For a file named `NAME.a.EXTENSION`, the right operand `NAME.b.EXTENSION` beside it.
+    pub fn right_operand(&self) -> Option<PathBuf> {
+        let Self::File(path) = self else { return None };
+        let (name, extension) = path.file_name()?.to_str()?.rsplit_once(".a.")?;
+        Some(path.with_file_name(format!("{name}.b.{extension}"))).filter(|right| right.is_file())
+    }
+
     pub fn name(&self) -> String {
         match self {
             Self::Generated(name) => name.clone(),
             Self::File(path) => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 let name = name.trim_end_matches(".gz").trim_end_matches(".mtx");
+                let name = name.trim_end_matches(".npz").trim_end_matches(".a");
                 name.replace(char::is_control, " ")
             }
         }
@@ -52,5 +60,8 @@ fn files(path: &Path) -> Result<Vec<Source>> {
         fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.retain(|path| path.is_file());
     paths.sort();
-    Ok(paths.into_iter().map(Source::File).collect())
+    let mut sources = Vec::from_iter(paths.into_iter().map(Source::File));
+    let rights = Vec::from_iter(sources.iter().filter_map(Source::right_operand));
+    sources.retain(|source| !matches!(source, Source::File(path) if rights.contains(path)));
+    Ok(sources)
 }

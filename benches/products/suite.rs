@@ -51,6 +51,16 @@ const SCALING: &[[&str; 2]] = &[
     ["shape:dense-row:300000", "shape:dense-row:3000000"],
 ];
 
+/// Each row length goes with each greater span of columns, which shows any cliff between two kernels.
+const SWEEP_LENGTHS: [u32; 14] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256];
+const SWEEP_SPANS: [u32; 5] = [1 << 6, 1 << 9, 1 << 12, 1 << 16, 1 << 22];
+
+fn sweep() -> Vec<String> {
+    let lengths = |span| SWEEP_LENGTHS.into_iter().filter(move |&length| length < span);
+    let points = |span| lengths(span).map(move |length| format!("shape:sweep:{length}:{span}"));
+    SWEEP_SPANS.into_iter().flat_map(points).collect()
+}
+
 pub struct Suite {
     pub name: &'static str,
     pub sources: Vec<Source>,
@@ -73,6 +83,11 @@ pub fn resolve(arguments: &[&str]) -> Result<Vec<Suite>> {
             "seeds" => suites.push(generated("seeds", SEEDS, &[])),
             "large" => suites.push(generated("large", LARGE, &[])),
             "shapes" => suites.push(generated("shapes", SHAPES, &[])),
+            "sweep" => suites.push(generated(
+                "sweep",
+                &Vec::from_iter(sweep().iter().map(String::as_str)),
+                &[],
+            )),
             "scaling" => suites.push(generated("scaling", SCALING.as_flattened(), SCALING)),
             other => sources.extend(Source::resolve(other)?),
         }

@@ -1,6 +1,6 @@
 //! The operands of one product, on the host.
 
-use wgsparse::{Context, Csr, Matrix, reference};
+use wgsparse::{Context, Csr, Matrix, io, reference};
 
 use super::shapes;
 use crate::Result;
@@ -21,7 +21,8 @@ impl<T: Float> Input<T> {
             Source::File(_) => None,
         };
         let (a, distinct_b) = shape.map_or_else(|| Ok((source.load()?, None)), shapes::build)?;
-        let distinct_b = match distinct_b {
+        let beside = source.right_operand().map(io::read).transpose()?;
+        let distinct_b = match distinct_b.or(beside) {
             None if a.rows() != a.cols() => Some(reference::transpose(&a)?),
             given => given,
         };

@@ -8,10 +8,15 @@ use crate::random::{draws, mix, value};
 
 /// The columns of the wide shapes.
 const WIDE: u32 = 1 << 30;
+/// The products of a point of the sweep, unless its rows are very short.
+const SWEEP_PRODUCTS: u32 = 1 << 25;
 
 /// The left operand of `KIND:N`, and the right one where that differs.
 pub fn build<T: Float>(name: &str) -> Result<(Csr<T>, Option<Csr<T>>)> {
     let (kind, size) = name.split_once(':').ok_or("a shape is named shape:KIND:N")?;
+    if let ("sweep", Some((length, span))) = (kind, size.split_once(':')) {
+        return sweep(length.parse()?, span.parse()?);
+    }
     let n: u32 = size.parse()?;
     Ok(match kind {
         // A diagonal and one dense row.
@@ -45,6 +50,20 @@ pub fn build<T: Float>(name: &str) -> Result<(Csr<T>, Option<Csr<T>>)> {
         }
         _ => return Err(format!("unknown shape {kind:?}").into()),
     })
+}
+
+/// Rows of `length` entries in both operands, whose products fall in about `span` columns.
+fn sweep<T: Float>(length: u32, span: u32) -> Result<(Csr<T>, Option<Csr<T>>)> {
+    if !(1..=4096).contains(&length) || !(1..=WIDE).contains(&span) {
+        return Err("a sweep has rows of 1 to 4,096 entries, and a span of 1 to 2^30".into());
+    }
+    let rows = (SWEEP_PRODUCTS / length.pow(2)).min(1 << 22);
+    // A row of A selects among nearby rows of B, each of which starts one column after the last.
+    let reach = span.min(rows.max(4 * length));
+    let inner = rows + reach;
+    let from = |row, seed, count| draws(seed, length.into(), count).map(move |step| row + step);
+    let a = from_rows(rows, inner, |row| from(row, row, reach))?;
+    Ok((a, Some(from_rows(inner, inner + span, |row| from(row, inner + row, span))?)))
 }
 
 /// The same graph with its vertices renumbered at random.
