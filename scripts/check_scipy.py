@@ -15,9 +15,9 @@ from typing import Any
 
 import numpy as np
 import numpy.typing as npt
-from scipy import io, sparse  # type: ignore[import-untyped]
+from scipy import io, sparse
 
-# SciPy's sparse arrays and matrices, for which it ships no types.
+# SciPy's sparse arrays and matrices, of any format.
 Sparse = Any
 
 TYPES = {
@@ -132,11 +132,12 @@ def check_arrays(binary: str, folder: Path) -> None:
 def check_complex_symmetries(binary: str, mtx: Path) -> None:
     """SciPy writes one triangle of each of these, as entries and as an array."""
     z = RANDOM.random((5, 5)) + 1j * RANDOM.random((5, 5))
-    for symmetry, image in [
+    images: list[tuple[Any, Any]] = [
         ("symmetric", z.T),
         ("skew-symmetric", -z.T),
         ("hermitian", z.T.conj()),
-    ]:
+    ]
+    for symmetry, image in images:
         array = z + image
         every_cell = sparse.coo_array((array.ravel(), np.divmod(np.arange(25), 5)))
         for written, expected in [(sparse.coo_array(array),) * 2, (array, every_cell)]:

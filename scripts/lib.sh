@@ -81,6 +81,12 @@ built_page() {
         cargo run --locked --package wgsparse-web --example build-page --profile quick -- --locked --features checks
 }
 
+# check_installed ENVIRONMENT: the package and the command in that Python environment give the right count.
+check_installed() {
+    "$1/bin/python" -c 'import wgsparse as ws; a = ws.read("gen:grid5:16"); print(ws.matmul(a, a).nnz)' | grep -x 3012
+    "$1/bin/wgsparse" multiply gen:grid5:16 gen:grid5:16 --json | grep '"nnz":3012,'
+}
+
 # require_tests CARGO_ARGUMENT... -- FILTER...: fails unless `cargo test` would select a test.
 require_tests() {
     local listed

@@ -17,9 +17,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import io, sparse  # type: ignore[import-untyped]
+from scipy import io, sparse
 
-# SciPy's sparse arrays, for which it ships no types.
+# SciPy's sparse arrays, of any format.
 Sparse = Any
 
 SIDE = 1_000_000
@@ -49,7 +49,7 @@ def check_agreement(binary: str, path: Path) -> None:
     """Exits unless both readers find the same pattern and the same bits."""
     target = path.with_suffix(".npz")
     subprocess.run([binary, "convert", path, "-o", target], check=True, stdout=subprocess.DEVNULL)
-    ours, theirs = sparse.load_npz(target), io.mmread(path, spmatrix=False).tocsr()
+    ours, theirs = sparse.load_npz(target), sparse.csr_array(io.mmread(path, spmatrix=False))
     for part in ["shape", "indptr", "indices", "data"]:
         if not np.array_equal(getattr(ours, part), getattr(theirs, part)):
             sys.exit(f"the readers disagree on {part}")
@@ -67,7 +67,7 @@ def time_readers(example: str, path: Path) -> list[Cost]:
     ours = Cost(float(printed.split()[0]), cpu_seconds() - before)
 
     started, before = time.perf_counter(), cpu_seconds()
-    matrix = io.mmread(path, spmatrix=False)
+    matrix: Sparse = io.mmread(path, spmatrix=False)
     alone = Cost(time.perf_counter() - started, cpu_seconds() - before)
     matrix.tocsr()
     return [ours, alone, Cost(time.perf_counter() - started, cpu_seconds() - before)]

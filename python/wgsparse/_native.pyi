@@ -15,6 +15,25 @@ _Output: TypeAlias = tuple[
 ]
 _Reporter: TypeAlias = Callable[[str, float], object] | None
 
+__all__ = [
+    "VERSION",
+    "Blocks",
+    "Context",
+    "DeviceError",
+    "Matrix",
+    "Plan",
+    "devices",
+    "gram",
+    "keeps_least",
+    "main",
+    "matmul",
+    "matmul_blocks",
+    "parse_size",
+    "ranking",
+    "read",
+    "upload",
+]
+
 VERSION: str
 
 class DeviceError(RuntimeError): ...

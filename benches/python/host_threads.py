@@ -1,28 +1,24 @@
 """Times wgsparse's host context against SciPy's product and sparse_dot_topn's top-k.
 
-Usage: time_host.py WGSPARSE
+Usage: host_threads.py WGSPARSE
 
 Operands are in memory, and each result is checked before it is timed.
 """
 
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse  # type: ignore[import-untyped]
-from sparse_dot_topn import sp_matmul_topn  # type: ignore[import-not-found]
-
-# SciPy's sparse matrices, for which it ships no types.
-Sparse = Any
+from names import NAMES, TOP, Sparse, ranked_values, trigrams_of_names
+from scipy import sparse
+from sparse_dot_topn import sp_matmul_topn
+from timing import RUNS, milliseconds, print_row
 
 WORKLOADS = [
     "gen:grid5:1000",
@@ -31,10 +27,7 @@ WORKLOADS = [
     "gen:uniform:200000:8",
     "gen:rmat:14:8",
 ]
-NAMES = 200_000
 QUERIES = 2_000
-TOP = 10
-RUNS = 3
 THREADS = sorted({1, *(count for count in (4, 16) if count <= (os.cpu_count() or 1))})
 
 
@@ -51,55 +44,16 @@ def our_times(binary: str, *arguments: str | Path) -> list[float]:
     return [run(binary, threads, *repeated)["ms"] for threads in THREADS]
 
 
-def milliseconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(RUNS):
-        started = time.perf_counter()
-        work()
-        times.append(1000 * (time.perf_counter() - started))
-    return statistics.median(times)
-
-
-def print_row(name: str, times: list[float]) -> None:
-    print("|", " | ".join([name, *(f"{each:,.0f}" for each in times)]), "|", flush=True)
-
-
 def time_square(binary: str, workload: str, folder: Path) -> None:
     operand, result = folder / "a.npz", folder / "c.npz"
     run(binary, THREADS[-1], "convert", workload, "-o", operand)
     run(binary, THREADS[-1], "multiply", operand, operand, "-o", result)
-    a = sparse.load_npz(operand)
+    a: Sparse = sparse.load_npz(operand)
     probe = np.random.default_rng(1).random(a.shape[1])
     if not np.allclose(sparse.load_npz(result) @ probe, a @ (a @ probe), rtol=1e-9):
         sys.exit(f"the squares of {workload} differ")
     theirs = [milliseconds(lambda: a @ a), milliseconds(lambda: (a @ a).sort_indices())]
     print_row(workload, theirs + our_times(binary, operand, operand))
-
-
-def trigrams_of_names() -> Sparse:
-    """Rows of unit length: the TF-IDF of made-up names, two or three words of a Zipf vocabulary."""
-    random = np.random.default_rng(1)
-    syllables = [start + vowel for start in "bcdfghjklmnprstvwz" for vowel in "aeiou"]
-    words = ["".join(random.choice(syllables, random.integers(2, 5))) for _ in range(50_000)]
-    weights = 1 / np.arange(5, len(words) + 5)
-    picks = random.choice(len(words), (NAMES, 3), p=weights / weights.sum())
-    numbers: dict[str, int] = {}
-    rows, columns = [], []
-    for row, pick in enumerate(picks):
-        name = " ".join(words[word] for word in pick[: 2 + row % 2])
-        for start in range(len(name) - 2):
-            rows.append(row)
-            columns.append(numbers.setdefault(name[start : start + 3], len(numbers)))
-    counts = sparse.csr_matrix((np.ones(len(rows)), (rows, columns)))
-    weighted = counts.multiply(1 + np.log(NAMES / counts.getnnz(axis=0))).tocsr()
-    lengths = np.sqrt(weighted.multiply(weighted).sum(axis=1))
-    return weighted.multiply(1 / lengths).tocsr()
-
-
-def ranked_values(matrix: Sparse) -> NDArray[np.floating]:
-    """Each row's values in order, which do not depend on how ties are broken."""
-    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-    return np.asarray(matrix.data)[np.lexsort((matrix.data, rows))]
 
 
 def time_nearest(binary: str, names: Sparse, scalar: str, folder: Path) -> None:
