@@ -17,8 +17,9 @@ from dask.array.core import Array
 from dask.highlevelgraph import HighLevelGraph
 from dask.sizeof import sizeof
 
-from .._arrays import Host, as_host, from_library
+from .._arrays import as_host, from_library
 from .._devices import opened
+from .._formats import Host
 from .._matrix import resident
 
 if TYPE_CHECKING:

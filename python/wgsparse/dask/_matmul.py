@@ -14,7 +14,7 @@ from dask.array.core import Array, normalize_chunks
 
 import wgsparse as ws
 
-from .._arrays import Host
+from .._formats import Host
 from .._native import parse_size
 from ._blocks import Graph, Key, as_csr, bounds_of, check_matrix
 from ._cuts import by_work
