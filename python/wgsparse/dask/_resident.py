@@ -37,6 +37,8 @@ def resident(panel: Panel, device: ws.Device | str, limit: int) -> ws.Matrix | N
     always be needed before the one that took its place.
     """
     with _uploading:
+        if panel in _uploads and _uploads[panel]._native.context.is_lost:
+            del _uploads[panel]
         if panel not in _uploads and sum(p.__sizeof__() for p in [panel, *_uploads]) <= limit:
             with suppress(MemoryError):
                 _uploads[panel] = ws.Matrix(panel.matrix, device=device)
