@@ -4,6 +4,7 @@ import functools
 import os
 import sys
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -62,7 +63,9 @@ def _listed() -> tuple[Device, ...]:
 def trim() -> None:
     """Frees the device memory that is kept for reuse, so that another library can have it."""
     for context in set(_contexts.values()):
-        context.trim()
+        # A device that was lost, or left behind by a fork, has nothing to free.
+        with suppress(DeviceError):
+            context.trim()
 
 
 def opened(device: DeviceLike) -> Context:
