@@ -47,7 +47,9 @@ def _checked(host: Host, dtype: DType) -> Host:
             raise ValueError("the lil matrix is corrupt: its rows, data and shape disagree")
         return host
     if host.format == "dok":
-        host = host.tocoo()
+        places = np.array(list(host.keys()), np.int64).reshape(-1, 2)
+        cells = np.fromiter(host.values(), host.dtype)
+        return sp.coo_array((cells, (places[:, 0], places[:, 1])), shape=host.shape)
     values = host.data.astype(dtype, copy=False)
     if host.format == "coo":
         return sp.coo_array((values, host.coords), shape=host.shape)
