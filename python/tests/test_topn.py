@@ -38,7 +38,7 @@ def test_each_row_has_sparse_dot_topns_values(device, data, shape, dtype, top_n,
     m, k, n = shape
     a, b = data.draw(matrices(m, k, dtype)), data.draw(matrices(k, n, dtype))
     classes = st.sampled_from([sp.csr_matrix, sp.csc_matrix, sp.coo_matrix])
-    is_transposed = k != n and data.draw(st.booleans())
+    is_transposed = k not in (m, n) and data.draw(st.booleans())
     operands = data.draw(classes)(a), data.draw(classes)(b.T if is_transposed else b)
     before = snapshot(operands)
     # Unsorted, its version 1.2 can give uninitialised entries where a sum is zero.
@@ -58,6 +58,12 @@ def test_any_format_is_transposed_if_only_that_fits(format):
     values, kept = oracle(a, b.T, top_k=2)
     got = ws.sp_matmul_topn(a.asformat(format), b.asformat(format), 2, device="cpu")
     assert_equal(got, (values * kept).astype("float32"))
+
+
+def test_two_csc_operands_are_both_transposed_if_only_that_fits():
+    theirs = pytest.importorskip("sparse_dot_topn").sp_matmul_topn
+    a, b = sp.csc_matrix(random(6, 4)), sp.csc_matrix(random(5, 6, seed=1))
+    assert_equal(ws.sp_matmul_topn(a, b, 5, 0, device="cpu"), theirs(a, b, 5, 0))
 
 
 def test_a_zero_does_not_take_the_place_of_a_negative_value(device):
