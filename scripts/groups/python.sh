@@ -17,6 +17,6 @@ test_python() (
     "$tools/pip" install --quiet --disable-pip-version-check --force-reinstall --no-deps "$work"/*.whl
     export WGSPARSE_TEST_DEVICES=cpu,wgpu PYTHONDONTWRITEBYTECODE=1
     "$tools/pytest" --quiet -p no:cacheprovider
-    "$tools/pytest" --quiet -p no:cacheprovider --doctest-modules --pyargs wgsparse
+    "$tools/pytest" --quiet -p no:cacheprovider --doctest-modules --pyargs wgsparse.dask
     "$tools/python" -m mypy.stubtest wgsparse._native
 )

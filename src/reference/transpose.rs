@@ -1,6 +1,7 @@
 //! The transpose, as a counting sort by column.
 
 use crate::allocate::try_filled;
+use crate::watch::Stage;
 use crate::{Csr, Result, Scalar};
 
 /// The transpose of `a`.
@@ -22,8 +23,10 @@ fn transpose_with<T: Scalar>(a: &Csr<T>, change: impl Fn(T) -> T) -> Result<Csr<
     }
 
     let (mut columns, mut values) = (try_filled(a.nnz(), 0)?, try_filled(a.nnz(), T::ZERO)?);
+    let stage = Stage::begin("transposing", a.rows() as u64);
     // Filling backwards moves each offset from its row's end to its start.
     for row in (0..a.rows()).rev() {
+        stage.step(row)?;
         for entry in a.span(row) {
             let offset = &mut row_offsets[a.columns()[entry] as usize];
             *offset -= 1;

@@ -56,6 +56,7 @@ fn each_long_operation_of_the_host_can_be_interrupted() {
             a.matmul(&a).top_k(1).wait().map(drop),
             a.matmul_dense(&x).wait().map(drop),
             a.gram(&a).wait().map(drop),
+            a.transpose().wait().map(drop),
             a.triangles().wait().map(drop),
             io::read_from::<f32>("0 1\n1 2\n".as_bytes()).map(drop),
         ]

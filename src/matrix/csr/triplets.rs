@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::{Arrays, Csr};
 use crate::allocate::{try_reserve, try_with_capacity};
 use crate::value::scalar::sum;
-use crate::{Error, Result, Scalar};
+use crate::{Error, Result, Scalar, watch};
 
 /// A row and a column, counted from 0, with a value.
 pub(crate) type Triplet<T> = (u32, u32, T);
@@ -53,6 +53,7 @@ impl<T: Scalar> Csr<T> {
         let mut triplets = triplets.into_iter().fuse().peekable();
         let mut batches = Vec::new();
         while triplets.peek().is_some() {
+            watch::check()?;
             let mut batch = try_with_capacity(BATCH)?;
             for (row, column, value) in triplets.by_ref().take(BATCH) {
                 Error::check_place((row, column), (rows, cols))?;

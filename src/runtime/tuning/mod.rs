@@ -101,8 +101,13 @@ impl Tuned {
             (48.., _) => Self::roomy(),
             _ => Self::compact(),
         };
-        let speed = if info.is_discrete { 4 } else { 1 };
-        Self { submit_products: speed * table.submit_products, ..table }
+        // A submit should end within a second, for a watchdog and for an interruption.
+        let submit_products = match (info.is_software, info.is_discrete) {
+            (true, _) => table.submit_products / 32,
+            (false, false) => table.submit_products,
+            (false, true) => table.submit_products * 4,
+        };
+        Self { submit_products, ..table }
     }
 
     fn spacious() -> Self {
