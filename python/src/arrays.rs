@@ -168,7 +168,9 @@ impl Operand {
 }
 
 /// A result that becomes NumPy's once the GIL is held, as the fields of the package's `Arrays`.
-pub struct Output(Box<dyn FnOnce(Python<'_>) -> PyResult<Py<PyAny>> + Send>);
+pub struct Output(Box<Conversion>);
+
+type Conversion = dyn FnOnce(Python<'_>) -> PyResult<Py<PyAny>> + Send;
 
 impl Output {
     pub fn new<T: Scalar + Element>(matrix: AnyMatrix<T>) -> Result<Self> {

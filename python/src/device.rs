@@ -10,7 +10,8 @@ use wgsparse::{BackendKind, DeviceInfo, Error, Result, ScalarKind};
 
 use crate::arrays::kind_of;
 use crate::errors::to_python;
-use crate::fork::{Guarded, claim_drivers};
+use crate::exit::DriverUse;
+use crate::fork::Guarded;
 use crate::worker::{self, Reporter};
 
 /// Each back end with its name in Python.
@@ -33,12 +34,16 @@ fn describe(info: &DeviceInfo) -> Description {
     )
 }
 
+fn driver_use(backend: BackendKind) -> PyResult<Option<DriverUse>> {
+    (backend != BackendKind::Host).then(DriverUse::begin).transpose()
+}
+
 /// The devices of every back end that this machine has.
 #[pyfunction]
 pub fn devices(py: Python<'_>) -> PyResult<Vec<Description>> {
-    claim_drivers()?;
     let list = |(_, kind)| wgsparse::devices(kind).wait().unwrap_or_default();
-    let all = worker::run(py, None, move || Ok(BACKENDS.map(list).concat()))?;
+    let all =
+        worker::run(py, Some(DriverUse::begin()?), None, move || Ok(BACKENDS.map(list).concat()))?;
     Ok(all.map_err(to_python)?.iter().map(describe).collect())
 }
 
@@ -51,19 +56,16 @@ pub struct Context {
 impl Context {
     fn opened_by(
         py: Python<'_>,
+        driver: Option<DriverUse>,
         open: impl FnOnce() -> Result<wgsparse::Context> + Send + 'static,
     ) -> PyResult<Self> {
-        let inner = worker::run(py, None, open)?.map_err(to_python)?.into();
+        let inner = worker::run(py, driver, None, open)?.map_err(to_python)?.into();
         Ok(Self { inner, is_lost: false.into() })
     }
 
     /// Refuses a device that was opened before a fork.
-    pub fn check_process(&self) -> PyResult<()> {
-        if self.inner.device_info().backend() == BackendKind::Host {
-            Ok(())
-        } else {
-            claim_drivers()
-        }
+    pub fn driver_use(&self) -> PyResult<Option<DriverUse>> {
+        driver_use(self.inner.device_info().backend())
     }
 
     /// [`worker::run`], for work on this context.
@@ -73,9 +75,8 @@ impl Context {
         reporter: Reporter<'_>,
         work: impl FnOnce(&wgsparse::Context) -> Result<T> + Send + 'static,
     ) -> PyResult<T> {
-        self.check_process()?;
-        let context = self.inner.clone();
-        worker::run(py, reporter, move || work(&context))?.map_err(|error| {
+        let (driver, context) = (self.driver_use()?, self.inner.clone());
+        worker::run(py, driver, reporter, move || work(&context))?.map_err(|error| {
             self.is_lost.fetch_or(matches!(error, Error::DeviceLost(_)), Relaxed);
             to_python(error)
         })
@@ -87,8 +88,9 @@ impl Context {
     /// The best GPU, else the host.
     #[staticmethod]
     fn best(py: Python<'_>) -> PyResult<Self> {
-        claim_drivers()?;
-        Self::opened_by(py, || Ok(wgsparse::Context::best(ScalarKind::F32).wait()?.0))
+        Self::opened_by(py, Some(DriverUse::begin()?), || {
+            Ok(wgsparse::Context::best(ScalarKind::F32).wait()?.0)
+        })
     }
 
     #[staticmethod]
@@ -99,12 +101,9 @@ impl Context {
                 "the device {backend:?} is not \"cpu\", \"wgpu\", \"cuda\" or one of devices()"
             )));
         };
-        if kind != BackendKind::Host {
-            claim_drivers()?;
-        }
         let builder = wgsparse::Context::builder().backend(kind).portable(portable);
         let builder = index.into_iter().fold(builder, |builder, index| builder.device(index));
-        Self::opened_by(py, || builder.open().wait())
+        Self::opened_by(py, driver_use(kind)?, || builder.open().wait())
     }
 
     #[getter]

@@ -12,7 +12,8 @@ use crate::errors::DeviceError;
 /// The process that first used a driver, or 0.
 static DRIVERS_PROCESS: AtomicU32 = AtomicU32::new(0);
 
-fn has_foreign_drivers() -> bool {
+/// Whether a parent of this process has used a driver.
+pub fn has_foreign_drivers() -> bool {
     ![0, std::process::id()].contains(&DRIVERS_PROCESS.load(Relaxed))
 }
 

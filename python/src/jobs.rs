@@ -78,7 +78,7 @@ pub fn gram(
 /// The places of a sparse matrix's entries, with each row's greatest first.
 #[pyfunction]
 pub fn ranking(py: Python<'_>, matrix: Operand) -> PyResult<Bound<'_, PyArray1<u32>>> {
-    let places = worker::run(py, None, move || {
+    let places = worker::run(py, None, None, move || {
         let matrix = matrix.upload(&wgsparse::Context::host())?;
         with_scalar!(matrix.kind(), T => {
             matrix.typed::<T>()?.download().wait()?.ranking(&Semiring::PLUS_TIMES)
@@ -121,7 +121,7 @@ pub fn matmul_blocks(
 #[pymethods]
 impl Blocks {
     fn next_block(&self, py: Python<'_>) -> PyResult<Option<Output>> {
-        self.context.get().check_process()?;
+        self.context.get().driver_use()?;
         let home = || self.panels.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let Some(mut panels) = home().take() else {
             return Err(PyValueError::new_err("the blocks have ended, or another thread has them"));

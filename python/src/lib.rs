@@ -6,6 +6,7 @@ mod arrays;
 mod cli;
 mod device;
 mod errors;
+mod exit;
 mod fork;
 mod jobs;
 mod options;
@@ -23,6 +24,8 @@ mod _native {
     use crate::device::{Context, devices};
     #[pymodule_export]
     use crate::errors::DeviceError;
+    #[pymodule_export]
+    use crate::exit::leave_drivers;
     #[pymodule_export]
     use crate::jobs::{Blocks, gram, matmul, matmul_blocks, ranking};
     #[pymodule_export]

@@ -8,7 +8,7 @@ use wgsparse::io::{Labels, ReadOptions, Source};
 use wgsparse::{Result, Semiring, with_scalar};
 
 use crate::arrays::Output;
-use crate::errors::to_python;
+use crate::errors::naming;
 use crate::options::extract_semiring;
 use crate::worker;
 
@@ -54,6 +54,7 @@ pub fn read(
     path: PathBuf,
     stated: Stated,
 ) -> PyResult<(Output, Bound<'_, PyArrayDescr>, Names)> {
+    let named = path.clone();
     let work = move || {
         let workload = path.to_str().filter(|name| name.starts_with("gen:"));
         let mut source = workload.map_or_else(|| Source::file(&path), Source::workload);
@@ -68,6 +69,7 @@ pub fn read(
             Ok((Output::new(loaded.matrix)?, kind, names))
         })
     };
-    let (matrix, kind, names) = worker::run(py, None, work)?.map_err(to_python)?;
+    let (matrix, kind, names) =
+        worker::run(py, None, None, work)?.map_err(|error| naming(py, error, named))?;
     Ok((matrix, with_scalar!(kind, T => dtype::<T>(py)), names))
 }

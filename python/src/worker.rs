@@ -13,6 +13,7 @@ use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use wgsparse::{Progress, Result, Watch};
 
+use crate::exit::{DriverUse, check_exit};
 use crate::fork::Guarded;
 
 /// The caller polls for this long before it sleeps, since waking costs more than a small product.
@@ -31,9 +32,10 @@ thread_local! {
 /// What is called with a stage's name and the fraction of it that is done.
 pub type Reporter<'py> = Option<Bound<'py, PyAny>>;
 
-/// The outer error is Python's own, from a signal's handler or from `reporter`.
+/// The outer error is Python's own, from a signal's handler, from `reporter` or for an exit.
 pub fn run<T: Send + 'static>(
     py: Python<'_>,
+    driver: Option<DriverUse>,
     reporter: Reporter<'_>,
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> PyResult<Result<T>> {
@@ -45,8 +47,12 @@ pub fn run<T: Send + 'static>(
     };
     let (watch, (sender, mut receiver)) = (Watch::default(), mpsc::channel());
     let watched = watch.clone();
-    // The send fails only if the caller has left.
-    pool.spawn(move || drop(sender.send(catch_unwind(AssertUnwindSafe(|| watched.during(work))))));
+    let heed_exit = if driver.is_some() { check_exit } else { || Ok(()) };
+    pool.spawn(move || {
+        // The send fails only if the caller has left, and the result is then freed here.
+        drop(sender.send(catch_unwind(AssertUnwindSafe(|| watched.during(work)))));
+        drop(driver);
+    });
 
     let mut spin = SPIN;
     loop {
@@ -64,7 +70,7 @@ pub fn run<T: Send + 'static>(
             }
             _ => Ok(()),
         };
-        if let Err(error) = py.check_signals().and_then(|()| report()) {
+        if let Err(error) = py.check_signals().and_then(|()| heed_exit()).and_then(|()| report()) {
             watch.interrupt();
             drop(wait(py, &mut receiver, Duration::ZERO, GRACE));
             return Err(error);

@@ -232,6 +232,12 @@ def test_what_exceeds_a_binding_goes_from_the_host(monkeypatch, failing):
 SQUARE = random(4, 4)
 
 
+def test_blocks_are_not_narrowed_to_a_dtype_that_their_array_misstates():
+    halves = blocked(SQUARE, 2).map_blocks(lambda it: it / 2, meta=SQUARE.astype("int32"))
+    with pytest.raises(TypeError, match="dtype says"):
+        ws.dask.matmul(halves, halves, device="cpu").compute()
+
+
 @pytest.mark.parametrize(
     ("error", "arguments"),
     [
@@ -259,6 +265,7 @@ SQUARE = random(4, 4)
         (ValueError, {"block_bytes": "large"}),
         (ValueError, {"cache_bytes": -1}),
         (TypeError, {"chunks": 2}),
+        (TypeError, {"chunks": ("auto", -1)}),
         (ValueError, {"chunks": (0, 2)}),
         (ValueError, {"chunks": ((1, 1), 2)}),
         (ValueError, {"chunks": ((5, -1), 2)}),

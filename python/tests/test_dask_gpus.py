@@ -9,6 +9,7 @@ import wgsparse as ws
 
 pytest.importorskip("distributed")
 
+from wgsparse import _devices, _granted
 from wgsparse.dask import _gpus
 
 
@@ -53,7 +54,7 @@ def machine(*granted):
     ],
 )
 def test_a_worker_may_take_each_granted_gpu_once(devices, backend, visible, expected):
-    assert _gpus.candidates(devices, backend, visible) == expected
+    assert _granted.candidates(devices, backend, visible) == expected
 
 
 def test_workers_spread_over_the_gpus_before_they_share_one(tmp_path):
@@ -62,7 +63,7 @@ def test_workers_spread_over_the_gpus_before_they_share_one(tmp_path):
 
 
 def test_a_claim_holds_across_vulkan_and_cuda(tmp_path):
-    cuda = _gpus.candidates(machine(0, 2, 1), "cuda", "0,2,1")
+    cuda = _granted.candidates(machine(0, 2, 1), "cuda", "0,2,1")
     first, second = _gpus.Claims(tmp_path), _gpus.Claims(tmp_path)
     assert first.take(VULKAN).identity == BUS[0]
     assert second.take(cuda).identity == second.take(VULKAN).identity == BUS[2]
@@ -102,6 +103,18 @@ def test_a_worker_that_was_granted_no_gpu_takes_none(start_worker):
     assert ws.dask.worker_device("wgpu") == SOFTWARE
     with pytest.raises(ws.DeviceError):
         ws.dask.worker_device("cuda")
+
+
+def test_a_worker_whose_gpu_has_neither_vulkan_nor_nvrtc_uses_its_cpu(start_worker, monkeypatch):
+    def refuse(gpu):
+        raise ws.DeviceError("no NVRTC")
+
+    gpu = device("cuda", 0, BUS[0])
+    start_worker([gpu, CPU], "0")
+    monkeypatch.setattr(_devices, "opened", refuse)
+    with pytest.warns(RuntimeWarning, match="no NVRTC"):
+        assert ws.dask.worker_device() == "cpu"
+    assert ws.dask.worker_device("cuda") == gpu
 
 
 def test_a_dtype_that_the_gpu_lacks_runs_on_the_cpu_with_one_warning(start_worker, monkeypatch):

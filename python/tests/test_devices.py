@@ -3,6 +3,7 @@
 import dataclasses
 import pickle
 import warnings
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -59,6 +60,54 @@ def test_trim_leaves_matrices_as_they_were(device):
     square = g @ g
     ws.trim()
     assert_equal((square @ g).to_scipy(), a @ a @ a)
+
+
+@pytest.fixture
+def two_gpus(monkeypatch):
+    """A machine where CUDA was granted the second GPU, and has no NVRTC."""
+
+    class Context(SimpleNamespace):
+        __hash__ = object.__hash__
+
+        @staticmethod
+        def open(backend, index):
+            if backend == "cuda":
+                raise ws.DeviceError("no NVRTC")
+            return Context(description=(backend, index or 0), is_lost=False)
+
+        @staticmethod
+        def best():
+            return Context.open("wgpu" if listed[0].backend == "wgpu" else "cpu", 0)
+
+    places = ("wgpu", 0, "17:00"), ("wgpu", 1, "65:00"), ("cuda", 0, "65:00")
+    listed = [ws.Device(backend, i, "made up", "", False, True, bus) for backend, i, bus in places]
+    monkeypatch.setattr(_devices, "Context", Context)
+    monkeypatch.setattr(_devices, "devices", lambda: listed)
+    monkeypatch.setattr(_devices, "_contexts", {})
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    return listed
+
+
+@pytest.mark.parametrize("choice", [None, "wgpu"])
+def test_the_gpu_that_cuda_was_granted_is_the_one_under_vulkan(two_gpus, monkeypatch, choice):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "1")
+    assert _devices.opened(choice).description == ("wgpu", 1)
+    assert _devices.opened(two_gpus[0]).description == ("wgpu", 0)
+
+
+def test_a_process_that_was_granted_no_gpu_takes_none(two_gpus, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    two_gpus.pop()
+    assert _devices.opened(None).description == ("cpu", 0)
+    with pytest.raises(ws.DeviceError, match="may use"):
+        _devices.opened("wgpu")
+
+
+def test_a_gpu_with_neither_vulkan_nor_nvrtc_is_passed_over_with_one_warning(two_gpus):
+    del two_gpus[:2]
+    with pytest.warns(RuntimeWarning, match="no NVRTC") as warned:
+        assert [_devices.opened(None).description[0] for _ in range(2)] == ["cpu"] * 2
+    assert len(warned) == 1
 
 
 @pytest.fixture(scope="module")

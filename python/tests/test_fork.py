@@ -74,7 +74,7 @@ def test_with_no_gpu_a_child_needs_no_choice_of_device(first):
     script = f"""
     {first}
     if fork():
-        attempt("child", lambda: ws.matmul(a, a))
+        attempt("child", lambda: ws.devices() and ws.matmul(a, a))
         sys.exit()
     print("has-gpu", not all(it.is_software for it in ws.devices()))
     """

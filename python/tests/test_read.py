@@ -1,6 +1,8 @@
 """`read` gives what the file's writer wrote."""
 
+import errno
 import gzip
+import sys
 
 import numpy as np
 import pytest
@@ -79,8 +81,11 @@ def test_a_workload_is_generated():
 
 
 def test_a_missing_file_is_an_os_error_that_names_it(tmp_path):
-    with pytest.raises(FileNotFoundError, match="absent.mtx"):
+    with pytest.raises(FileNotFoundError, match="absent.mtx") as raised:
         ws.read(tmp_path / "absent.mtx")
+    if sys.platform != "win32":
+        assert raised.value.errno == errno.ENOENT
+        assert raised.value.filename == str(tmp_path / "absent.mtx")
     with pytest.raises(OSError, match=tmp_path.name):
         ws.read(tmp_path)
 

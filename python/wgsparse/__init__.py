@@ -11,7 +11,8 @@ array([[1., 8.],
 import importlib
 from types import ModuleType
 
-from ._devices import Device, devices, trim
+from ._description import Device
+from ._devices import devices, trim
 from ._dtypes import result_type
 from ._gram import gram
 from ._matrix import Matrix

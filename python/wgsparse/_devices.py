@@ -1,45 +1,28 @@
 """Lists devices, and keeps each one open once it has been used."""
 
+import atexit
 import functools
 import os
 import sys
 import warnings
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 
 from . import _native
+from ._description import Device
 from ._dtypes import DType, computed_as
+from ._granted import candidates, stand_in
 from ._native import Context, DeviceError
-
-
-@dataclass(frozen=True)
-class Device:
-    """One of `devices()`, which any call takes as `device=`.
-
-    `backend` is "wgpu", "cuda" or "cpu", and `index` counts that back end's devices. `identity` is
-    the PCI address, which is the same under Vulkan and CUDA, or None if the driver gives none.
-    """
-
-    backend: str
-    index: int
-    name: str
-    driver: str
-    is_software: bool
-    has_float64: bool
-    identity: str | None
-
-    def __str__(self) -> str:
-        return f"{self.name} ({self.backend}:{self.index})"
-
 
 DeviceLike: TypeAlias = Device | str | None
 
 # Each open context under its back end and index, and under each other choice that led to it.
 _contexts: dict[tuple[str, int | None] | None, Context] = {}
 _warned: set[DType] = set()
+
+atexit.register(_native.leave_drivers)
 
 
 def devices() -> list[Device]:
@@ -81,11 +64,39 @@ def opened(device: DeviceLike) -> Context:
         raise TypeError(f'device is None, "cpu", "wgpu", "cuda" or a Device, not {device!r}')
     context = _contexts.get(key)
     if context is None or context.is_lost:
-        fresh = Context.best() if key is None else Context.open(*key)
+        fresh = _default() if key is None else _named(*key)
         place = fresh.description[:2]
         context = _contexts.setdefault(place, fresh)
         _contexts[key] = _contexts[place] = context = fresh if context.is_lost else context
     return context
+
+
+def _default() -> Context:
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    if visible is None and (best := Context.best()).description[0] != "cpu":
+        return best
+    gpus = candidates(devices(), None, visible)
+    return opened(or_cpu(gpus[0]) if gpus else "cpu")
+
+
+def _named(backend: str, index: int | None) -> Context:
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    if (backend, index) != ("wgpu", None) or visible is None:
+        return Context.open(backend, index)
+    gpus = candidates(devices(), backend, visible)
+    return opened(gpus[0] if gpus else stand_in(devices(), backend))
+
+
+def or_cpu(gpu: Device) -> Device | str:
+    """A GPU that nobody named, unless only CUDA reaches it and lacks something, such as NVRTC."""
+    if gpu.backend == "cuda":
+        try:
+            opened(gpu)
+        except DeviceError as error:
+            message = f"the CPU computes, since Vulkan does not reach {gpu.name}, and {error}"
+            warnings.warn(message, RuntimeWarning, stacklevel=_callers_level())
+            return "cpu"
+    return gpu
 
 
 def context_for(device: DeviceLike, dtype: DType) -> Context:

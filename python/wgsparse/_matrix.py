@@ -2,7 +2,7 @@
 
 import functools
 import numbers
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import scipy.sparse as sp
@@ -10,7 +10,8 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _native
 from ._arrays import arrays_of, as_host, from_library
-from ._devices import Device, DeviceLike, context_for, opened
+from ._description import Device
+from ._devices import DeviceLike, context_for, opened
 from ._dtypes import BOOL, UINT64, DType, computed_as, result_type
 from ._formats import Host
 
@@ -18,9 +19,9 @@ from ._formats import Host
 class Matrix:
     """A copy of a matrix on a device, where it stays between operations. It never changes.
 
-    `A` is any SciPy matrix, or a dense one, whose zeros are left out. The operators are those of
-    `scipy.sparse.csr_array`, so `*` is elementwise. A sparse result is a Matrix, and a dense one
-    an ndarray.
+    `A` is any SciPy matrix, or a dense one, whose zeros are left out. It has `@`, `+` and `-`, an
+    elementwise `*` with a sparse matrix or a number, and `/` by a number. A sparse result is a
+    Matrix, and a dense one an ndarray. For anything else, take `to_scipy()`.
 
     >>> g = Matrix(sp.csr_array([[1.0, 2.0], [0.0, 3.0]]))
     >>> (g @ g.T - g).to_scipy().toarray()
@@ -157,6 +158,9 @@ class Matrix:
         native = resident(self, context_for(self._choice, dtype), dtype)
         mapped = native.map(op, None if item is None else item.view(computed_as(dtype)))
         return Matrix._of(mapped, dtype, self._choice)
+
+    def __array__(self, dtype: object = None, copy: object = None) -> NoReturn:
+        raise TypeError("a Matrix is sparse and on a device: take to_scipy().toarray()")
 
     def __reduce__(self) -> tuple[object, ...]:
         return Matrix, (self.to_scipy(), self._choice)

@@ -25,6 +25,7 @@ __all__ = [
     "devices",
     "gram",
     "keeps_least",
+    "leave_drivers",
     "main",
     "matmul",
     "matmul_blocks",
@@ -93,6 +94,7 @@ def gram(
     reporter: _Reporter,
 ) -> _Output: ...
 def keeps_least(semiring: str) -> bool: ...
+def leave_drivers() -> None: ...
 def main(arguments: list[str]) -> int: ...
 def matmul(
     context: Context, operands: _Operands, options: Options, reporter: _Reporter

@@ -12,6 +12,7 @@ use random::Random;
 use super::any::check_rows;
 use super::cast;
 use crate::allocate::check_room;
+use crate::watch::Stage;
 use crate::{Csr, Error, Result, Scalar, ScalarKind};
 
 const NAMES: &str =
@@ -80,7 +81,9 @@ fn build<T: Scalar>(mut pattern: impl Pattern, random: Random) -> Result<Csr<T>>
     check_room(rows * index_bytes + entries * (index_bytes + size_of::<T>() as u64))?;
     pattern.prepare()?;
     let lengths = pattern.row_lengths()?.into_iter();
+    let stage = Stage::begin("generating", rows);
     Csr::from_rows(cols as usize, lengths, Vec::new, |scratch, row, columns, values| {
+        stage.step(row)?;
         columns.copy_from_slice(pattern.row(row as u64, scratch)?);
         let mut random = random.fork(row as u64);
         values.fill_with(|| value(&mut random));

@@ -58,6 +58,7 @@ fn each_long_operation_of_the_host_can_be_interrupted() {
             a.gram(&a).wait().map(drop),
             a.transpose().wait().map(drop),
             a.triangles().wait().map(drop),
+            io::generate::<f32>("gen:grid5:4").map(drop),
             io::read_from::<f32>("0 1\n1 2\n".as_bytes()).map(drop),
         ]
     });

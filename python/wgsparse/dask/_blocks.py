@@ -51,9 +51,16 @@ def check_matrix(name: str, x: Host, *, may_be_dense: bool = False) -> None:
         raise ValueError(f"{name} has chunks of unknown size: call compute_chunk_sizes() first")
 
 
-def _operand_block(x: object, dtype: np.dtype[Any]) -> Csr:
+def _operand_block(x: Host, dtype: np.dtype[Any]) -> Csr:
+    own = getattr(x, "dtype", dtype)
     if not sp.issparse(x):
         raise TypeError(f"the blocks of an operand must be SciPy sparse matrices, not {type(x)}")
+    if not np.can_cast(own, dtype):
+        raise TypeError(f"a block has {own}, more than its Dask array's dtype says")
+    return _canonical(x, dtype)
+
+
+def _canonical(x: Host, dtype: np.dtype[Any]) -> Csr:
     # The library checks the indices and sums repeated entries, as it does in a single call.
     block: Csr = from_library(resident(x, opened("cpu"), dtype).download(), dtype)
     return block
@@ -63,7 +70,7 @@ def _mask_block(x: Host, dtype: np.dtype[Any]) -> Csr:
     by_value = x.dtype == bool
     if not sp.issparse(x):
         return sp.csr_array(as_host(x, "mask") != 0)
-    block = _operand_block(x, dtype)
+    block = _canonical(x, dtype)
     selects = block.data if by_value else np.ones(block.nnz, dtype)
     return sp.csr_array((selects, block.indices, block.indptr), shape=block.shape)
 

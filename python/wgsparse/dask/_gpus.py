@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import getpass
 import os
-import re
 import tempfile
 import threading
 import warnings
@@ -19,6 +18,9 @@ import numpy as np
 
 import wgsparse as ws
 
+from .._devices import or_cpu
+from .._granted import candidates, label, stand_in
+
 BACKENDS = (None, "cpu", "wgpu", "cuda")
 
 
@@ -27,32 +29,6 @@ def check_device(device: object) -> None:
     if not isinstance(device, ws.Device) and device not in BACKENDS:
         error = ValueError if isinstance(device, str) else TypeError
         raise error(f"device must be one of {BACKENDS} or a Device, not {device!r}")
-
-
-def _label(device: ws.Device) -> str:
-    return re.sub(r"\W", "_", device.identity or f"{device.backend}-{device.index}")
-
-
-def candidates(
-    devices: Sequence[ws.Device], backend: str | None, visible: str | None
-) -> list[ws.Device]:
-    """One device for each GPU that a process may take, best first.
-
-    `visible` is CUDA_VISIBLE_DEVICES. CUDA has applied it to its own devices, in its order, and
-    their identities carry it over to the adapters of Vulkan, which ignores it.
-    """
-    gpus = [d for d in devices if d.backend != "cpu" and not d.is_software]
-    # An adapter with no identity may be a second view of a GPU that has one.
-    allowed = [d for d in gpus if d.identity] or gpus
-    if visible is not None:
-        granted = [d for d in gpus if d.backend == "cuda"]
-        if granted or visible.strip() in ("", "-1", "NoDevFiles"):
-            allowed = granted
-    views: dict[str, ws.Device] = {}
-    for gpu in gpus:
-        if backend in (None, gpu.backend):
-            views.setdefault(_label(gpu), gpu)
-    return [views[label] for label in dict.fromkeys(map(_label, allowed)) if label in views]
 
 
 class Claims:
@@ -69,18 +45,18 @@ class Claims:
     def take(self, gpus: Sequence[ws.Device]) -> ws.Device:
         """The GPU that this process has already, or else the first with the fewest claims."""
         for gpu in gpus:
-            if _label(gpu) in self.locks:
+            if label(gpu) in self.locks:
                 return gpu
         self.folder.mkdir(mode=0o700, exist_ok=True)
         seats = ((seat, gpu) for seat in count() for gpu in gpus)
         while True:
             seat, gpu = next(seats)
-            lock = locket.lock_file(str(self.folder / f"{_label(gpu)}.{seat}"), timeout=0)
+            lock = locket.lock_file(str(self.folder / f"{label(gpu)}.{seat}"), timeout=0)
             try:
                 lock.acquire()
             except locket.LockError:
                 continue
-            self.locks[_label(gpu)] = lock
+            self.locks[label(gpu)] = lock
             return gpu
 
 
@@ -97,14 +73,10 @@ def _claims() -> Claims:
 def _choose(backend: str | None) -> ws.Device | str:
     devices = ws.devices()
     gpus = candidates(devices, backend, os.environ.get("CUDA_VISIBLE_DEVICES"))
-    if gpus:
-        return _claims().take(gpus)
-    if backend is None:
-        return "cpu"
-    for device in devices:
-        if device.backend == backend and device.is_software:
-            return device
-    raise ws.DeviceError(f"this worker has no {backend} device that it may use")
+    if not gpus:
+        return stand_in(devices, backend)
+    gpu = _claims().take(gpus)
+    return or_cpu(gpu) if backend is None else gpu
 
 
 def worker_device(device: ws.Device | str | None = None) -> ws.Device | str:

@@ -72,8 +72,8 @@ def matmul(
     cache_bytes
         How much of B a worker keeps on its device. The rest is uploaded for each task.
     chunks
-        The chunks of A's rows and of B's columns, in Dask's notation. They take the place of
-        `block_products` and `block_bytes`, and the call computes nothing.
+        The chunks of A's rows and of B's columns: a size, sizes, or -1 for all. They take the
+        place of `block_products` and `block_bytes`, and the call computes nothing.
 
     Examples
     --------
@@ -150,6 +150,8 @@ def _given_bounds(chunks: tuple[Chunks, Chunks], shape: tuple[int, int]) -> list
         if isinstance(sizes, tuple):
             for size in sizes:
                 _at_least(0, "a chunk", size)
+        elif isinstance(sizes, str):
+            raise TypeError(f"a chunk is a number of rows or columns, not {sizes!r}: omit chunks")
         elif sizes != -1:
             _at_least(min(1, length), "a chunk", sizes)
     return [bounds_of(sizes) for sizes in normalize_chunks(chunks, shape)]

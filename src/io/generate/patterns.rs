@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::random::Random;
 use crate::allocate::{try_filled, try_reserve, try_with_capacity};
+use crate::watch::Stage;
 use crate::{Csr, Error, Result};
 
 /// A pattern whose rows can be made in any order. Its shape and draws are within a matrix's limits.
@@ -34,9 +35,11 @@ pub(super) trait Pattern: Sync {
 
     fn row_lengths(&self) -> Result<Vec<u32>> {
         let mut lengths = try_filled(self.shape().0 as usize, 0)?;
+        let stage = Stage::begin("counting", self.shape().0);
         lengths.par_iter_mut().enumerate().try_for_each_init(
             Vec::new,
             |scratch, (row, length)| {
+                stage.step(row)?;
                 self.row(row as u64, scratch).map(|columns| *length = columns.len() as u32)
             },
         )?;
@@ -223,7 +226,8 @@ impl Pattern for Rmat {
         if draws == 0 {
             return Ok(());
         }
-        self.edges = try_with_capacity(draws as usize)?;
+        self.edges = try_filled(draws as usize, 0)?;
+        let stage = Stage::begin("drawing", draws.into());
         let mut labels = try_with_capacity(vertices as usize)?;
         let mut shuffle = self.random.fork(u64::MAX);
         for vertex in 0..vertices {
@@ -231,8 +235,8 @@ impl Pattern for Rmat {
             labels.swap(vertex as usize, shuffle.below(vertex + 1) as usize);
         }
 
-        self.edges.par_extend((0..draws).into_par_iter().map(|draw| {
-            let mut random = self.random.fork(draw.into());
+        self.edges.par_iter_mut().enumerate().try_for_each(|(draw, edge)| {
+            let mut random = self.random.fork(draw as u64);
             let (mut row, mut column) = (0, 0);
             for _ in 0..self.scale {
                 let percent = random.below(100);
@@ -240,8 +244,9 @@ impl Pattern for Rmat {
                     [57, 76, 95].map(|cut| usize::from(percent >= cut)).iter().sum();
                 (row, column) = (2 * row + quadrant / 2, 2 * column + quadrant % 2);
             }
-            u64::from(labels[row]) << 32 | u64::from(labels[column])
-        }));
+            *edge = u64::from(labels[row]) << 32 | u64::from(labels[column]);
+            stage.step(draw)
+        })?;
         self.edges.par_sort_unstable();
         Ok(())
     }

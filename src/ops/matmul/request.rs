@@ -51,14 +51,14 @@ impl Context {
         left: HostMatrix,
         right: Operand<'a, T>,
     ) -> Matmul<'a, T> {
-        Matmul::new(Source::Host(self.clone(), left), right)
+        Matmul::new(Source::Host(self.clone().into(), left), right)
     }
 }
 
 pub(super) enum Source<'a, T> {
     Resident(Operand<'a, T>),
     /// With the context that is to multiply it.
-    Host(Context, HostMatrix),
+    Host(Box<Context>, HostMatrix),
 }
 
 /// A product on the host, whose arguments have been checked.
