@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import os
 from pathlib import Path
 
 import rattler
@@ -19,6 +20,8 @@ def main() -> None:
     parser.add_argument("specs", nargs="+")
     arguments = parser.parse_args()
     asyncio.run(install(arguments.prefix, arguments.specs))
+    # rattler's threads outlive its calls, and now and then crash an interpreter that shuts down.
+    os._exit(0)
 
 
 if __name__ == "__main__":
