@@ -1,5 +1,9 @@
 //! Work under a [`Watch`].
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::every::watched::watch;
 use crate::{Context, Csr, Error, Result, Watch, io};
 
@@ -24,17 +28,15 @@ pub fn interrupted_work_submits_no_more_and_leaves_the_context_right(gpu: &Conte
     let (a, (gpu, backend)) = (operand(), watch(gpu));
     let expected = results(&Context::host(), &a).unwrap();
     for last in (1..).map(|turn| turn * turn) {
-        let (stopper, first, mut left) = (Watch::default(), backend.submits(), last);
-        let held = stopper.clone();
+        let (stopper, submits) = (Watch::default(), Arc::new(AtomicUsize::new(0)));
+        let held = (stopper.clone(), submits.clone());
         backend.before_each_submit(move || {
-            left -= 1;
-            if left == 0 {
-                held.interrupt();
-                left = usize::MAX;
+            if held.1.fetch_add(1, Relaxed) + 1 == last {
+                held.0.interrupt();
             }
         });
         match stopper.during(|| results(&gpu, &a)) {
-            Err(Error::Interrupted) => assert_eq!(backend.submits() - first, last),
+            Err(Error::Interrupted) => assert_eq!(submits.load(Relaxed), last),
             finished => {
                 assert!(finished.unwrap() == expected && last > 1);
                 break;
