@@ -15,6 +15,22 @@ fail() {
     exit 1
 }
 
+# beside COMMAND...: runs it in the background, to fill the time in which the others leave a core idle.
+beside() {
+    beside_log=$(mktemp)
+    trap 'wait; rm -f "$beside_log"' EXIT
+    "$@" >"$beside_log" 2>&1 &
+}
+
+# Waits for that command, and shows its output.
+finish() {
+    local status=0
+    wait $! || status=$?
+    cat "$beside_log"
+    rm "$beside_log"
+    return $status
+}
+
 apt_get() {
     if ((EUID == 0)); then
         DEBIAN_FRONTEND=noninteractive apt-get -qq "$@"
