@@ -195,8 +195,3 @@ def test_operands_on_two_devices_need_a_choice(gpu):
     c = ws.matmul(g, h, device=gpu)
     assert c.device == h.device == ws.Matrix(g, gpu).device
     assert_equal(c.to_scipy(), a @ a)
-
-
-def test_numpy_does_not_take_a_matrix_for_one_object():
-    with pytest.raises(TypeError, match="to_scipy"):
-        np.asarray(ws.Matrix(random(3, 3), "cpu"))

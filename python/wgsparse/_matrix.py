@@ -2,7 +2,7 @@
 
 import functools
 import numbers
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -158,9 +158,6 @@ class Matrix:
         native = resident(self, context_for(self._choice, dtype), dtype)
         mapped = native.map(op, None if item is None else item.view(computed_as(dtype)))
         return Matrix._of(mapped, dtype, self._choice)
-
-    def __array__(self, dtype: object = None, copy: object = None) -> NoReturn:
-        raise TypeError("a Matrix is sparse and on a device: take to_scipy().toarray()")
 
     def __reduce__(self) -> tuple[object, ...]:
         return Matrix, (self.to_scipy(), self._choice)
