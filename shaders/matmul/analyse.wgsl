@@ -64,7 +64,12 @@ fn run(workgroup: u32) {
     let row = workgroup * params.block_rows + lane;
     let has_row = lane < params.block_rows && row < params.rows;
     var entries = Range(0u, 0u);
-    if has_row {
+    // The first row of a run stands for them all.
+    var rows = u32(has_row);
+    if has_row && params.has_runs != 0u {
+        rows = select(0u, rows_alike(a_runs[row]), starts_run(a_runs[row]));
+    }
+    if rows != 0u {
         entries = a_row_unless_long(row);
     }
     let scan = workgroup_scan(length_of(entries));
@@ -85,10 +90,14 @@ fn run(workgroup: u32) {
     var cut = Cut();
     if has_row {
         let span = Range(atomicLoad(&row_first_columns[lane]), atomicLoad(&row_end_columns[lane]));
-        let summary = vec4(products, span.start, span.end, 0u);
+        let summary = vec4(products, span.start, span.end, rows);
         summaries[row] = summary;
         cut = cut_row(task_of_row(row, summary));
     }
     count_in_bin(cut.bin, cut.pieces);
-    tally_products(products);
+    var all_products = Wide();
+    for (var repeat = 0u; repeat < rows; repeat++) {
+        all_products = wide_add(all_products, products);
+    }
+    tally_wide_products(all_products);
 }

@@ -4,5 +4,7 @@
 fn write_count(index: u32, task: Task, entries: u32, detail: u32) {
     task_counts[2u * index] = entries;
     task_counts[2u * index + 1u] = detail;
-    atomicAdd(&row_entries[task.output], entries);
+    for (var row = 0u; row < task.rows; row++) {
+        atomicAdd(&row_entries[task.output + row], entries);
+    }
 }

@@ -39,11 +39,11 @@ fn cut_row(task: Task) -> Cut {
     }
     var cut = Cut(1u, divide_up(span, min(max(wanted, 1u), MAX_PIECES)), 0u);
     cut.pieces = divide_up(span, cut.width);
-    cut.bin = choose_bin(piece_of(task, cut, 0u), NONE);
+    cut.bin = choose_bin(piece_of(task, cut, 0u), NONE).bin;
     return cut;
 }
 
 fn task_of_row(row: u32, summary: vec4<u32>) -> Task {
     let columns = Range(summary.y, summary.z);
-    return Task(a_row(row), columns, params.c_first_row + row, 0u, summary.x, summary.x);
+    return Task(a_row(row), columns, params.c_first_row + row, 0u, summary.w, summary.x, summary.x);
 }

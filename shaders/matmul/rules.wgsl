@@ -1,7 +1,13 @@
 // Chooses a task's bin, by the first rule that it meets. The rules are written by `Rule::encode`,
 // and the last one takes everything.
 
-fn choose_bin(task: Task, bitmasks: u32) -> u32 {
+struct Choice {
+    bin: u32,
+    // Whether the bin's kernel fills all the rows of a run at once.
+    takes_runs: bool,
+}
+
+fn choose_bin(task: Task, bitmasks: u32) -> Choice {
     let span = length_of(task.columns);
     let length = length_of(task.entries);
     var rule = 0u;
@@ -9,12 +15,12 @@ fn choose_bin(task: Task, bitmasks: u32) -> u32 {
         let most = rules[3u * rule];
         let more = rules[3u * rule + 1u];
         let fits = task.size <= most.x && task.products <= most.y && length <= most.z && span <= most.w;
-        let is_full = (span >> more.x) <= task.size && length * more.y <= task.products;
+        let is_full = (span >> more.x) <= task.size && length * more.y <= task.products && (task.products >> rules[3u * rule + 2u].z) <= length;
         let is_right_kind = task.piece <= more.z && bitmasks <= more.w;
         if (fits && is_full && is_right_kind) || rule + 1u == params.rule_count {
             break;
         }
         rule++;
     }
-    return rules[3u * rule + 2u].x;
+    return Choice(rules[3u * rule + 2u].x, rules[3u * rule + 2u].y != 0u);
 }

@@ -9,6 +9,8 @@ struct Task {
     output: u32,
     // 0 for a whole row, else the number of the piece, from 1.
     piece: u32,
+    // It stands for so many neighbouring rows, which have the same columns.
+    rows: u32,
     // Until a piece is counted, it has an even share of its row's.
     products: u32,
     // The task's entries in C once they are counted, and until then its products.
@@ -16,7 +18,7 @@ struct Task {
 }
 
 fn unpack_task(front: vec4<u32>, back: vec4<u32>) -> Task {
-    return Task(Range(front.x, front.y), Range(front.z, front.w), back.x, back.y, back.z, back.w);
+    return Task(Range(front.x, front.y), Range(front.z, front.w), back.x, back.y & 0xffffu, back.y >> 16u, back.z, back.w);
 }
 
 fn task_front(task: Task) -> vec4<u32> {
@@ -24,5 +26,5 @@ fn task_front(task: Task) -> vec4<u32> {
 }
 
 fn task_back(task: Task) -> vec4<u32> {
-    return vec4(task.output, task.piece, task.products, task.size);
+    return vec4(task.output, task.piece | (task.rows << 16u), task.products, task.size);
 }

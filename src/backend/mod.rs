@@ -84,6 +84,9 @@ pub(crate) enum Command {
         buffer: Buffer,
         bytes: u64,
     },
+    /// The launch after it needs nothing of the launches back to the last one that did not follow
+    /// such a command, and may run beside them.
+    Alongside,
     /// Ends a submit, so that a watchdog sees the device answer.
     Yield,
 }

@@ -58,6 +58,7 @@ fn thresholds(tuning: &Tuned) -> Vec<u32> {
     let tables = tuning.counts.iter().map(|table| (table.lanes, table.slots));
     let fills = tuning.narrow_fills.iter().map(|fill| match *fill {
         Fill::Expand { lanes, items } => (lanes, lanes * items),
+        Fill::Teams(table) | Fill::Runs(table) => (32 * table.keys, table.entries),
         Fill::Bitmasks { sums } => (tuning.bitmasks.most, sums),
         Fill::Hash(table) | Fill::Window(table) => (table.lanes, table.slots),
     });

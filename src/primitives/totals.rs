@@ -1,5 +1,5 @@
 //! A small buffer that workgroups add to: a 64-bit count of products, a count of tasks that one
-//! kernel left over for another, and the bins of partitions.
+//! kernel left over for another, counts of repeated rows, and the bins of partitions.
 
 use super::{WIDE, WORKGROUP};
 use crate::Result;
@@ -20,11 +20,14 @@ pub(crate) const BINDINGS: &[Binding] = &[Binding::write("totals", Item::AtomicW
 pub(crate) const CONSTANTS: &[(&str, u32)] =
     &[("PRODUCTS_LOW", 0), ("PRODUCTS_HIGH", 1), ("LEFTOVERS", 2), ("BINS", BINS)];
 
+/// The words that count the rows of A, and of B, which have the columns of the row before.
+pub(crate) const REPEATS: [u32; 2] = [3, 4];
+
 const PARTITIONS: u32 = 2;
 
 /// The `first_bin` parameter of a partition.
 pub(crate) const fn first_bin(partition: u32) -> u32 {
-    3 + partition * 2 * BINS
+    5 + partition * 2 * BINS
 }
 
 pub(crate) fn zeroed(job: &mut Job) -> Result<Lease> {
@@ -50,6 +53,10 @@ impl Totals {
 
     pub(crate) fn products(&self) -> u64 {
         wide(self.0[0], self.0[1])
+    }
+
+    pub(crate) fn repeats(&self) -> [u32; 2] {
+        REPEATS.map(|word| self.0[word as usize])
     }
 
     pub(crate) fn bin_sizes(&self, partition: u32) -> &[u32] {

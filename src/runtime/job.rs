@@ -184,6 +184,12 @@ impl Job {
         Ok(())
     }
 
+    /// Lets the next launch run beside the last, and beside those that the last may run beside. None of
+    /// them may need what another writes.
+    pub(crate) fn alongside(&mut self) {
+        self.batch.commands.push(Command::Alongside);
+    }
+
     /// Puts later commands in a submit of their own, with no wait in between.
     pub(crate) fn end_submit(&mut self) {
         self.tape.end_submit();

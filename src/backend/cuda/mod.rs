@@ -158,7 +158,7 @@ impl Backend for Cuda {
                         .map_err(|error| entered.error(error))?;
                 }
                 // A watchdog times each CUDA launch by itself.
-                Command::Yield => {}
+                Command::Yield | Command::Alongside => {}
             }
         }
         let (stream, reads) = (self.stream.clone(), batch.reads.clone());

@@ -83,14 +83,32 @@ pub(crate) async fn open(settings: &Settings) -> Result<Box<dyn Backend>> {
         memory_hints: wgpu::MemoryHints::MemoryUsage,
         ..Default::default()
     };
-    let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| {
-        Error::Unavailable(format!("cannot open {}: {error}", adapter.get_info().name))
-    })?;
-    let mut backend = Wgpu::new(device, queue, settings.is_checked)?;
+    let mut backend = open_device(adapter, &descriptor, settings).await?;
     backend.info.number = Some(settings.device);
     // A portable device has none of the features that tell the compiler, but its adapter does.
     backend.info.uses_fxc = uses_fxc(adapter.get_info().backend, adapter.features());
     Ok(Box::new(backend))
+}
+
+async fn open_device(
+    adapter: &wgpu::Adapter,
+    descriptor: &wgpu::DeviceDescriptor<'_>,
+    settings: &Settings,
+) -> Result<Wgpu> {
+    let is_checked = settings.is_checked;
+    #[cfg(any(windows, target_os = "linux"))]
+    if !settings.is_portable
+        && let Some((device, queue)) = super::compute_queue::open(adapter, descriptor)
+    {
+        let mut backend = Wgpu::new(device, queue, is_checked)?;
+        backend.info.multiprocessor_bytes = super::compute_queue::MULTIPROCESSOR_BYTES;
+        backend.overlapped_depth = super::compute_queue::OVERLAPPED;
+        return Ok(backend);
+    }
+    let (device, queue) = adapter.request_device(descriptor).await.map_err(|error| {
+        Error::Unavailable(format!("cannot open {}: {error}", adapter.get_info().name))
+    })?;
+    Wgpu::new(device, queue, is_checked)
 }
 
 /// Refuses a device that lacks the parts of WebGPU's default limits that kernels count on.

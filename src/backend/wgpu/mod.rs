@@ -1,6 +1,8 @@
 //! The wgpu back end.
 
 mod adapter;
+#[cfg(any(windows, target_os = "linux"))]
+mod compute_queue;
 mod errors;
 mod ledger;
 mod record;
@@ -38,6 +40,8 @@ pub(crate) struct Wgpu {
     info: DeviceInfo,
     has_immediates: bool,
     is_checked: bool,
+    /// The depth of a dispatch that the next may overlap. Only a queue of our own knows another than 1.
+    overlapped_depth: u32,
     /// The device is a caller's, who can have buffers and encoders of it.
     pub is_shared: bool,
     trap: ErrorTrap,
@@ -69,6 +73,7 @@ impl Wgpu {
             has_immediates: features.contains(Features::IMMEDIATES)
                 && limits.max_immediate_size >= IMMEDIATE_BYTES,
             is_checked,
+            overlapped_depth: 1,
             is_shared: false,
             trap,
             staging: Arc::default(),

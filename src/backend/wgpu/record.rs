@@ -30,10 +30,15 @@ impl Wgpu {
         clock: Option<&wgpu::QuerySet>,
     ) -> Result<u32> {
         let runs = self.record_runs(encoder, commands, clock, self.ledger.as_ref())?;
-        Ok(match commands.iter().rfind(|command| !matches!(command, Command::Yield)) {
-            Some(Command::Launch(_)) => runs,
-            _ => runs + self.end_with_pass(encoder),
-        })
+        Ok(
+            match commands
+                .iter()
+                .rfind(|command| !matches!(command, Command::Yield | Command::Alongside))
+            {
+                Some(Command::Launch(_)) => runs,
+                _ => runs + self.end_with_pass(encoder),
+            },
+        )
     }
 
     /// Gives the number of passes and runs of clears. The parameters are part of the recording, so two
@@ -60,7 +65,8 @@ impl Wgpu {
                 clears += 1;
             } else if launches(run).next().is_some() {
                 let mut pass = begin_pass(encoder, clock.map(|clock| (clock, 2 * passes)));
-                for launch in launches(run) {
+                for (index, command) in run.iter().enumerate() {
+                    let Command::Launch(launch) = command else { continue };
                     let group = match &launch.prepared {
                         Some(prepared) => prepared.get::<wgpu::BindGroup>()?.clone(),
                         None => {
@@ -68,7 +74,9 @@ impl Wgpu {
                             self.bind_group(launch, uniforms.as_ref(), bound - 1)?
                         }
                     };
-                    self.dispatch(&mut pass, launch, &group)?;
+                    let is_overlapped =
+                        matches!(run[index + 1..], [Command::Alongside, Command::Launch(_), ..]);
+                    self.dispatch(&mut pass, launch, &group, is_overlapped)?;
                 }
                 ledger.inspect(|ledger| ledger.mark_pass(&mut pass));
                 passes += 1;
@@ -128,15 +136,17 @@ impl Wgpu {
         pass: &mut wgpu::ComputePass<'_>,
         launch: &Launch,
         group: &wgpu::BindGroup,
+        is_overlapped: bool,
     ) -> Result<()> {
         pass.set_pipeline(&launch.pipeline.get::<Compiled>()?.pipeline);
         pass.set_bind_group(0, group, &[]);
         if self.has_immediates {
             pass.set_immediates(0, bytemuck::cast_slice(&launch.parameters));
         }
+        let depth = if is_overlapped { self.overlapped_depth } else { 1 };
         match launch.workgroups {
-            short @ ..=GRID_SIDE => pass.dispatch_workgroups(short, 1, 1),
-            long => pass.dispatch_workgroups(FOLD, long.div_ceil(FOLD), 1),
+            short @ ..=GRID_SIDE => pass.dispatch_workgroups(short, 1, depth),
+            long => pass.dispatch_workgroups(FOLD, long.div_ceil(FOLD), depth),
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use crate::backend::{Binding, Item, Variant};
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::{A, B};
 use crate::runtime::Arguments;
+use crate::runtime::tuning::Tuned;
 
 /// Each row's count of entries, zero at first. A part writes only those of its own rows.
 pub(super) const ROW_ENTRIES: &[Binding] = &[Binding::write("row_entries", Item::AtomicWord)];
@@ -36,6 +37,16 @@ impl Part {
     /// No row has more products.
     pub(super) fn most_products(&self) -> u64 {
         u64::from(self.a.longest_row) * u64::from(self.b.longest_row)
+    }
+
+    /// Whether the rows of B are of similar length, as in a mesh, where products repeat.
+    pub(super) fn has_regular_b(&self, tuning: &Tuned) -> bool {
+        f64::from(self.b.longest_row) <= tuning.binning.regular_spread * self.b.mean_length()
+    }
+
+    /// Whether its rows of A have the pattern of B.
+    pub(super) fn is_square(&self) -> bool {
+        self.a.pattern.is_same(&self.b.pattern) && self.rows == (0..self.b.rows)
     }
 
     /// The same rows, in parts of at most `rows`.

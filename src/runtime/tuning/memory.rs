@@ -30,7 +30,10 @@ impl Tuned {
         }
         fits("bitmasks", self.bitmask_bytes(0, value))?;
         for (index, &fill) in self.fills(kind).iter().enumerate() {
-            fits(&format!("{fills_name}[{index}]"), self.fill_bytes(fill, index == 0, value))?;
+            fits(
+                &format!("{fills_name}[{index}]"),
+                self.fill_bytes(fill, matches!(fill, Fill::Expand { lanes: 32, .. }), value),
+            )?;
         }
         let band = self.band(kind);
         fits(band_name, window(band, value) + array(band.slots / 32, 4))?;
@@ -67,6 +70,7 @@ impl Tuned {
                 let tags = if is_first { array(lanes, 4) } else { 0 };
                 array(table.slots, slot_bytes) + walk(table, value) + tags
             }
+            Fill::Teams(_) | Fill::Runs(_) => 0,
             Fill::Bitmasks { sums } => self.bitmask_bytes(sums, value),
             Fill::Hash(table) => array(table.slots, 4 + value) + walk(table, value),
             Fill::Window(table) => window(table, value),

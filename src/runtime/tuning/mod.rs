@@ -55,6 +55,7 @@ pub(crate) struct Tuned {
     pub spread: Spread,
     pub binning: BinRules,
     pub lane_merge: LaneMerge,
+    pub teams: Teams,
     pub bitmasks: Bitmasks,
     /// The kernels of the symbolic phase, smallest first. The first is shared by small tasks.
     pub counts: Vec<Table>,
@@ -83,6 +84,8 @@ pub(crate) struct Tuned {
 
 fn fills(window_columns: u32, expanded_items: u32) -> Vec<Fill> {
     vec![
+        Fill::Runs(team_table(16, 16, 448)),
+        Fill::Teams(team_table(16, 8, 256)),
         expand(32, 8),
         Fill::Bitmasks { sums: 128 },
         Fill::Bitmasks { sums: 384 },
@@ -178,6 +181,23 @@ impl Tuned {
                 products: 48,
                 stage: 8,
                 least_rows: 32_768,
+            },
+            teams: Teams {
+                items: 4,
+                entries: 2,
+                count_slots: 32,
+                least_width: 4,
+                least_workgroups: 2048,
+                most_workgroups: 1 << 15,
+                steps: 64,
+                lone_steps: 512,
+                idle: 4,
+                busy: 4,
+                direct_spread: 4.0,
+                run: 3,
+                run_length: 1024,
+                run_products: 128,
+                run_gain: 2.5,
             },
             bitmasks: Bitmasks {
                 table: table(32, 4, 128),

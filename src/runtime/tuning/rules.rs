@@ -207,6 +207,7 @@ impl Tuned {
                     power_of_two(&format!("{name}.lanes"), lanes, LANES)?;
                     within(&format!("{name}.items"), items, ITEMS)?;
                 }
+                Fill::Teams(_) | Fill::Runs(_) => {}
                 Fill::Bitmasks { sums } => within(&format!("{name}.sums"), sums, 1..=MOST_SLOTS)?,
                 Fill::Hash(table) => hash_table(&name, table)?,
                 Fill::Window(table) => window(&name, table, 16)?,

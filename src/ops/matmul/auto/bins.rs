@@ -5,8 +5,9 @@
 //! for memory safety. The others take any task, and their rules only make them fast.
 
 use super::kernels::{self, GROUP_SIZES};
+use super::teams::{self, Tasks};
 use crate::backend::Variant;
-use crate::runtime::tuning::{Bitmasks, Fill, LaneMerge, Tuned};
+use crate::runtime::tuning::{Bitmasks, Fill, LaneMerge, TEAM_LANES, Teams, Tuned};
 use crate::runtime::{Arguments, Job};
 use crate::{Result, ScalarKind};
 
@@ -24,7 +25,11 @@ struct Rule {
     sparsity: u32,
     /// Its rows of B are at least this long on average.
     b_length: u32,
+    /// And less than about 2^b_bits.
+    b_bits: u32,
     takes_pieces: bool,
+    /// Its kernel fills all the rows of a run at once.
+    takes_runs: bool,
     /// The symbolic phase found at most this many bitmasks in it. `u32::MAX` also takes the tasks that
     /// were counted in another way.
     bitmasks: u32,
@@ -39,7 +44,9 @@ const ANY: Rule = Rule {
     span: u32::MAX,
     sparsity: 31,
     b_length: 0,
+    b_bits: 31,
     takes_pieces: true,
+    takes_runs: false,
     bitmasks: u32::MAX,
     team_bits: 0,
 };
@@ -49,7 +56,35 @@ impl Rule {
     fn encode(&self, bin: u32) -> [u32; 12] {
         let last_piece = if self.takes_pieces { u32::MAX } else { 0 };
         let Self { size, products, length, span, sparsity, b_length, bitmasks, .. } = *self;
-        [size, products, length, span, sparsity, b_length, last_piece, bitmasks, bin, 0, 0, 0]
+        [
+            size,
+            products,
+            length,
+            span,
+            sparsity,
+            b_length,
+            last_piece,
+            bitmasks,
+            bin,
+            self.takes_runs.into(),
+            self.b_bits,
+            0,
+        ]
+    }
+
+    /// What keeps a team busy, and its workgroup short.
+    fn for_team(teams: &Teams, team_bits: u32) -> Self {
+        let width = TEAM_LANES >> team_bits;
+        let steps = if team_bits == 0 { teams.lone_steps } else { teams.steps };
+        Self {
+            products: width * steps,
+            length: steps,
+            b_length: if width == teams.least_width { 0 } else { width / teams.idle },
+            b_bits: if team_bits == 0 { ANY.b_bits } else { (width * teams.busy).ilog2() },
+            takes_pieces: false,
+            team_bits,
+            ..ANY
+        }
     }
 }
 
@@ -75,6 +110,15 @@ enum Role {
     TakesLeftovers,
 }
 
+/// A kernel that has tasks.
+pub(super) struct BinLaunch {
+    pub variant: Variant,
+    pub workgroups: u32,
+    pub arguments: Arguments,
+    /// It has to wait for the kernels that may leave it tasks.
+    pub takes_leftovers: bool,
+}
+
 /// The kernels that are worth their launches only on some operands.
 #[derive(Clone, Copy)]
 pub(super) struct Extras {
@@ -82,6 +126,8 @@ pub(super) struct Extras {
     pub lanes: Option<LaneMerge>,
     /// Whether there are many rows and those of B are alike, as in a mesh, where products repeat.
     pub is_regular: bool,
+    pub has_regular_b: bool,
+    pub rows: u32,
 }
 
 /// The kernels of one pass over the tasks. A task goes by the first rule that it meets.
@@ -93,15 +139,27 @@ pub(super) struct Bins {
     few_tasks: u32,
     /// The most workgroups that are added for the tasks which a kernel leaves.
     leftover_workgroups: u32,
+    team_stage: usize,
 }
 
 impl Bins {
-    pub(super) fn for_counting(Extras { lanes, is_regular }: Extras, tuning: &Tuned) -> Self {
+    pub(super) fn for_counting(
+        Extras { lanes, is_regular, has_regular_b, rows }: Extras,
+        tuning: &Tuned,
+    ) -> Self {
         let mut bins = Self {
             few_tasks: tuning.few_tasks,
             leftover_workgroups: tuning.binning.leftover_workgroups,
             ..Self::starting_with(lanes, 0)
         };
+        let stage = bins.add_stage(teams::count(&tuning.teams, Tasks::Listed), true);
+        bins.team_stage = stage;
+        for team_bits in teams::divisions(&tuning.teams, rows) {
+            let hopes = team_bits == 0 && has_regular_b;
+            let size = if hopes { ANY.size } else { teams::countable(&tuning.teams, team_bits) };
+            bins.add_rule(stage, Rule { size, ..Rule::for_team(&tuning.teams, team_bits) });
+        }
+        bins.stages[stage].role = if has_regular_b { Role::LeavesTasks } else { Role::Plain };
         let bitmasks = bins.add_stage(kernels::count_bitmasks(tuning.bitmasks), false);
         bins.stages[bitmasks].role = Role::LeavesTasks;
         for (index, &shape) in tuning.counts.iter().enumerate() {
@@ -134,8 +192,14 @@ impl Bins {
         bins
     }
 
+    /// Has the teams count each run of B's rows once.
+    pub(super) fn count_runs(&mut self, teams: &Teams) {
+        self.stages[self.team_stage].variant = teams::count(teams, Tasks::Runs);
+    }
+
     pub(super) fn for_filling(
-        Extras { lanes, is_regular }: Extras,
+        Extras { lanes, is_regular, rows, .. }: Extras,
+        has_runs: bool,
         tuning: &Tuned,
         kind: ScalarKind,
     ) -> Self {
@@ -147,16 +211,27 @@ impl Bins {
             match fill {
                 Fill::Bitmasks { .. } | Fill::Hash(_) if !is_regular && index + 1 < fills.len() => {
                 }
+                Fill::Runs(_) if !has_runs => {}
+                Fill::Teams(table) | Fill::Runs(table) => {
+                    let takes_runs = matches!(fill, Fill::Runs(_));
+                    let tasks = if takes_runs { Tasks::Runs } else { Tasks::Listed };
+                    let stage = bins.add_stage(teams::fill(&tuning.teams, table, tasks), true);
+                    for team_bits in teams::divisions(&tuning.teams, rows) {
+                        let size = teams::fillable(table, team_bits);
+                        let span = teams::widest_span(table, team_bits);
+                        let rule = Rule::for_team(&tuning.teams, team_bits);
+                        bins.add_rule(stage, Rule { size, span, takes_runs, ..rule });
+                    }
+                }
                 Fill::Expand { lanes, items } => {
-                    let stage = bins.add_stage(
-                        kernels::fill_expand(lanes, items, index == 0, kind),
-                        index == 0,
-                    );
+                    let is_shared = lanes == TEAM_LANES;
+                    let stage = bins
+                        .add_stage(kernels::fill_expand(lanes, items, is_shared, kind), is_shared);
                     for team_bits in (0..bins.stages[stage].bins).rev() {
                         // The spans of the tasks that share a workgroup must add up to less than 2^32.
                         let (length, span) = (lanes >> team_bits, u32::MAX >> team_bits);
                         // Only the last takes several batches, and its scan counts them in 16 bits.
-                        let products = if Some(index) == last_expand && index > 0 {
+                        let products = if Some(index) == last_expand && !is_shared {
                             u16::MAX.into()
                         } else {
                             length * items
@@ -246,47 +321,47 @@ impl Bins {
 
     /// For bins of these sizes, listed in order: each kernel that has tasks, with its workgroups and
     /// its arguments.
-    pub(super) fn launches(
-        self,
-        sizes: &[u32],
-        arguments: &Arguments,
-    ) -> impl Iterator<Item = (Variant, u32, Arguments)> {
+    pub(super) fn launches(self, sizes: &[u32], arguments: &Arguments) -> Vec<BinLaunch> {
         let Self { stages, few_tasks, leftover_workgroups, .. } = self;
         let (mut at_risk, mut passed_on) = (0, 0);
-        stages.into_iter().filter_map(move |stage| {
-            let (earlier, rest) = sizes.split_at(stage.first_bin as usize);
-            let (own, later) = rest.split_at(stage.bins as usize);
-            let mut groups: Vec<u32> = own.iter().rev().copied().collect();
-            let first_task = earlier.iter().sum::<u32>() - passed_on;
-            groups[0] += std::mem::take(&mut passed_on);
-            let tasks: u32 = groups.iter().sum();
-            if stage.role == Role::Optional
-                && tasks < few_tasks
-                && later.iter().any(|&size| size > 0)
-            {
-                passed_on = tasks;
-                return None;
-            }
-            at_risk += if stage.role == Role::LeavesTasks { tasks } else { 0 };
-            let workgroups = match stage.role {
-                Role::LaneMerge => tasks.div_ceil(stage.variant.lanes),
-                Role::TakesLeftovers => tasks + at_risk.min(leftover_workgroups),
-                Role::Plain | Role::Optional | Role::LeavesTasks => {
-                    groups.iter().zip(0..).map(|(tasks, bits)| tasks.div_ceil(1 << bits)).sum()
+        stages
+            .into_iter()
+            .filter_map(move |stage| {
+                let (earlier, rest) = sizes.split_at(stage.first_bin as usize);
+                let (own, later) = rest.split_at(stage.bins as usize);
+                let mut groups: Vec<u32> = own.iter().rev().copied().collect();
+                let first_task = earlier.iter().sum::<u32>() - passed_on;
+                groups[0] += std::mem::take(&mut passed_on);
+                let tasks: u32 = groups.iter().sum();
+                if stage.role == Role::Optional
+                    && tasks < few_tasks
+                    && later.iter().any(|&size| size > 0)
+                {
+                    passed_on = tasks;
+                    return None;
                 }
-            };
-            if workgroups == 0 {
-                return None;
-            }
-            let arguments =
-                arguments.clone().word("first_task", first_task).word("task_count", tasks);
-            let groups = GROUP_SIZES.iter().zip(groups.into_iter().chain(std::iter::repeat(0)));
-            Some((
-                stage.variant,
-                workgroups,
-                groups.fold(arguments, |all, (name, tasks)| all.word(name, tasks)),
-            ))
-        })
+                at_risk += if stage.role == Role::LeavesTasks { groups[0] } else { 0 };
+                let workgroups = match stage.role {
+                    Role::LaneMerge => tasks.div_ceil(stage.variant.lanes),
+                    Role::TakesLeftovers => tasks + at_risk.min(leftover_workgroups),
+                    Role::Plain | Role::Optional | Role::LeavesTasks => {
+                        groups.iter().zip(0..).map(|(tasks, bits)| tasks.div_ceil(1 << bits)).sum()
+                    }
+                };
+                if workgroups == 0 {
+                    return None;
+                }
+                let arguments =
+                    arguments.clone().word("first_task", first_task).word("task_count", tasks);
+                let groups = GROUP_SIZES.iter().zip(groups.into_iter().chain(std::iter::repeat(0)));
+                Some(BinLaunch {
+                    variant: stage.variant,
+                    workgroups,
+                    arguments: groups.fold(arguments, |all, (name, tasks)| all.word(name, tasks)),
+                    takes_leftovers: stage.role == Role::TakesLeftovers && at_risk > 0,
+                })
+            })
+            .collect()
     }
 
     #[cfg(test)]
@@ -300,7 +375,7 @@ pub(super) fn bind_cuts(fills: &[Fill], arguments: Arguments) -> Arguments {
     fills.iter().fold(arguments, |arguments, fill| match *fill {
         Fill::Expand { lanes, .. } => arguments.word("expanded_length", lanes),
         Fill::Window(shape) => arguments.word("window_columns", shape.slots),
-        Fill::Bitmasks { .. } | Fill::Hash(_) => arguments,
+        _ => arguments,
     })
 }
 

@@ -1,6 +1,7 @@
 //! The declarations of `auto`'s kernels.
 
 use super::super::part::ROW_ENTRIES;
+use super::runs::{A_RUNS, RUN_WORDS};
 use crate::ScalarKind;
 use crate::backend::{Binding, Constants, Item, Kernel, Source, Variant, source};
 use crate::matrix::roles::{A, B, C, LEFT, RIGHT};
@@ -17,10 +18,13 @@ pub(super) const TASK_WORDS: u64 = 8;
 /// The parameters that say how many tasks go 1, 2, 4, 8 and 16 to a workgroup.
 pub(super) const GROUP_SIZES: [&str; 5] = ["tasks_1", "tasks_2", "tasks_4", "tasks_8", "tasks_16"];
 
+pub(super) const GROUP_CONSTANTS: &[(&str, u32)] =
+    &[("GROUP_SIZES", GROUP_SIZES.len() as u32), ("MAX_TEAMS", 1 << (GROUP_SIZES.len() - 1))];
+
 /// A piece finds its place by adding up those before it, so a row has no more than this.
 pub(super) const MAX_PIECES: u32 = 4096;
 
-const TASK: Source = source!("matmul/task").needs(&[INTEGERS]);
+pub(super) const TASK: Source = source!("matmul/task").needs(&[INTEGERS]);
 const RULES: Source = source!("matmul/rules")
     .needs(&[TASK])
     .parameters(&[&["rule_count"]])
@@ -31,18 +35,15 @@ const PIECES: Source = source!("matmul/pieces")
     .constants(&[&[("MAX_PIECES", MAX_PIECES)]]);
 const LISTED_TASKS: Source =
     source!("matmul/listed").needs(&[TASK]).bindings(&[&[Binding::read("tasks", Item::Quad)]]);
-const COUNTED: Source = source!("matmul/counted")
+pub(super) const COUNTED: Source = source!("matmul/counted")
     .needs(&[TASK])
     .bindings(&[ROW_ENTRIES, &[Binding::write("task_counts", Item::Word)]]);
 const BROADCAST: Source =
     source!("matmul/broadcast").needs(&[TASK, LEFT, RIGHT, TEAM]).bindings(&[&A.read()]);
-const TASK_GROUP: Source = source!("matmul/task_group")
+pub(super) const TASK_GROUP: Source = source!("matmul/task_group")
     .needs(&[LISTED_TASKS])
     .parameters(&[TASK_RANGE, &GROUP_SIZES])
-    .constants(&[&[
-        ("GROUP_SIZES", GROUP_SIZES.len() as u32),
-        ("MAX_TEAMS", 1 << (GROUP_SIZES.len() - 1)),
-    ]])
+    .constants(&[GROUP_CONSTANTS])
     .flags(&["SHARED"]);
 const CHUNK: Source =
     source!("matmul/chunk").needs(&[TASK_GROUP, WALK, LEFT]).bindings(&[&A.read()]);
@@ -68,10 +69,19 @@ const LISTED: Binding = Binding::write("listed", Item::Quad);
 
 static ANALYSE: Kernel = Kernel {
     name: "analyse",
-    parameters: &[&["rows", "cols", "block_rows", "find_spans"]],
-    bindings: &[&[Binding::write("summaries", Item::Quad)]],
+    parameters: &[&["rows", "cols", "block_rows", "find_spans", A_RUNS.1]],
+    bindings: &[&[Binding::write("summaries", Item::Quad), Binding::read(A_RUNS.0, Item::Word)]],
     constants: &[],
-    sources: &[WORKGROUP, TALLY, PARTITION, LEFT, RIGHT, PIECES, source!("matmul/analyse")],
+    sources: &[
+        WORKGROUP,
+        TALLY,
+        PARTITION,
+        LEFT,
+        RIGHT,
+        PIECES,
+        RUN_WORDS,
+        source!("matmul/analyse"),
+    ],
 };
 
 static LIST_ROWS: Kernel = Kernel {
@@ -110,13 +120,21 @@ static FILL_ALL_LANES: Kernel = Kernel {
 };
 
 /// A kernel of the symbolic phase, which counts the entries of listed tasks.
-const fn counting(name: &'static str, constants: Constants, sources: &'static [Source]) -> Kernel {
+pub(super) const fn counting(
+    name: &'static str,
+    constants: Constants,
+    sources: &'static [Source],
+) -> Kernel {
     const BINDINGS: &[&[Binding]] = &[totals::BINDINGS, &[Binding::write("leftovers", Item::Word)]];
     Kernel { name, parameters: &[TASK_RANGE], bindings: BINDINGS, constants, sources }
 }
 
 /// A kernel of the numeric phase, which writes the entries of listed tasks to C.
-const fn filling(name: &'static str, constants: Constants, sources: &'static [Source]) -> Kernel {
+pub(super) const fn filling(
+    name: &'static str,
+    constants: Constants,
+    sources: &'static [Source],
+) -> Kernel {
     const BINDINGS: &[&[Binding]] = &[&C.write()];
     Kernel { name, parameters: &[TASK_RANGE, &[C.columns]], bindings: BINDINGS, constants, sources }
 }

@@ -6,9 +6,13 @@
 //! is needed, and a lane merges each.
 
 mod bins;
+mod direct;
 mod kernels;
+mod runs;
+mod teams;
 
-use bins::{Bins, Extras};
+use bins::{BinLaunch, Bins, Extras};
+use direct::Direct;
 use kernels::{BIN_TASKS, LIST_TASKS, MAX_PIECES, TASK_WORDS, plain};
 
 use super::part::Part;
@@ -18,7 +22,7 @@ use crate::matrix::roles::C;
 use crate::primitives::LANES;
 use crate::primitives::bands::Right;
 use crate::primitives::totals::{Totals, first_bin};
-use crate::runtime::tuning::{LaneMerge, Tuned};
+use crate::runtime::tuning::Tuned;
 use crate::runtime::{Arguments, Device, Job, Lease};
 use crate::{Error, Result};
 
@@ -38,7 +42,7 @@ pub(super) struct Binning {
 }
 
 enum Route {
-    EveryRowByLane(LaneMerge),
+    Direct(Direct),
     Binned { bins: Bins, task_count: u32, work: u64 },
 }
 
@@ -50,27 +54,30 @@ pub(super) async fn count(
 ) -> Result<Binning> {
     let device = job.device.clone();
     let tuning = &device.tuning;
-    let ways = part.a.longest_row.clamp(1, tuning.lane_merge.ways).next_multiple_of(2);
-    let lanes = LaneMerge { ways, ..tuning.lane_merge };
-    if part.a.longest_row <= ways && part.most_products() <= lanes.products.into() {
-        let arguments = arguments.word("task_count", part.row_count());
-        let [count, _] = kernels::lane_merges(lanes, false);
-        let products = part.most_products() * u64::from(part.row_count());
-        job.launch_long(&count, part.row_count().div_ceil(lanes.lanes), &arguments, products)?;
-        return Ok(Binning { part, arguments, route: Route::EveryRowByLane(lanes) });
+    if let Some(direct) = Direct::choose(&part, tuning) {
+        direct.count(job, &part, &arguments)?;
+        return Ok(Binning { part, arguments, route: Route::Direct(direct) });
     }
 
+    let lanes = direct::lane_merge(&part, tuning);
     let typical_products = part.a.mean_length() * part.b.mean_length();
     let has_many_short_rows = part.row_count() >= lanes.least_rows
-        && part.a.mean_length() <= ways.into()
+        && part.a.mean_length() <= lanes.ways.into()
         && typical_products <= lanes.products.into();
-    let is_regular = part.row_count() >= tuning.bitmasks.least_rows
-        && f64::from(part.b.longest_row) <= tuning.binning.regular_spread * part.b.mean_length();
-    let extras = Extras { lanes: has_many_short_rows.then_some(lanes), is_regular };
-    let bins = Bins::for_counting(extras, tuning);
+    let has_regular_b = part.has_regular_b(tuning);
+    let is_regular = part.row_count() >= tuning.bitmasks.least_rows && has_regular_b;
+    let extras = Extras {
+        lanes: has_many_short_rows.then_some(lanes),
+        is_regular,
+        has_regular_b,
+        rows: part.row_count(),
+    };
+    let mut bins = Bins::for_counting(extras, tuning);
+    let runs = runs::find(job, &part, &arguments)?;
     let summaries = job.scratch_words(4 * part.row_count())?;
     let analysing = (bins.bind(job, arguments.clone(), first_bin(COUNTING))?)
         .buffer("summaries", &summaries)
+        .optional(runs::A_RUNS, runs.as_ref().map(|runs| &runs.a), &part.a.pattern)
         .word("piece_products", tuning.piece_products);
     let analysing = bins::bind_cuts(&tuning.fills(part.a.kind), analysing);
     let listing = [kernels::list_rows(tuning), plain(&BIN_TASKS), plain(&LIST_TASKS)];
@@ -93,27 +100,34 @@ pub(super) async fn count(
         part.row_count(),
         &analysing.buffer("listed", &tasks),
     )?;
+    let [a_run, b_run] = runs::mean_lengths(&part, &totals);
+    if b_run * b_run >= tuning.teams.run_gain && runs.is_some() {
+        bins.count_runs(&tuning.teams);
+    }
     let arguments = arguments
+        .buffer("b_runs", runs.as_ref().map_or(&tasks, |runs| &runs.b))
         .buffer("tasks", &tasks)
         .buffer("leftovers", &job.scratch_words(task_count)?)
         .buffer("task_counts", &job.scratch_words(2 * task_count)?);
     launch_bins(job, bins.launches(totals.bin_sizes(COUNTING), &arguments), work)?;
 
-    let bins = Bins::for_filling(extras, tuning, part.a.kind);
+    let has_runs = runs.is_some() && a_run * b_run >= tuning.teams.run_gain;
+    let bins = Bins::for_filling(extras, has_runs, tuning, part.a.kind);
     let arguments = bins.bind(job, arguments, first_bin(FILLING))?.word("task_count", task_count);
     job.launch_lanes(&plain(&BIN_TASKS), task_count, &arguments)?;
     Ok(Binning { part, arguments, route: Route::Binned { bins, task_count, work } })
 }
 
-fn launch_bins(
-    job: &mut Job,
-    launches: impl Iterator<Item = (Variant, u32, Arguments)>,
-    work: u64,
-) -> Result<()> {
-    let launches = Vec::from_iter(launches);
-    job.device.compile_all(launches.iter().map(|(variant, ..)| variant))?;
-    launches.iter().try_for_each(|(variant, workgroups, arguments)| {
-        job.launch_long(variant, *workgroups, arguments, work)
+/// The kernels run side by side, the largest tasks first. One that takes leftovers comes after them.
+fn launch_bins(job: &mut Job, mut launches: Vec<BinLaunch>, work: u64) -> Result<()> {
+    job.device.compile_all(launches.iter().map(|launch| &launch.variant))?;
+    launches.reverse();
+    launches.sort_by_key(|launch| launch.takes_leftovers);
+    launches.iter().enumerate().try_for_each(|(index, launch)| {
+        if index > 0 && !launch.takes_leftovers {
+            job.alongside();
+        }
+        job.launch_long(&launch.variant, launch.workgroups, &launch.arguments, work)
     })
 }
 
@@ -163,22 +177,18 @@ impl Binning {
         let Self { part, arguments, route } = self;
         let arguments = c.bind(&C, arguments);
         match route {
-            Route::EveryRowByLane(lanes) => {
-                let [_, fill] = kernels::lane_merges(lanes, false);
-                let workgroups = part.row_count().div_ceil(lanes.lanes);
-                job.launch_long(&part.with_values(fill), workgroups, &arguments, totals.products())
-            }
+            Route::Direct(direct) => direct.fill(job, &part, (c, totals.products()), arguments),
             Route::Binned { bins, task_count, work } => {
-                let listed = job.scratch_words(TASK_WORDS * u64::from(task_count))?;
+                let listed_count: u32 = totals.bin_sizes(FILLING).iter().sum();
+                let listed = job.scratch_words(TASK_WORDS * u64::from(listed_count))?;
                 let listing =
                     arguments.clone().buffer("offsets", &c.pattern).buffer("listed", &listed);
                 job.launch_lanes(&plain(&LIST_TASKS), task_count, &listing)?;
                 let arguments = arguments.buffer("tasks", &listed);
-                let launches = (bins.launches(totals.bin_sizes(FILLING), &arguments)).map(
-                    |(variant, workgroups, arguments)| {
-                        (part.with_values(variant), workgroups, arguments)
-                    },
-                );
+                let mut launches = bins.launches(totals.bin_sizes(FILLING), &arguments);
+                for launch in &mut launches {
+                    launch.variant = part.with_values(launch.variant.clone());
+                }
                 launch_bins(job, launches, work)
             }
         }

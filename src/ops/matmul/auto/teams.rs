@@ -1,0 +1,105 @@
+//! The kernels in which a team of lanes takes a small task, and what each width of team can hold.
+
+use super::kernels::{COUNTED, GROUP_CONSTANTS, TASK, TASK_GROUP, counting, filling};
+use super::runs::RUN_WORDS;
+use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
+use crate::matrix::roles::{A, B, C, LEFT, RIGHT};
+use crate::ops::matmul::part::ROW_ENTRIES;
+use crate::primitives::totals::{self, TALLY};
+use crate::primitives::{TABLE, WORKGROUP};
+use crate::runtime::tuning::{TEAM_LANES, TeamTable, Teams};
+
+const TEAMS: Source =
+    source!("matmul/teams").needs(&[WORKGROUP, TASK, LEFT]).flags(&["LISTED", "RUNS"]);
+const TEAM_WALK: Source = source!("matmul/team_walk")
+    .needs(&[TEAMS, TABLE, RIGHT, RUN_WORDS])
+    .bindings(&[&A.read(), &B.read()]);
+const COUNT: Source = source!("matmul/count_teams").needs(&[TEAM_WALK]);
+const FILL: Source =
+    source!("matmul/fill_teams").needs(&[TEAM_WALK, source!("matmul/team_sort").needs(&[TABLE])]);
+const LISTED: Source = TASK_GROUP.constants(&[GROUP_CONSTANTS, &[("LISTED", 1), ("SHARED", 1)]]);
+const WITH_RUNS: Source =
+    RUN_WORDS.bindings(&[&[Binding::read("b_runs", Item::Word)]]).constants(&[&[("RUNS", 1)]]);
+const EVERY_ROW: &[&str] = &["task_count", "c_first_row", "cols", "team_bits"];
+
+static COUNT_TEAMS: Kernel =
+    counting("count_by_team", &[totals::CONSTANTS], &[LISTED, COUNTED, COUNT]);
+static COUNT_RUNS: Kernel =
+    counting("count_runs", &[totals::CONSTANTS], &[LISTED, WITH_RUNS, COUNTED, COUNT]);
+static FILL_TEAMS: Kernel = filling("fill_by_team", &[], &[LISTED, FILL]);
+static FILL_RUNS: Kernel = filling("fill_runs", &[], &[LISTED, WITH_RUNS, FILL]);
+
+static COUNT_ALL: Kernel = Kernel {
+    name: "count_all_by_team",
+    parameters: &[EVERY_ROW, &["turns"]],
+    bindings: &[ROW_ENTRIES],
+    constants: &[],
+    sources: &[TALLY, COUNT],
+};
+
+static FILL_ALL: Kernel = Kernel {
+    name: "fill_all_by_team",
+    parameters: &[EVERY_ROW, &[C.columns]],
+    bindings: &[&C.write()],
+    constants: &[],
+    sources: &[FILL],
+};
+
+/// Where a kernel's tasks come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tasks {
+    EveryRow,
+    Listed,
+    /// Listed, and among runs of rows.
+    Runs,
+}
+
+fn variant(kernel: &'static Kernel, teams: &Teams, tasks: Tasks, lane_slots: u32) -> Variant {
+    (Variant::new(kernel, TEAM_LANES).constant("ITEMS", teams.items))
+        .constant("ENTRIES", teams.entries)
+        .constant("RUN", if tasks == Tasks::Runs { teams.run } else { 1 })
+        .constant("LANE_SLOTS", lane_slots)
+        .constant("TABLE", lane_slots * TEAM_LANES)
+}
+
+pub(super) fn count(teams: &Teams, tasks: Tasks) -> Variant {
+    let kernel = match tasks {
+        Tasks::EveryRow => &COUNT_ALL,
+        Tasks::Listed => &COUNT_TEAMS,
+        Tasks::Runs => &COUNT_RUNS,
+    };
+    variant(kernel, teams, tasks, teams.count_slots)
+}
+
+pub(super) fn fill(teams: &Teams, table: TeamTable, tasks: Tasks) -> Variant {
+    let kernel = match tasks {
+        Tasks::EveryRow => &FILL_ALL,
+        Tasks::Listed => &FILL_TEAMS,
+        Tasks::Runs => &FILL_RUNS,
+    };
+    (variant(kernel, teams, tasks, table.slots).constant("KEYS", table.keys))
+        .constant("PAIRS", table.keys / 2)
+        .constant("KEY_BITS", table.keys.ilog2())
+        .constant("PACKS_KEYS", (table.keys < table.slots).into())
+}
+
+/// The ways to divide a workgroup among so many rows, as the logarithm of its teams, the most first.
+pub(super) fn divisions(teams: &Teams, rows: u32) -> impl Iterator<Item = u32> + use<> {
+    let most = (rows / teams.least_workgroups).clamp(1, TEAM_LANES / teams.least_width);
+    (0..=most.ilog2()).rev()
+}
+
+/// The most products that a team is sure to be able to count.
+pub(super) fn countable(teams: &Teams, team_bits: u32) -> u32 {
+    (TEAM_LANES >> team_bits) * teams.count_slots / 4 * 3
+}
+
+/// The most entries that a team can fill.
+pub(super) fn fillable(table: TeamTable, team_bits: u32) -> u32 {
+    ((TEAM_LANES * table.keys).min(table.entries)) >> team_bits
+}
+
+/// The most columns that such a task can span: a word holds a column above the number of its slot.
+pub(super) fn widest_span(table: TeamTable, team_bits: u32) -> u32 {
+    u32::MAX / ((TEAM_LANES * table.slots) >> team_bits)
+}
