@@ -4,6 +4,8 @@ use rayon::prelude::*;
 
 use crate::{Error, Result};
 
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
+
 /// Makes room for `more` items.
 pub(crate) fn try_reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     if items.capacity() - items.len() >= more {
@@ -21,7 +23,6 @@ pub(crate) fn try_reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
 /// than reading or downloading them.
 #[cfg(target_os = "linux")]
 fn ask_for_huge_pages<T>(memory: &mut [T]) {
-    const HUGE_PAGE: usize = 2 << 20;
     let start = memory.as_mut_ptr().cast::<u8>();
     let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
     let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;

@@ -275,7 +275,7 @@ impl Context {
         }
     }
 
-    /// Frees the buffers that are kept for reuse.
+    /// Frees the buffers that are kept for reuse, on the device and in staging memory.
     pub fn trim(&self) {
         if let Resident::Device(device, ()) = &self.engine {
             device.trim();

@@ -57,6 +57,7 @@ mod backend;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod check;
 mod context;
+mod copy;
 mod error;
 mod gram_kernel;
 mod host;

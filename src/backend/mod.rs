@@ -23,6 +23,12 @@ pub(crate) use source::{Constants, Source, source};
 
 use crate::{Error, Pending, Result};
 
+/// Transfers go through staging memory in pieces of this size. With a quarter of it they measured half as fast.
+pub(crate) const PIECE_BYTES: usize = 32 << 20;
+
+/// The staging buffers of a transfer: the host copies into or out of one while the others are on their way.
+pub(crate) const PIECES_IN_FLIGHT: usize = 3;
+
 /// A device that runs kernels. Everything given to one device happens in the order it was given.
 pub(crate) trait Backend: Any + Send + Sync {
     fn info(&self) -> &DeviceInfo;
@@ -112,6 +118,7 @@ impl Launch {
 #[derive(Default)]
 pub(crate) struct Batch {
     pub commands: Vec<Command>,
+    /// Past [`PIECE_BYTES`] in all they may be read as late as the wait, and must not change until then.
     pub reads: Vec<(Buffer, Range<u64>)>,
     pub is_timed: bool,
 }

@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
+use super::growing::GrowingCsr;
 use super::roles::{A, Role};
-use super::view::narrowed;
+use crate::allocate::try_with_capacity;
+use crate::backend::PIECE_BYTES;
 use crate::matrix::Extent;
-use crate::runtime::{Arguments, Device, Job, Lease, Purpose, download};
+use crate::runtime::{Arguments, Device, Job, Lease, Purpose};
 use crate::{Csr, CsrView, Error, Index, Result, Scalar, ScalarKind};
 
 /// A valid matrix on the device, of any scalar.
@@ -20,6 +24,9 @@ pub(crate) struct DeviceCsr {
     pub pattern: Lease,
     pub values: Lease,
 }
+
+/// One core takes at least this many indices.
+const SHARE: usize = 1 << 16;
 
 /// The columns start where a binding could.
 fn first_column_word(rows: u32) -> u64 {
@@ -75,7 +82,8 @@ impl DeviceCsr {
     pub(crate) fn upload_view<T: Scalar, I: Index>(job: &Job, view: CsrView<T, I>) -> Result<Self> {
         let CsrView { cols, row_offsets: offsets, columns, values, .. } = view;
         job.device.check_scalar(T::KIND)?;
-        let lengths = offsets.windows(2).map(|row| (row[1].position() - row[0].position()) as u32);
+        let rows = offsets.par_windows(2).with_min_len(SHARE);
+        let lengths = rows.map(|row| (row[1].position() - row[0].position()) as u32);
         let extent = Extent { total: columns.len() as u64, greatest: lengths.max().unwrap_or(0) };
         let shape = (offsets.len() as u32 - 1, cols as u32);
         let storage = Self::allocate(job, T::KIND, shape, extent, Purpose::Operand)?;
@@ -94,7 +102,7 @@ impl DeviceCsr {
         indices: &[I],
         origin: u32,
     ) -> Result<()> {
-        const PIECE: usize = 1 << 22;
+        const PIECE: usize = PIECE_BYTES / 4;
         let write = |at: usize, words: &[u32]| {
             let offset = 4 * (u64::from(first) + at as u64);
             device.write(&self.pattern, offset, bytemuck::cast_slice(words))
@@ -102,18 +110,19 @@ impl DeviceCsr {
         if let (Some(words), 0) = (I::as_words(indices), origin) {
             return write(0, words);
         }
+        let mut words = try_with_capacity(indices.len().min(PIECE))?;
         indices.chunks(PIECE).enumerate().try_for_each(|(number, piece)| {
-            let mut words = narrowed(piece)?;
-            words.iter_mut().for_each(|word| *word -= origin);
+            let piece = piece.par_iter().with_min_len(SHARE);
+            piece.map(|index| index.position() as u32 - origin).collect_into_vec(&mut words);
             write(number * PIECE, &words)
         })
     }
 
     pub(crate) async fn download<T: Scalar>(&self, device: &Arc<Device>) -> Result<Csr<T>> {
-        let row_offsets = download(device, &self.pattern, 0, self.rows + 1).await?;
-        let columns = download(device, &self.pattern, self.first_column(), self.nnz).await?;
-        let values = download(device, &self.values, 0, self.nnz).await?;
-        Ok(Csr::from_valid_parts(self.cols as usize, row_offsets, columns, values))
+        let mut matrix = GrowingCsr::with_room(self.rows as usize, self.nnz as usize)?;
+        let download = matrix.begin_download(device, self).await?;
+        matrix.end_download(download).await?;
+        Ok(matrix.into_csr(self.cols as usize))
     }
 
     /// Where the columns start in the pattern.

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::roles::DenseRole;
-use crate::allocate::try_with_capacity;
+use crate::allocate::try_filled;
 use crate::backend::{Source, Variant, source};
 use crate::runtime::{Arguments, Device, Job, Lease, Purpose, download};
 use crate::{Dense, Result, Scalar, ScalarKind};
@@ -72,11 +74,11 @@ impl DeviceDense {
         if storage.stride == storage.cols {
             write(matrix.values())?;
         } else {
-            let mut padded = try_with_capacity(matrix.rows() * storage.stride as usize)?;
-            for row in matrix.values().chunks(matrix.cols()) {
-                padded.extend_from_slice(row);
-                padded.resize(padded.len() + storage.stride as usize - row.len(), T::ZERO);
-            }
+            let (cols, stride) = (matrix.cols(), storage.stride as usize);
+            let mut padded = try_filled(matrix.rows() * stride, T::ZERO)?;
+            (padded.par_chunks_mut(stride).zip(matrix.values().par_chunks(cols)))
+                .with_min_len((1 << 16) / stride)
+                .for_each(|(padded, row)| padded[..cols].copy_from_slice(row));
             write(&padded)?;
         }
         Ok(storage)

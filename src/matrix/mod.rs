@@ -7,6 +7,7 @@ pub(crate) mod device_csr;
 pub(crate) mod device_dense;
 pub(crate) mod device_matrix;
 mod extent;
+pub(crate) mod growing;
 mod hypersparse;
 mod pattern;
 pub(crate) mod roles;

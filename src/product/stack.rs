@@ -1,9 +1,7 @@
 //! Puts the row panels of a sparse result together.
 
-use rayon::prelude::*;
-
-use crate::allocate::try_with_capacity;
 use crate::io::{AnyMatrix, check_rows};
+use crate::matrix::growing::GrowingCsr;
 use crate::{Csr, Error, Result, Scalar};
 
 /// Gathers the panels of a sparse result into one [`Csr`], for a format that is not written in panels.
@@ -20,9 +18,7 @@ use crate::{Csr, Error, Result, Scalar};
 #[derive(Debug)]
 pub struct PanelStack<T> {
     size: (usize, usize, usize),
-    row_offsets: Vec<u32>,
-    columns: Vec<u32>,
-    values: Vec<T>,
+    pub(super) matrix: GrowingCsr<T>,
     /// A panel that has all the rows is not copied.
     only: Option<Csr<T>>,
 }
@@ -33,10 +29,7 @@ impl<T: Scalar> PanelStack<T> {
     pub fn new(rows: usize, cols: usize, nnz: u64) -> Result<Self> {
         check_rows(rows as u64, nnz)?;
         let nnz = Error::check_index("the number of entries to hold as one matrix", nnz)? as usize;
-        let mut row_offsets = try_with_capacity(rows + 1)?;
-        row_offsets.push(0);
-        let (columns, values) = (try_with_capacity(nnz)?, try_with_capacity(nnz)?);
-        Ok(Self { size: (rows, cols, nnz), row_offsets, columns, values, only: None })
+        Ok(Self { size: (rows, cols, nnz), matrix: GrowingCsr::with_room(rows, nnz)?, only: None })
     }
 
     /// Adds the next rows. Every cell of a dense panel is an entry.
@@ -45,30 +38,36 @@ impl<T: Scalar> PanelStack<T> {
             AnyMatrix::Hypersparse(panel) => panel.into_csr()?,
             panel => panel.into_csr()?,
         };
-        let ((rows, cols, nnz), start) = (self.size, self.columns.len());
-        let rows_left = if self.only.is_some() { 0 } else { rows + 1 - self.row_offsets.len() };
-        if panel.cols() != cols || panel.rows() > rows_left || panel.nnz() > nnz - start {
+        let size = (panel.rows(), panel.cols(), panel.nnz());
+        self.check_fit(size)?;
+        match size == self.size {
+            true => self.only = Some(panel),
+            false => self.matrix.extend(&panel),
+        }
+        Ok(())
+    }
+
+    pub(super) fn rows_left(&self) -> usize {
+        if self.only.is_some() { 0 } else { self.size.0 - self.matrix.size().0 }
+    }
+
+    /// Refuses a panel for which there is no room.
+    pub(super) fn check_fit(&self, (rows, cols, nnz): (usize, usize, usize)) -> Result<()> {
+        if cols != self.size.1
+            || rows > self.rows_left()
+            || nnz > self.size.2 - self.matrix.size().1
+        {
             return Err(Error::InvalidArgument("the panel does not fit the matrix".into()));
         }
-        if (panel.rows(), panel.nnz()) == (rows, nnz) {
-            self.only = Some(panel);
-            return Ok(());
-        }
-        self.row_offsets
-            .extend(panel.row_offsets()[1..].iter().map(|offset| start as u32 + offset));
-        self.columns.par_extend(panel.columns().par_iter().with_min_len(1 << 16));
-        self.values.par_extend(panel.values().par_iter().with_min_len(1 << 16));
         Ok(())
     }
 
     /// The matrix, once it has all its rows and entries.
     pub fn finish(self) -> Result<Csr<T>> {
-        let Self { size: (rows, cols, nnz), row_offsets, columns, values, only } = self;
+        let Self { size: (rows, cols, nnz), matrix, only } = self;
         match only {
             Some(only) => Ok(only),
-            None if (row_offsets.len(), columns.len()) == (rows + 1, nnz) => {
-                Ok(Csr::from_valid_parts(cols, row_offsets, columns, values))
-            }
+            None if matrix.size() == (rows, nnz) => Ok(matrix.into_csr(cols)),
             None => Err(Error::InvalidArgument("the panels do not make up the matrix".into())),
         }
     }

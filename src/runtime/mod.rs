@@ -16,7 +16,7 @@ pub(crate) mod tuning;
 pub(crate) use arguments::Arguments;
 pub(crate) use budget::Purpose;
 pub(crate) use device::Device;
-pub(crate) use download::download;
+pub(crate) use download::{Download, Span, download};
 pub(crate) use job::{Job, Ticket};
 pub(crate) use pool::Lease;
 pub(crate) use recording::Recording;

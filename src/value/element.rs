@@ -7,6 +7,7 @@ use std::ops::{Add, Mul};
 use num_complex::Complex;
 use rayon::prelude::*;
 
+use crate::copy::{SHARE_BYTES, extend_from_bytes};
 use crate::{Scalar, ScalarKind};
 
 /// A value in the widest scalar of its sort, which holds it with no loss.
@@ -64,20 +65,6 @@ pub(crate) trait Element: Copy {
     fn extend_from_device(values: &mut Vec<Self>, bytes: &[u8]);
 }
 
-/// One core touches fresh pages at a tenth of the rate at which a device sends them.
-fn extend_on_all_cores<C: Copy + Sync, T: Send>(
-    values: &mut Vec<T>,
-    chunks: &[C],
-    value: impl Fn(C) -> T + Sync,
-) {
-    const SHARE_BYTES: usize = 1 << 20;
-    if size_of_val(chunks) <= SHARE_BYTES {
-        return values.extend(chunks.iter().map(|&chunk| value(chunk)));
-    }
-    let shares = chunks.par_iter().with_min_len(SHARE_BYTES / size_of::<C>());
-    values.par_extend(shares.map(|&chunk| value(chunk)));
-}
-
 /// The arithmetic of a scalar that a device stores as the host does, with the rest of its items.
 macro_rules! number {
     ($type:ty, $kind:ident, [$plus:path, $saturating_plus:path, $times:path], $($rest:tt)*) => {
@@ -104,8 +91,7 @@ macro_rules! number {
                 Cow::Borrowed(bytemuck::cast_slice(values))
             }
             fn extend_from_device(values: &mut Vec<Self>, bytes: &[u8]) {
-                let chunks = bytes.as_chunks::<{ size_of::<$type>() }>().0;
-                extend_on_all_cores(values, chunks, bytemuck::cast);
+                extend_from_bytes(values, bytes);
             }
         }
     };
@@ -236,9 +222,12 @@ impl Element for bool {
         self & other
     }
     fn to_device(values: &[Self]) -> Cow<'_, [u8]> {
-        values.iter().flat_map(|&value| u32::from(value).to_ne_bytes()).collect()
+        let values = values.par_iter().with_min_len(SHARE_BYTES / 4);
+        let words: Vec<_> = values.map(|&value| u32::from(value).to_ne_bytes()).collect();
+        words.into_flattened().into()
     }
     fn extend_from_device(values: &mut Vec<Self>, bytes: &[u8]) {
-        extend_on_all_cores(values, bytes.as_chunks().0, |chunk| chunk != [0; 4]);
+        let words = bytes.as_chunks().0.par_iter().with_min_len(SHARE_BYTES / 4);
+        values.par_extend(words.map(|word| *word != [0; 4]));
     }
 }

@@ -43,6 +43,8 @@ pub(crate) fn open_as(settings: &Settings, capability: Option<i32>) -> Result<Bo
         info,
         compiler,
         cache: Cache::of_user(),
+        uploads: Default::default(),
+        read_backs: Default::default(),
     }))
 }
 

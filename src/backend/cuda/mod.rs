@@ -6,9 +6,11 @@ mod device;
 mod driver;
 mod generate;
 mod nvrtc;
+mod pinned;
+mod read_back;
 mod stream;
+mod upload;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 #[cfg(test)]
@@ -19,10 +21,11 @@ use cudarc::driver::{DriverError, result};
 pub(crate) use device::open_as;
 pub(crate) use device::{devices, open};
 use nvrtc::{Compiler, Version};
+use read_back::{Idle, ReadBack};
 use stream::{Entered, Stamp, Stream};
+use upload::Uploads;
 
 use super::{Backend, Batch, Buffer, Command, DeviceInfo, Launch, Outcome, Pipeline, Variant};
-use crate::allocate::try_filled;
 use crate::pending::unblock;
 use crate::{Error, Pending, Result};
 
@@ -31,6 +34,8 @@ struct Cuda {
     info: DeviceInfo,
     compiler: Compiler,
     cache: Option<cache::Cache>,
+    uploads: Uploads,
+    read_backs: Idle,
 }
 
 struct Allocation {
@@ -85,16 +90,6 @@ fn start(entered: &Entered, launch: &Launch) -> Result<()> {
     .map_err(|error| entered.error(error))
 }
 
-/// Waits for the stream, and copies a range of a buffer to the host.
-fn read(entered: &Entered, buffer: &Buffer, range: &Range<u64>) -> Result<Vec<u8>> {
-    let mut bytes = try_filled((range.end - range.start) as usize, 0u8)?;
-    let address = buffer.get::<Allocation>()?.address + range.start;
-    // SAFETY: the range lies in the buffer, and a copy to pageable memory is done when it returns.
-    unsafe { result::memcpy_dtoh_async(&mut bytes, address, entered.raw()) }
-        .map_err(|error| entered.error(error))?;
-    Ok(bytes)
-}
-
 impl Backend for Cuda {
     fn info(&self) -> &DeviceInfo {
         &self.info
@@ -113,12 +108,9 @@ impl Backend for Cuda {
     }
 
     fn write(&self, buffer: &Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
-        let entered = self.stream.enter()?;
         let address = buffer.get::<Allocation>()?.address + offset;
-        // SAFETY: the bytes fit the buffer, and the driver has taken them from pageable memory by the
-        // time it returns.
-        unsafe { result::memcpy_htod_async(address, bytes, entered.raw()) }
-            .map_err(|error| entered.error(error))
+        // SAFETY: the bytes fit the buffer.
+        unsafe { self.uploads.write(&self.stream, address, bytes) }
     }
 
     fn compile(&self, variant: &Variant) -> Result<Pipeline> {
@@ -140,15 +132,21 @@ impl Backend for Cuda {
         Ok(Pipeline::new(compiled))
     }
 
+    fn trim(&self) {
+        self.uploads.trim();
+        self.read_backs.trim();
+    }
+
     fn submit(&self, batch: &Batch) -> Result<Pending<'static, Outcome>> {
         let entered = self.stream.enter()?;
+        let read_back = ReadBack::new(&self.stream, &self.read_backs, &batch.reads)?;
         let mut clocks = Vec::new();
         for command in &batch.commands {
             match command {
                 Command::Launch(launch) if batch.is_timed => {
-                    let before = Stamp::new(&self.stream)?;
+                    let before = Stamp::timed(&self.stream)?;
                     start(&entered, launch)?;
-                    clocks.push((before, Stamp::new(&self.stream)?));
+                    clocks.push((before, Stamp::timed(&self.stream)?));
                 }
                 Command::Launch(launch) => start(&entered, launch)?,
                 Command::Clear { buffer, bytes } => {
@@ -161,16 +159,11 @@ impl Backend for Cuda {
                 Command::Yield => {}
             }
         }
-        let (stream, reads) = (self.stream.clone(), batch.reads.clone());
+        let wait = read_back.enqueue(&entered)?;
         Ok(Pending::new(unblock(move || {
-            let entered = stream.enter()?;
-            let reads = reads
-                .iter()
-                .map(|(buffer, range)| read(&entered, buffer, range))
-                .collect::<Result<Vec<_>>>()?;
-            entered.wait()?;
+            let reads = wait()?;
             let times = clocks.into_iter().map(|(before, after)| before.until(&after));
-            Ok(Outcome { reads: Box::new(reads), times: times.collect::<Result<_>>()? })
+            Ok(Outcome { reads, times: times.collect::<Result<_>>()? })
         })))
     }
 }

@@ -113,15 +113,32 @@ pub(super) struct Stamp {
 unsafe impl Send for Stamp {}
 
 impl Stamp {
-    pub(super) fn new(stream: &Arc<Stream>) -> Result<Self> {
+    /// One for [`Stamp::until`].
+    pub(super) fn timed(stream: &Arc<Stream>) -> Result<Self> {
+        Self::new(stream, sys::CUevent_flags::CU_EVENT_DEFAULT)
+    }
+
+    /// One that is only waited for, which costs less.
+    pub(super) fn untimed(stream: &Arc<Stream>) -> Result<Self> {
+        Self::new(stream, sys::CUevent_flags::CU_EVENT_DISABLE_TIMING)
+    }
+
+    fn new(stream: &Arc<Stream>, flags: sys::CUevent_flags) -> Result<Self> {
         let entered = stream.enter()?;
-        let event = result::event::create(sys::CUevent_flags::CU_EVENT_DEFAULT);
+        let event = result::event::create(flags);
         let stamp =
             Self { event: event.map_err(|error| entered.error(error))?, stream: stream.clone() };
         // SAFETY: the event and the stream are live, and of one context.
         unsafe { result::event::record(stamp.event, stream.raw) }
             .map_err(|error| entered.error(error))?;
         Ok(stamp)
+    }
+
+    /// Waits until the stream has passed it, and for no later work.
+    pub(super) fn wait(&self) -> Result<()> {
+        let entered = self.stream.enter()?;
+        // SAFETY: the event is live, and has been recorded.
+        unsafe { result::event::synchronize(self.event) }.map_err(|error| entered.error(error))
     }
 
     /// The time up to a later stamp, which the stream must have passed.

@@ -11,15 +11,8 @@ use wgpu::{BufferUsages, WriteOnly};
 use super::Wgpu;
 use super::wait::{lost, wait_for};
 use crate::Result;
-
-/// Uploads go in pieces of this size. With a quarter of it they measured half as fast.
-const PIECE_BYTES: usize = 32 << 20;
-
-/// The number of buffers that are kept: one to fill while the others are on their way.
-const RING: usize = 3;
-
-/// One core copies this much. The queue takes a piece that is no larger.
-const SHARE_BYTES: usize = 1 << 20;
+use crate::backend::{PIECE_BYTES, PIECES_IN_FLIGHT};
+use crate::copy::SHARE_BYTES;
 
 /// A buffer whose copy has been submitted, and which is mapped again after that.
 pub(super) struct InFlight {
@@ -70,14 +63,14 @@ impl Wgpu {
         })??;
         let mut ring = self.uploads.lock();
         ring.push_back(InFlight { buffer, index, mapped });
-        ring.truncate(RING);
+        ring.truncate(PIECES_IN_FLIGHT);
         Ok(())
     }
 
     /// A mapped buffer of at least this size.
     fn take_mapped(&self, bytes: u64) -> Result<wgpu::Buffer> {
         let mut ring = self.uploads.lock();
-        let oldest = if ring.len() == RING { ring.pop_front() } else { None };
+        let oldest = if ring.len() == PIECES_IN_FLIGHT { ring.pop_front() } else { None };
         drop(ring);
         if let Some(InFlight { buffer, index, mapped }) = oldest {
             wait_for(&self.device, index)?;

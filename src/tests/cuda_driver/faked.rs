@@ -3,7 +3,11 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use super::{assert_a_fault_loses_the_device, assert_context_is_kept, caller, in_children};
+use super::{
+    assert_a_fault_loses_the_device, assert_context_is_kept, assert_transfers_keep_their_order,
+    caller, in_children,
+};
+use crate::backend::{Batch, PIECE_BYTES};
 use crate::tests::contexts::open;
 use crate::{BackendKind, Context, Error};
 
@@ -63,6 +67,37 @@ fn a_driver_or_card_that_no_nvrtc_fits_is_unavailable() {
     on_fakes("a_driver_or_card_that_no_nvrtc_fits_is_unavailable", &cases, |(_, cause)| {
         let opened = Context::cuda(0).wait();
         assert!(matches!(&opened, Err(Error::Unavailable(it)) if it.contains(cause)), "{opened:?}");
+    });
+}
+
+#[test]
+#[ignore = "needs NVRTC, outside the library path"]
+fn pinned_memory_is_bounded_and_its_lack_is_named_with_the_real_nvrtc() {
+    let test = "pinned_memory_is_bounded_and_its_lack_is_named_with_the_real_nvrtc";
+    on_fakes(test, &[(fake(12000, 90), ())], |_| {
+        let (check, cuda) = (caller(true), open(BackendKind::Cuda, false));
+        // SAFETY: these are `size_t` variables of fake.c, which only this thread's calls use.
+        let variable =
+            |name| unsafe { *cudarc::driver::sys::culib().get::<*mut usize>(name).unwrap() };
+        // SAFETY: as above.
+        let pinned_bytes = || unsafe { variable("pinned_bytes").read() };
+        // SAFETY: as above.
+        let limit_to = |bytes| unsafe { variable("pinned_limit").write(bytes) };
+
+        limit_to(4 * PIECE_BYTES + (1 << 20));
+        assert_transfers_keep_their_order(&*cuda);
+        assert!(pinned_bytes() > 0);
+        cuda.trim();
+        assert_eq!(pinned_bytes(), 0);
+
+        let buffer = cuda.allocate(2 << 20).unwrap();
+        let batch = Batch { reads: vec![(buffer.clone(), 0..4)], ..Batch::default() };
+        let both = || [cuda.write(&buffer, 0, &vec![1; 2 << 20]).err(), cuda.submit(&batch).err()];
+        limit_to(0);
+        assert!(both().iter().all(|it| matches!(it, Some(Error::OutOfStagingMemory { .. }))));
+        limit_to(usize::MAX);
+        assert!(both().iter().all(Option::is_none));
+        check("transfers");
     });
 }
 

@@ -11,10 +11,11 @@ use cudarc::driver::{result, sys};
 
 use super::contexts::open;
 use crate::backend::{
-    self, Backend, Batch, Binding, Buffer, Item, Kernel, Launch, Pipeline, Source, Variant,
+    self, Backend, Batch, Binding, Buffer, Item, Kernel, Launch, Outcome, PIECE_BYTES, Pipeline,
+    Source, Variant,
 };
 use crate::runtime::Device;
-use crate::{BackendKind, Error};
+use crate::{BackendKind, Error, Pending};
 
 /// Marks a child process, and says which case it is to run.
 const CASE: &str = "WGSPARSE_CHILD_CASE";
@@ -105,7 +106,10 @@ pub fn assert_context_is_kept(check: &impl Fn(&str)) -> Vec<u32> {
     let outcome = submit().wait().unwrap();
     check("waiting");
     assert_eq!(outcome.times.len(), 1);
+    let words = bytemuck::pod_collect_to_vec(&outcome.reads.copied().unwrap()[0]);
     drop(cuda);
+    drop(outcome);
+    check("dropping pinned memory");
     drop(pipeline);
     check("dropping a pipeline");
     drop(buffer);
@@ -114,7 +118,32 @@ pub fn assert_context_is_kept(check: &impl Fn(&str)) -> Vec<u32> {
     // SAFETY: the call writes two integers.
     unsafe { sys::cuDevicePrimaryCtxGetState(0, &mut flags, &mut is_active) }.result().unwrap();
     assert_eq!(is_active, 0, "the primary context was not released");
-    bytemuck::pod_collect_to_vec(&outcome.reads.copied().unwrap()[0])
+    words
+}
+
+/// Sends five pieces up and reads them back in every way, with waits that are dropped or come late.
+pub fn assert_transfers_keep_their_order(cuda: &dyn Backend) {
+    // A prime period shows a piece in the wrong place.
+    let bytes = Vec::from_iter(0..251).repeat((4 * PIECE_BYTES + (2 << 20)) / 251 / 4 * 4);
+    let buffer = cuda.allocate(bytes.len() as u64).unwrap();
+    cuda.write(&buffer, 0, &bytes).unwrap();
+    let read = |ranges: &[[usize; 2]]| {
+        let reads = ranges.iter().map(|&[start, end]| (buffer.clone(), start as u64..end as u64));
+        cuda.submit(&Batch { reads: reads.collect(), ..Batch::default() }).unwrap()
+    };
+    let check = |pending: Pending<Outcome>, ranges: &[[usize; 2]]| {
+        let expected = ranges.iter().map(|&[start, end]| &bytes[start..end]);
+        assert!(pending.wait().unwrap().reads.copied().unwrap().iter().eq(expected), "{ranges:?}");
+    };
+    let (small, all) = ([[4, 12], [8, 8], [100, 400]], [[0, 4], [0, bytes.len()]]);
+    let piece = [[PIECE_BYTES + 4, 2 * PIECE_BYTES + 4]];
+    drop(read(&[[0, PIECE_BYTES]]));
+    [&piece[..], &small, &all].into_iter().for_each(|ranges| check(read(ranges), ranges));
+
+    let early = Vec::from_iter((0..8).map(|_| read(&small)));
+    cuda.write(&buffer, 0, &[0; 400]).unwrap();
+    early.into_iter().rev().for_each(|pending| check(pending, &small));
+    drop(read(&piece));
 }
 
 /// Ends the primary context with a misaligned store.

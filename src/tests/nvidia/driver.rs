@@ -1,12 +1,13 @@
 //! The CUDA back end beside another user of the card, after a fault, and on PTX.
 
 use crate::tests::cases::assert_diagonal_product;
-use crate::tests::contexts::lowered;
+use crate::tests::contexts::{lowered, open};
 use crate::tests::cuda_driver::{
-    assert_a_fault_loses_the_device, assert_context_is_kept, caller, in_children,
+    assert_a_fault_loses_the_device, assert_context_is_kept, assert_transfers_keep_their_order,
+    caller, in_children,
 };
 use crate::tests::products::assert_core_cases;
-use crate::{Context, Error, Method, Semiring, io};
+use crate::{BackendKind, Context, Error, Method, Semiring, io};
 
 #[test]
 #[ignore = "needs an NVIDIA GPU"]
@@ -44,6 +45,12 @@ fn a_fault_loses_every_context() {
         |_, _| (),
         run,
     );
+}
+
+#[test]
+#[ignore = "needs an NVIDIA GPU"]
+fn transfers_keep_their_order() {
+    assert_transfers_keep_their_order(&*open(BackendKind::Cuda, false));
 }
 
 /// No NVRTC knows the capability 7.6, so a card of 7.5 or later gets the PTX of 7.5.
