@@ -14,6 +14,7 @@ mod spgemm;
 mod suite;
 mod table;
 mod timing;
+mod transfer;
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -58,6 +59,7 @@ fn run(options: &Options) -> Result<()> {
         contenders.retain(|&contender| task.operation.has(contender));
         let verdict = match task.operation {
             Operation::Spgemm => spgemm::run(&task.suites, &contenders, &devices, options),
+            Operation::Transfer => transfer::run(task, &contenders, &devices, options),
             _ => cases::run(task, &contenders, &devices, options),
         };
         faults.extend(verdict.err().map(|fault| format!("{}: {fault}", task.operation)));

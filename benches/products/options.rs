@@ -15,8 +15,8 @@ use crate::suite::{self, Suite};
 #[derive(Parser)]
 #[command(bin_name = "cargo bench --bench products --")]
 pub struct Options {
-    /// Operations (spgemm, triangles, top-k, spmv, spmm, sddmm, dot, row-dots, gram, long-rows), each
-    /// followed by its inputs, if not the usual ones: suites, names to generate, files or folders [default: all]
+    /// Operations (spgemm, triangles, top-k, spmv, spmm, sddmm, dot, row-dots, gram, long-rows, transfer),
+    /// each followed by its inputs, if not the usual ones: suites, names to generate, files or folders [default: all]
     #[arg(value_name = "OPERATION [INPUT]")]
     words: Vec<String>,
     /// The contenders to run [default: all]
@@ -66,6 +66,7 @@ pub enum Operation {
     RowDots,
     Gram,
     LongRows,
+    Transfer,
 }
 
 impl Operation {
@@ -78,6 +79,7 @@ impl Operation {
             Self::Dot => "vectors:50000000",
             Self::Gram => "gen:docs:20000:50000:60",
             Self::LongRows => "long-rows:20000000",
+            Self::Transfer => "mebibytes:1024",
         }
     }
 

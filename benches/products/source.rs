@@ -16,7 +16,7 @@ pub enum Source {
 impl Source {
     /// What an argument names: something to generate, a file, or the files directly in a folder.
     pub fn resolve(argument: &str) -> Result<Vec<Self>> {
-        if ["gen:", "shape:", "vectors:", "long-rows:"]
+        if ["gen:", "shape:", "vectors:", "long-rows:", "mebibytes:"]
             .iter()
             .any(|prefix| argument.starts_with(prefix))
         {

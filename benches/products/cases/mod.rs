@@ -1,4 +1,4 @@
-//! Every operation but SpGEMM. Each makes one or more cases of an input, and hands the [`Bench`]
+//! Every operation but SpGEMM and transfers. Each makes one or more cases of an input, and hands the [`Bench`]
 //! the way that wgsparse and cuSPARSE run them.
 
 mod dot;
@@ -65,7 +65,9 @@ fn typed<T: Float>(operation: Operation) -> Runner {
         Operation::RowDots => dot::run_rows::<T>,
         Operation::Gram => gram::run::<T>,
         Operation::LongRows => long_rows::run::<T>,
-        Operation::Spgemm | Operation::Triangles => unreachable!("these are run elsewhere"),
+        Operation::Spgemm | Operation::Triangles | Operation::Transfer => {
+            unreachable!("these are run elsewhere")
+        }
     }
 }
 
