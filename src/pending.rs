@@ -82,3 +82,19 @@ pub(crate) async fn on_host<T: Send + 'static>(
     #[cfg(target_arch = "wasm32")]
     work()
 }
+
+/// Does `work` here and `beside` on another core, if this thread is inside [`Pending::wait`]. An executor
+/// must not be held up, so there they take turns. Only `work` is under this thread's watch.
+pub(crate) async fn overlapped<T>(work: Pending<'_, T>, beside: Pending<'_, ()>) -> Result<T> {
+    #[cfg(not(target_arch = "wasm32"))]
+    if IS_WAITING.get() {
+        let mut other = Ok(());
+        let result = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| other = beside.wait());
+            work.wait()
+        });
+        return other.and(result);
+    }
+    beside.await?;
+    work.await
+}

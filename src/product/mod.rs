@@ -7,6 +7,7 @@
 mod blocks;
 mod compare;
 mod factor;
+mod gather;
 mod gram;
 mod panels;
 mod request;

@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::slice::Iter;
 
-use super::PanelStack;
 use super::blocks::{Blocks, Cut};
 use super::gram::GramBlocks;
 use super::sparse::{Operands, Sparse};
 use super::tiles::{Part, Tile, Tiles, side_by_side};
-use crate::allocate::try_with_capacity;
+use super::{PanelStack, gather};
 use crate::host::{Axes, HostDense, HostMatrix};
 use crate::io::AnyMatrix;
+use crate::resident::Resident;
 use crate::value::by_kind;
 use crate::{
     BackendKind, Context, Dense, Error, GramPanels, Matrix, Panels, Pending, Report, Result,
@@ -123,15 +123,19 @@ impl Prepared {
         Pending::new(async {
             Error::check_scalar("result", self.kind, T::KIND)?;
             let mut panels = self.panels(false).await?;
-            let Some(Axes { rows, cols, .. }) = self.axes() else {
-                return panels.gather_dense().await.map(AnyMatrix::Dense);
+            let Route::Sparse(sparse) = &self.route else {
+                let (rows, cols) = self.shape;
+                let shape = if self.is_transposed { (cols, rows) } else { (rows, cols) };
+                return gather::dense(&mut panels, shape).await.map(AnyMatrix::Dense);
             };
-            let mut stack =
+            let Axes { rows, cols, .. } = &sparse.problem.axes;
+            let stack =
                 PanelStack::<T>::new(rows.rank(rows.length), cols.rank(cols.length), panels.nnz)?;
-            while let Some(panel) = panels.next_panel().await? {
-                stack.push(panel.renumbered().await?.download_any()?)?;
-            }
-            HostMatrix::from(&stack.finish()?).expanded([rows, cols], 0)?.download_any()
+            let whole = match sparse.context.engine {
+                Resident::Host(_) => gather::sparse_from_host(&mut panels, stack).await?,
+                Resident::Device(..) => gather::sparse_from_device(&mut panels, stack).await?,
+            };
+            HostMatrix::from(&whole).expanded([rows, cols], 0)?.download_any()
         })
     }
 
@@ -214,19 +218,6 @@ impl<'a> ProductPanels<'a> {
         })
     }
 
-    async fn gather_dense<T: Scalar>(&mut self) -> Result<Dense<T>> {
-        let (rows, cols) = self.prepared.shape;
-        let (rows, cols) = if self.prepared.is_transposed { (cols, rows) } else { (rows, cols) };
-        let mut cells = try_with_capacity(rows.saturating_mul(cols))?;
-        while let Some(panel) = self.next_panel().await? {
-            match panel.download::<T>().await? {
-                AnyMatrix::Dense(whole) if whole.rows() == rows => return Ok(whole),
-                panel => cells.extend_from_slice(panel.values()),
-            }
-        }
-        Dense::new(rows, cols, cells)
-    }
-
     /// The products, the scratch and the kernels of all work so far.
     pub fn report(&self) -> Report {
         let mut report = self.report.clone();
@@ -280,7 +271,24 @@ impl Panel<'_> {
         })
     }
 
-    fn rows(&self) -> usize {
+    pub(super) fn is_on_host(&self) -> bool {
+        match &self.contents {
+            Contents::Sparse(matrix) => matrix.resident.on_host().is_ok(),
+            Contents::Dense(_, tiles) => {
+                tiles.iter().any(|(tile, _)| tile.resident.on_host().is_ok())
+            }
+        }
+    }
+
+    /// That of a sparse result, in the problem's own numbering.
+    pub(super) fn into_sparse(self) -> Result<Matrix<Value>> {
+        match self.contents {
+            Contents::Sparse(matrix) => Ok(matrix),
+            Contents::Dense(..) => Err(Error::InvalidArgument("the panel is dense".into())),
+        }
+    }
+
+    pub(super) fn rows(&self) -> usize {
         match &self.contents {
             Contents::Sparse(matrix) => matrix.rows(),
             Contents::Dense(rows, _) => *rows,

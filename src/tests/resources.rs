@@ -5,7 +5,7 @@ use pollster::block_on;
 use super::cases::{assert_diagonal_product, diagonal, ones};
 use super::check::join;
 use super::contexts::{STOCK, STOCK_CUDA, host_device, lowered, open};
-use crate::{BackendKind, Context, Csr, Error, Method, io};
+use crate::{BackendKind, Context, Csr, Error, Method, Product, io};
 
 #[test]
 fn futures_move_between_threads_and_finish_under_a_plain_executor() {
@@ -36,6 +36,23 @@ fn a_cap_holds_the_pool_too_and_a_refusal_leaves_the_context_working() {
     let warm = gpu.peak_bytes();
     assert_eq!([nnz(), nnz()], [product.nnz(); 2]);
     assert_eq!(gpu.peak_bytes(), warm, "a warm pool grew");
+}
+
+#[test]
+fn panels_that_overlap_their_downloads_keep_the_cap_on_any_number_of_threads() {
+    let gpu = lowered(open(BackendKind::Wgpu, false)).unwrap();
+    let (a, cap) = (diagonal(20_000, 2.0), 60_000);
+    let prepared = Product::new(&a, &a).memory(cap).prepare(&gpu).wait().unwrap();
+    let before = gpu.peak_bytes();
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let results = [
+        prepared.compute().wait(),
+        one_thread.install(|| prepared.compute().wait()),
+        block_on(prepared.compute()),
+    ];
+    let expected = io::AnyMatrix::Sparse(diagonal(20_000, 4.0));
+    assert!(results.into_iter().all(|result| result.unwrap() == expected));
+    assert!(gpu.peak_bytes() <= before + cap + 1024, "{} bytes", gpu.peak_bytes() - before);
 }
 
 #[test]
