@@ -1,64 +1,78 @@
 // Counts small tasks, a team each, in a hash table or, where all the teams' columns fit one, a bitmap.
 //
-// The rules promise that a task which shares its workgroup fits. One that has a workgroup to itself
-// may have more products, in the hope that they repeat. If they do not, it is left in `leftovers`.
+// A task may have more products than its part of the table has room for, in the hope that they repeat.
+// With LISTED, only a task that has a workgroup to itself does, and if the hope fails it is left in
+// `leftovers`. Without, the row is counted again by all the lanes, in ranges of columns if need be.
 
 // A table that is no fuller has room for ITEMS more steps.
 const MOST_COLUMNS = TABLE / 4u * 3u;
 
-fn mark_columns(steps: Steps, first_column: u32) -> u32 {
+// Returns how many were new.
+fn mark_keys(steps: Steps) -> u32 {
     var marked = 0u;
     #unroll
     for (var item = 0u; item < ITEMS; item++) {
-        if steps.columns[item] != NONE {
-            let place = steps.columns[item] - first_column;
-            let bit = 1u << (place % 32u);
-            marked += u32((atomicOr(&table[team_word(place / 32u)], bit) & bit) == 0u);
-        }
+        let key = steps.keys[item];
+        let bit = u32(key != NONE) << (key % 32u);
+        let word = select(team_word(key / 32u), lane, key == NONE);
+        marked += u32((~atomicOr(&table[word], bit) & bit) != 0u);
     }
     return marked;
 }
 
+// This lane's shares of its team's task.
 struct Tally {
-    // Of the team's task, or NONE if they may not fit.
     columns: u32,
-    // This lane's share.
     products: u32,
 }
 
-fn count_columns(task: Task, team_bits: u32, may_overflow: bool) -> Tally {
+// Returns whether all the teams' columns fitted. If `is_doubtful`, it also gives up when the first
+// steps find hardly a column twice.
+fn count_columns(task: Task, team_bits: u32, is_doubtful: bool, tally: ptr<function, Tally>) -> bool {
     let as_bitmap = !any_lane(length_of(task.columns) > (32u * TABLE) >> team_bits);
     #unroll
     for (var turn = 0u; turn < LANE_SLOTS; turn++) {
         atomicStore(&table[turn * LANES + lane], select(NONE, 0u, as_bitmap));
     }
-    var tally = Tally();
+    *tally = Tally();
     var entry = task.entries.start;
+    // The slots that the steps so far could have taken.
+    var at_most = 0u;
     while any_lane(entry < task.entries.end) {
         var cursor = stage_entries(task, entry);
         loop {
-            let steps = load_steps(&cursor);
-#if !LISTED
-            #unroll
-            for (var item = 0u; item < ITEMS; item++) {
-                tally.products += u32(steps.columns[item] != NONE);
+            let steps = load_steps(&cursor, task.columns);
+            // A list has the products already.
+            if LISTED == 0u || (is_doubtful && at_most < TABLE / 4u) {
+                #unroll
+                for (var item = 0u; item < ITEMS; item++) {
+                    (*tally).products += u32(steps.keys[item] != NONE);
+                }
             }
-#endif
             if as_bitmap {
-                tally.columns += mark_columns(steps, task.columns.start);
+                (*tally).columns += mark_keys(steps);
             } else {
-                tally.columns += insert_columns(steps).claimed;
-                if may_overflow && as_uniform(workgroup_sum(tally.columns)) > MOST_COLUMNS {
-                    return Tally(NONE, 0u);
+                (*tally).columns += insert_keys(steps).claimed;
+                at_most += ITEMS * LANES;
+                if is_doubtful && at_most == TABLE / 4u {
+                    let products = workgroup_sum((*tally).products);
+                    if any_lane(workgroup_sum((*tally).columns) > products - products / 16u) {
+                        return false;
+                    }
+                }
+                if at_most > MOST_COLUMNS {
+                    if any_lane(scan_team((*tally).columns, team_bits).total > MOST_COLUMNS >> team_bits) {
+                        return false;
+                    }
                 }
             }
             if !any_lane(has_steps(cursor)) {
                 break;
             }
         }
-        entry = cursor.entry;
+        entry += entries_taken(cursor);
     }
-    return Tally(scan_team(tally.columns, team_bits).total, tally.products);
+    return true;
 }
 
 #if LISTED
@@ -66,30 +80,58 @@ fn run(workgroup: u32) {
     let group = find_task_group(workgroup);
     form_teams(group.team_bits);
     let task = task_of_team(group);
-    let may_overflow = any_lane(group.team_bits == 0u && task.products > MOST_COLUMNS);
-    let count = count_columns(task, group.team_bits, may_overflow).columns;
+    var tally = Tally();
+    let fits = count_columns(task, group.team_bits, any_lane(task.products > MOST_COLUMNS), &tally);
+    let count = scan_team(tally.columns, group.team_bits).total;
     if lane < group.tasks {
-        if count == NONE {
-            leftovers[atomicAdd(&totals[LEFTOVERS], 1u)] = group.first_task;
+        if fits {
+            write_count(group.first_task + lane, task, count, task.products);
         } else {
-            write_count(group.first_task + lane, task, count, NONE);
+            leftovers[atomicAdd(&totals[LEFTOVERS], 1u)] = group.first_task;
         }
     }
 }
 #else
-// A workgroup takes `turns` groups of rows, since all of them add to one count of products.
+// A workgroup takes `group_rows` rows, since all add to one count of products. It also counts, as
+// LEFTOVERS, the rows of more than `most_entries`.
 fn run(workgroup: u32) {
-    form_teams(params.team_bits);
-    var products = 0u;
-    for (var turn = 0u; turn < params.turns; turn++) {
-        let task = task_of_team(workgroup * params.turns + turn);
+    var rows = front_of(Range(workgroup * params.group_rows, params.task_count), params.group_rows);
+    // The rows before this one are counted alone.
+    var alone_until = 0u;
+    var left = Range(0u, params.cols);
+    var width = params.cols;
+    var total = Tally();
+    while rows.start < rows.end {
+        let team_bits = select(params.team_bits, 0u, rows.start < alone_until);
+        form_teams(team_bits);
+        var task = task_of_team(rows);
+        let columns = front_of(left, width);
+        task.columns = columns;
+        var tally = Tally();
         workgroupBarrier();
-        let tally = count_columns(task, params.team_bits, false);
-        products += tally.products;
-        if team.member == 0u && tally.columns != 0u {
-            atomicStore(&row_entries[task.output], tally.columns);
+        if !count_columns(task, team_bits, false, &tally) {
+            if team_bits == 0u {
+                width = divide_up(length_of(columns), 2u);
+            } else {
+                alone_until = rows.start + (1u << team_bits);
+            }
+            continue;
+        }
+        total = Tally(total.columns + scan_team(tally.columns, team_bits).total, total.products + tally.products);
+        left.start = columns.end;
+        if left.start == left.end {
+            if team.member == 0u && total.columns != 0u {
+                atomicStore(&row_entries[task.output], total.columns);
+                if total.columns > params.most_entries {
+                    atomicAdd(&totals[LEFTOVERS], 1u);
+                }
+            }
+            rows.start += 1u << team_bits;
+            left.start = 0u;
+            width = params.cols;
+            total.columns = 0u;
         }
     }
-    tally_products(products);
+    tally_products(total.products);
 }
 #endif

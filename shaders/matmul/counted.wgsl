@@ -1,9 +1,8 @@
-// Stores what the symbolic phase finds for each task: its entries, and one detail. The detail of a
-// piece is its products. That of a whole row is its bitmasks if the bitmask kernel counted it, else NONE.
+// Stores what the symbolic phase finds for each task.
 
-fn write_count(index: u32, task: Task, entries: u32, detail: u32) {
+fn write_count(index: u32, task: Task, entries: u32, products: u32) {
     task_counts[2u * index] = entries;
-    task_counts[2u * index + 1u] = detail;
+    task_counts[2u * index + 1u] = products;
     for (var row = 0u; row < task.rows; row++) {
         atomicAdd(&row_entries[task.output + row], entries);
     }

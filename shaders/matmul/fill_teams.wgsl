@@ -39,11 +39,11 @@ fn accumulate(task: Task) {
     while any_lane(entry < task.entries.end) {
         var cursor = stage_entries(task, entry);
         loop {
-            let steps = load_steps(&cursor);
-            let slots = insert_columns(steps);
+            let steps = load_steps(&cursor, task.columns);
+            let slots = insert_keys(steps);
             #unroll
             for (var item = 0u; item < ITEMS; item++) {
-                if steps.columns[item] != NONE {
+                if steps.keys[item] != NONE {
                     add_step(steps, item, slots.items[item]);
                 }
                 workgroupBarrier();
@@ -52,7 +52,7 @@ fn accumulate(task: Task) {
                 break;
             }
         }
-        entry = cursor.entry;
+        entry += entries_taken(cursor);
     }
 }
 
@@ -60,11 +60,10 @@ fn slot_bits() -> u32 {
     return log2_up(TABLE) - team.bits;
 }
 
-// The key of the lane's slot in this turn, or NONE if that is free.
-fn key_in(turn: u32, first_column: u32) -> u32 {
+// The column in the lane's slot of this turn, above the slot's number. It is NONE if that is free.
+fn key_in(turn: u32) -> u32 {
     let column = atomicLoad(&table[turn * LANES + lane]);
-    let key = ((column - first_column) << slot_bits()) + turn * team.width + team.member;
-    return select(key, NONE, column == NONE);
+    return select((column << slot_bits()) + turn * team.width + team.member, NONE, column == NONE);
 }
 
 #if PACKS_KEYS
@@ -73,7 +72,7 @@ fn load_keys(task: Task, team_bits: u32) -> Keys {
     var count = 0u;
     #unroll
     for (var turn = 0u; turn < LANE_SLOTS; turn++) {
-        found[turn] = key_in(turn, task.columns.start);
+        found[turn] = key_in(turn);
         count += u32(found[turn] != NONE);
     }
     var place = team_word(scan_team(count, team_bits).before);
@@ -99,7 +98,7 @@ fn load_keys(task: Task, team_bits: u32) -> Keys {
     var keys = Keys();
     #unroll
     for (var item = 0u; item < KEYS; item++) {
-        keys.items[item] = key_in(item, task.columns.start);
+        keys.items[item] = key_in(item);
     }
     return keys;
 }
@@ -142,14 +141,34 @@ fn run(workgroup: u32) {
     fill_task(task_of_team(group), group.team_bits);
 }
 #else
-fn run(workgroup: u32) {
-    form_teams(params.team_bits);
-    var task = task_of_team(workgroup);
-    // A row that is empty here may be another part's to fill.
+// An empty task in the place of a row of more than `most_entries`, which another kernel fills.
+fn sized_task(rows: Range) -> Task {
+    var task = task_of_team(rows);
+    // A row of A that is empty here may be another part's.
     if length_of(task.entries) != 0u {
         task.size = c_pattern[task.output + 1u] - c_pattern[task.output];
         task.output = c_pattern[task.output];
     }
-    fill_task(task, params.team_bits);
+    if task.size > params.most_entries {
+        return Task();
+    }
+    return task;
+}
+
+// A workgroup takes a row for each of 2^team_bits teams, and forms wider teams where one does not fit.
+fn run(workgroup: u32) {
+    var rows = front_of(Range(workgroup << params.team_bits, params.task_count), 1u << params.team_bits);
+    var team_bits = params.team_bits;
+    while rows.start < rows.end {
+        form_teams(team_bits);
+        let task = sized_task(rows);
+        if any_lane(task.size > params.most_entries >> team_bits) {
+            team_bits--;
+            continue;
+        }
+        workgroupBarrier();
+        fill_task(task, team_bits);
+        rows.start += 1u << team_bits;
+    }
 }
 #endif

@@ -151,7 +151,7 @@ fn run(workgroup: u32) {
     }
     if count != 0u {
 #if LISTED
-        write_count(params.first_task + index, task, count, NONE);
+        write_count(params.first_task + index, task, count, task.products);
 #else
         atomicStore(&row_entries[task.output], count);
 #endif

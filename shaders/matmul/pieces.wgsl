@@ -35,11 +35,11 @@ fn cut_row(task: Task) -> Cut {
     }
     if length > params.expanded_length {
         // So are long rows, and their windows may as well run side by side.
-        wanted = max(wanted, min(windows, task.products / params.window_columns));
+        wanted = max(wanted, min(windows, task.products / LONG_PIECE));
     }
     var cut = Cut(1u, divide_up(span, min(max(wanted, 1u), MAX_PIECES)), 0u);
     cut.pieces = divide_up(span, cut.width);
-    cut.bin = choose_bin(piece_of(task, cut, 0u), NONE).bin;
+    cut.bin = choose_bin(piece_of(task, cut, 0u)).bin;
     return cut;
 }
 

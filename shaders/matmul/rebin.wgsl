@@ -5,17 +5,12 @@
 fn run(workgroup: u32) {
     let index = workgroup * LANES + lane;
     var task = Task();
-    var bitmasks = NONE;
     if index < params.task_count {
         task = load_task(index);
         task.size = task_counts[2u * index];
-        if task.piece != 0u {
-            task.products = task_counts[2u * index + 1u];
-        } else {
-            bitmasks = task_counts[2u * index + 1u];
-        }
+        task.products = task_counts[2u * index + 1u];
     }
-    let choice = choose_bin(task, bitmasks);
+    let choice = choose_bin(task);
     let count = select(select(task.rows, 1u, choice.takes_runs), 0u, task.size == 0u);
 #if LIST
     let place = place_in_bin(choice.bin, count);

@@ -7,20 +7,21 @@ struct Choice {
     takes_runs: bool,
 }
 
-fn choose_bin(task: Task, bitmasks: u32) -> Choice {
+fn choose_bin(task: Task) -> Choice {
     let span = length_of(task.columns);
     let length = length_of(task.entries);
     var rule = 0u;
     loop {
         let most = rules[3u * rule];
-        let more = rules[3u * rule + 1u];
+        let ratios = rules[3u * rule + 1u];
+        let kind = rules[3u * rule + 2u];
         let fits = task.size <= most.x && task.products <= most.y && length <= most.z && span <= most.w;
-        let is_full = (span >> more.x) <= task.size && length * more.y <= task.products && (task.products >> rules[3u * rule + 2u].z) <= length;
-        let is_right_kind = task.piece <= more.z && bitmasks <= more.w;
-        if (fits && is_full && is_right_kind) || rule + 1u == params.rule_count {
+        let is_full = (span >> ratios.x) <= task.size && length * ratios.y <= task.products;
+        let is_light = (task.products >> ratios.z) <= length && (task.products >> ratios.w) <= task.size;
+        if (fits && is_full && is_light && task.piece <= kind.x) || rule + 1u == params.rule_count {
             break;
         }
         rule++;
     }
-    return Choice(rules[3u * rule + 2u].x, rules[3u * rule + 2u].y != 0u);
+    return Choice(rules[3u * rule + 2u].y, rules[3u * rule + 2u].z != 0u);
 }

@@ -6,6 +6,7 @@
 
 const STAGED = ENTRIES * LANES;
 
+// The first and the last entry of each row of B. An empty row has 1 and 0.
 var<workgroup> staged_rows: array<vec2<u32>, STAGED>;
 #if RUNS
 var<workgroup> staged_depths: array<u32, STAGED>;
@@ -15,14 +16,12 @@ var<workgroup> staged_scales: array<Value, RUN * STAGED>;
 #endif
 
 struct Cursor {
-    // The staged entries of A from which a step may start.
-    staged: Range,
-    // The next of them.
-    entry: u32,
-    // What is left of the current row of B.
-    left: Range,
-    // Where its entry is staged.
+    // Where the current entry of A is staged, and the next. None from `stop` on starts a step.
     place: u32,
+    next: u32,
+    stop: u32,
+    // The first and the last entry that are left of the current row of B.
+    left: vec2<u32>,
 #if RUNS
     // How many rows of B go together, and their length.
     depth: u32,
@@ -30,9 +29,10 @@ struct Cursor {
 #endif
 }
 
-// ITEMS steps, whose loads overlap. A lane with nothing to do in one has NONE for its column.
+// ITEMS steps, whose loads overlap.
 struct Steps {
-    columns: array<u32, ITEMS>,
+    // Columns, counted from the task's first. A lane with nothing to do in a step has NONE.
+    keys: array<u32, ITEMS>,
 #if VALUES
     places: array<u32, ITEMS>,
     values: array<Value, ITEMS * RUN>,
@@ -56,7 +56,7 @@ fn stage_entries(task: Task, first: u32) -> Cursor {
         for (var turn = 0u; turn < ENTRIES; turn++) {
             let entry = min(first + turn * team.width + team.member, task.entries.end - 1u);
             let used = b_row(rows[turn]);
-            staged_rows[turn * LANES + lane] = vec2(used.start, used.end);
+            staged_rows[turn * LANES + lane] = select(vec2(used.start, used.end - 1u), vec2(1u, 0u), used.start == used.end);
 #if RUNS
             let alike = min(rows_alike(b_runs[rows[turn]]), task.entries.end - entry);
             var depth = 0u;
@@ -77,54 +77,59 @@ fn stage_entries(task: Task, first: u32) -> Cursor {
     }
     workgroupBarrier();
     var cursor = Cursor();
-    cursor.staged = front_of(Range(first, task.entries.end), ENTRIES * team.width + 1u - RUN);
-    cursor.entry = first;
+    cursor.next = team.number;
+    cursor.stop = team_word(min(task.entries.end - first, ENTRIES * team.width + 1u - RUN));
+    cursor.left = vec2(1u, 0u);
     return cursor;
 }
 
 fn has_steps(cursor: Cursor) -> bool {
-    return cursor.left.start < cursor.left.end || cursor.entry < cursor.staged.end;
+    return (cursor.left.x <= cursor.left.y) | (cursor.next < cursor.stop);
 }
 
-fn load_steps(cursor: ptr<function, Cursor>) -> Steps {
+// How many entries of A a cursor with no steps left has been through.
+fn entries_taken(cursor: Cursor) -> u32 {
+    return cursor.next >> team.bits;
+}
+
+// B must have an entry, which idle lanes load.
+fn load_steps(cursor: ptr<function, Cursor>, columns: Range) -> Steps {
     var steps = Steps();
     var at = *cursor;
     #unroll
     for (var item = 0u; item < ITEMS; item++) {
-        if at.left.start >= at.left.end && at.entry < at.staged.end {
-            at.place = team_word(at.entry - at.staged.start);
-            let used = staged_rows[at.place];
-            at.left = Range(used.x, used.y);
+        if (at.left.x > at.left.y) & (at.next < at.stop) {
+            at.place = at.next;
+            at.left = staged_rows[at.next];
 #if RUNS
-            at.depth = staged_depths[at.place];
-            at.length = used.y - used.x;
-            at.entry += at.depth;
+            at.depth = staged_depths[at.next];
+            at.length = at.left.y + 1u - at.left.x;
+            at.next += at.depth << team.bits;
 #else
-            at.entry++;
+            at.next += 1u << team.bits;
 #endif
         }
-        let index = at.left.start + team.member;
-        steps.columns[item] = NONE;
-        if index < at.left.end {
-            steps.columns[item] = b_column(index);
-#if VALUES
-#if RUNS
-            #unroll
-            for (var deep = 0u; deep < RUN; deep++) {
-                steps.values[item * RUN + deep] = b_values[index + min(deep, at.depth - 1u) * at.length];
-            }
+        let wanted = at.left.x + team.member;
+        let index = min(wanted, at.left.y);
+        let key = b_column(index) - columns.start;
+#if IN_RANGES
+        steps.keys[item] = select(NONE, key, (wanted == index) & (key < length_of(columns)));
 #else
-            steps.values[item] = b_values[index];
+        steps.keys[item] = select(NONE, key, wanted == index);
 #endif
-#endif
-        }
 #if VALUES
         steps.places[item] = at.place;
 #if RUNS
         steps.depths[item] = at.depth;
+        #unroll
+        for (var deep = 0u; deep < RUN; deep++) {
+            steps.values[item * RUN + deep] = b_values[index + select(0u, deep * at.length, deep < at.depth)];
+        }
+#else
+        steps.values[item] = b_values[index];
 #endif
 #endif
-        at.left.start += team.width;
+        at.left.x += team.width;
     }
     *cursor = at;
     return steps;
@@ -136,29 +141,31 @@ struct Slots {
     claimed: u32,
 }
 
-// Finds or claims a slot for each column, in the team's part of `table`, which must have room.
-fn insert_columns(steps: Steps) -> Slots {
+// Finds or claims a slot for each key, in the team's part of `table`, which must have room. Every lane
+// must call it.
+fn insert_keys(steps: Steps) -> Slots {
     var slots = Slots();
     var found: array<u32, ITEMS>;
     #unroll
     for (var item = 0u; item < ITEMS; item++) {
-        let column = steps.columns[item];
-        slots.items[item] = team_word(hash_of(column, log2_up(TABLE) - team.bits));
-        found[item] = column;
-        if column != NONE {
-            found[item] = claim(slots.items[item], column);
-        }
+        let key = steps.keys[item];
+        // An idle lane puts NONE in the place of NONE, which costs less than a branch.
+        slots.items[item] = select(team_word(hash_of(key, log2_up(TABLE) - team.bits)), lane, key == NONE);
+        found[item] = claim(slots.items[item], key);
     }
     #unroll
     for (var item = 0u; item < ITEMS; item++) {
-        let column = steps.columns[item];
+        let key = steps.keys[item];
+        var is_lost = (key != NONE) & (found[item] != NONE) & (found[item] != key);
         // Triangular steps visit every slot.
-        for (var stride = 1u << team.bits; found[item] != NONE && found[item] != column; stride += 1u << team.bits) {
-            slots.items[item] = (slots.items[item] + stride) % TABLE;
-            found[item] = claim(slots.items[item], column);
+        for (var stride = 1u << team.bits; keeps_probing(is_lost); stride += 1u << team.bits) {
+            if is_lost {
+                slots.items[item] = (slots.items[item] + stride) % TABLE;
+                found[item] = claim(slots.items[item], key);
+                is_lost = (found[item] != NONE) & (found[item] != key);
+            }
         }
-        reconverge();
-        slots.claimed += u32(found[item] != column);
+        slots.claimed += u32((key != NONE) & (found[item] == NONE));
     }
     return slots;
 }

@@ -28,6 +28,11 @@ fn any_lane(is_so: bool) -> bool {
     return subgroupAny(is_so);
 }
 
+// Lanes that leave a loop together stay together, which makes the next barrier cheap.
+fn keeps_probing(is_lost: bool) -> bool {
+    return subgroupAny(is_lost);
+}
+
 fn exchange(value: u32, mask: u32) -> u32 {
     return subgroupShuffleXor(value, mask);
 }
@@ -36,6 +41,10 @@ var<workgroup> exchanged: array<u32, LANES>;
 
 fn any_lane(is_so: bool) -> bool {
     return as_uniform(workgroup_max(u32(is_so))) != 0u;
+}
+
+fn keeps_probing(is_lost: bool) -> bool {
+    return is_lost;
 }
 
 fn exchange(value: u32, mask: u32) -> u32 {
@@ -65,10 +74,10 @@ fn task_of_team(group: TaskGroup) -> Task {
     return load_task(group.first_task + team.number);
 }
 #else
-// The row of this lane's team in a group of neighbouring rows, or an empty task.
-fn task_of_team(group: u32) -> Task {
-    let row = (group << team.bits) + team.number;
-    if row >= params.task_count {
+// The row of this lane's team, among the first of these, or an empty task.
+fn task_of_team(rows: Range) -> Task {
+    let row = rows.start + team.number;
+    if row >= rows.end {
         return Task();
     }
     return Task(a_row(row), Range(0u, params.cols), params.c_first_row + row, 0u, 1u, 0u, 0u);

@@ -6,19 +6,13 @@ fn run(workgroup: u32) {
     if stays {
         stays = value_stays(a_values[entry]);
     }
-    if stays && (params.has_mask | params.no_diagonal) == 0u {
-        stays = params.top_k != 0u;
-    } else if stays {
-        let row = params.first_row + row_of(entry);
-        var number = row;
-        var mask_slot = row;
-        if params.has_row_numbers != 0u {
-            number = row_numbers[row];
+    if stays {
+        // Only the mask and the diagonal need the row.
+        var row = 0u;
+        if (params.has_mask | params.no_diagonal) != 0u {
+            row = row_of(entry);
         }
-        if params.has_mask_slots != 0u {
-            mask_slot = mask_slots[row];
-        }
-        stays = place_stays(number, mask_slot, a_pattern[params.a_columns + entry]);
+        stays = entry_stays(row, entry);
     }
     keep_in_step(entry, stays);
 }

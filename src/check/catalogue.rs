@@ -59,7 +59,6 @@ fn thresholds(tuning: &Tuned) -> Vec<u32> {
     let fills = tuning.narrow_fills.iter().map(|fill| match *fill {
         Fill::Expand { lanes, items } => (lanes, lanes * items),
         Fill::Teams(table) | Fill::Runs(table) => (32 * table.keys, table.entries),
-        Fill::Bitmasks { sums } => (tuning.bitmasks.most, sums),
         Fill::Hash(table) | Fill::Window(table) => (table.lanes, table.slots),
     });
     let sizes = (tables.chain(fills))
@@ -216,7 +215,7 @@ pub fn all(tuning: &Tuned, scale: u32) -> Vec<Case> {
 pub fn stock(tuning: &Tuned) -> Vec<Case> {
     let mut cases = all(tuning, 12);
     // Enough rows for the kernels that meshes get: rows of few entries, of many, and shuffled.
-    let rows = tuning.bitmasks.least_rows;
+    let rows = tuning.teams.least_rows;
     let a = matrix(rows, 400, |row| {
         (0..if row % 256 == 0 { 40 } else { 0 }).map(move |step| row / 256 * 11 + step)
     });

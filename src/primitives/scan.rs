@@ -7,7 +7,7 @@ use crate::Result;
 use crate::backend::{Binding, Item, Kernel, Variant, source};
 use crate::matrix::Extent;
 use crate::runtime::tuning::Tuned;
-use crate::runtime::{Arguments, Job, Lease};
+use crate::runtime::{Arguments, Job, Lease, Ticket};
 
 static REDUCE: Kernel = Kernel {
     name: "scan_reduce",
@@ -65,9 +65,19 @@ impl Scan {
 
     /// The extent of each run of [`Scan::share`] counts. Finishes the job's commands so far.
     pub(crate) async fn shares(&self, job: &mut Job) -> Result<Vec<Extent>> {
-        let partials = job.read_now(&self.partials, 4 * self.workgroups).await?;
+        let ticket = self.read(job);
+        job.finish().await?;
+        Ok(Self::redeem(job, ticket))
+    }
+
+    /// Asks for [`Scan::shares`], with the job's next answers.
+    pub(crate) fn read(&self, job: &mut Job) -> Ticket {
+        job.read(&self.partials, 0..4 * self.workgroups)
+    }
+
+    pub(crate) fn redeem(job: &mut Job, ticket: Ticket) -> Vec<Extent> {
         let extent = |words: &[u32]| Extent { total: wide(words[0], words[1]), greatest: words[2] };
-        Ok(partials.chunks_exact(4).map(extent).collect())
+        job.redeem(ticket).chunks_exact(4).map(extent).collect()
     }
 
     /// Writes 0 and the sum after each count at the start of `offsets`. The total must fit a word.

@@ -55,6 +55,10 @@ impl Totals {
         wide(self.0[0], self.0[1])
     }
 
+    pub(crate) fn leftovers(&self) -> u32 {
+        self.0[2]
+    }
+
     pub(crate) fn repeats(&self) -> [u32; 2] {
         REPEATS.map(|word| self.0[word as usize])
     }

@@ -56,7 +56,7 @@ impl ByRows {
         // Under a complemented mask alone, they are no more than the result and the mask together.
         let may_shrink = sieve.pruning.is_by_value()
             || sieve.mask.as_ref().is_some_and(|mask| !mask.is_complement);
-        let bytes = if may_shrink { job.device.tuning.pruning.scratch_bytes / 2 } else { u64::MAX };
+        let bytes = if may_shrink { job.device.tuning.pruning.run_bytes } else { u64::MAX };
         let kind = self.right.csr.kind;
         let mut stack = Stack::new(kind, (rows.end - rows.start, self.right.csr.cols));
         let (mut runs, mut products) = (Runs::of(rows.start as usize..rows.end as usize), 0);
@@ -70,7 +70,9 @@ impl ByRows {
                 |entries: u64| (count * most / (entries + entries / 8 + 1)).min(8 * count);
             let outcome = match self.count(job, run.clone()).await {
                 Ok(counted) if counted.entries.total > most && count > 1 => {
-                    runs.aim_for(fitting(counted.entries.total));
+                    runs.aim_for(
+                        counted.rows_within(most).unwrap_or(fitting(counted.entries.total)),
+                    );
                     continue;
                 }
                 Ok(counted) => {

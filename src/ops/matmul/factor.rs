@@ -51,11 +51,13 @@ pub(super) async fn factor(job: &mut Job, part: &Part) -> Result<Option<Factors>
     job.launch_lanes(&Variant::new(&COUNT, LANES), rows, &arguments)?;
     let entry_scan = Scan::reduce(job, &long_entries, rows)?;
     let piece_scan = Scan::reduce(job, &long_pieces, rows)?;
+    let entry_shares = entry_scan.read(job);
     let piece_extent = piece_scan.extent(job).await?;
+    let entry_extent = Scan::redeem(job, entry_shares).into_iter().sum();
     if piece_extent.total == 0 {
         return Ok(None);
     }
-    let entry_extent = Extent { greatest: piece_length, ..entry_scan.extent(job).await? };
+    let entry_extent = Extent { greatest: piece_length, ..entry_extent };
 
     let piece_count = piece_extent.total as u32;
     let sums = DeviceCsr::allocate(job, kind, (rows, piece_count), piece_extent, Purpose::Scratch)?;

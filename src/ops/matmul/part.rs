@@ -39,6 +39,11 @@ impl Part {
         u64::from(self.a.longest_row) * u64::from(self.b.longest_row)
     }
 
+    /// The products of a row, if rows of A select long and short rows of B alike.
+    pub(super) fn typical_products(&self) -> f64 {
+        self.a.mean_length() * self.b.mean_length()
+    }
+
     /// Whether the rows of B are of similar length, as in a mesh, where products repeat.
     pub(super) fn has_regular_b(&self, tuning: &Tuned) -> bool {
         f64::from(self.b.longest_row) <= tuning.binning.regular_spread * self.b.mean_length()

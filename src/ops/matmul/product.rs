@@ -29,20 +29,23 @@ pub(super) struct Counted {
 }
 
 /// The finished product and its count of products.
-pub(super) fn multiply(
+pub(super) async fn multiply(
     job: &mut Job,
     whole: Part,
     method: Method,
     purpose: Purpose,
-) -> Pending<'_, (DeviceCsr, u64)> {
-    Pending::new(async move {
-        let counted = count(job, whole, method).await?;
-        let products = counted.products;
-        Ok((counted.fill(job, purpose).await?, products))
-    })
+) -> Result<(DeviceCsr, u64)> {
+    let counted = count(job, whole, method).await?;
+    let products = counted.products;
+    Ok((counted.fill(job, purpose).await?, products))
 }
 
-pub(super) async fn count(job: &mut Job, whole: Part, method: Method) -> Result<Counted> {
+pub(super) fn count(job: &mut Job, whole: Part, method: Method) -> Pending<'_, Counted> {
+    // Factoring counts a product in turn, so this future has to be boxed.
+    Pending::new(count_parts(job, whole, method))
+}
+
+async fn count_parts(job: &mut Job, whole: Part, method: Method) -> Result<Counted> {
     let (shape, kind) = ((whole.row_count(), whole.b.cols), whole.a.kind);
     let gives_way = method == Method::RowMerge && row_merge::is_too_long(job, &whole).await?;
     let method = if gives_way { Method::Auto } else { method };
@@ -133,12 +136,34 @@ async fn sum_of_pieces(job: &mut Job, part: &Part, method: Method) -> Result<Opt
     };
     let (piece_rows, sum_rows) = (0..pieces.rows, 0..sums.rows);
     let pieces = Part::new(pieces, piece_rows, part.b.clone(), part.semiring.clone());
-    let (multiplied, products) = multiply(job, pieces, method, Purpose::Scratch).await?;
+    let counted = count(job, pieces, method).await?;
+    let products = counted.products;
+    let multiplied = counted.start_filling(job, Purpose::Scratch)?;
+    // Only a cap needs the scratch back before the next submit.
+    if job.cap().is_some() {
+        job.finish().await?;
+    }
     Ok(Some((Part::new(sums, sum_rows, multiplied, part.semiring.summing()), products)))
 }
 
 impl Counted {
+    /// How many rows, from the first, have no more than `entries`, unless that is fewer than a share.
+    pub(super) fn rows_within(&self, entries: u64) -> Option<u64> {
+        let sums = self.shares.iter().scan(0, |sum, share| {
+            *sum += share.total;
+            Some(*sum)
+        });
+        let shares = sums.take_while(|&sum| sum <= entries).count() as u64;
+        (shares > 0).then(|| shares * u64::from(self.scan.share))
+    }
+
     pub(super) async fn fill(self, job: &mut Job, purpose: Purpose) -> Result<DeviceCsr> {
+        let c = self.start_filling(job, purpose)?;
+        job.finish().await?;
+        Ok(c)
+    }
+
+    fn start_filling(self, job: &mut Job, purpose: Purpose) -> Result<DeviceCsr> {
         let c = DeviceCsr::allocate(job, self.kind, self.shape, self.entries, purpose)?;
         self.scan.write(job, &c.pattern)?;
         for (symbolic, totals) in self.parts {
@@ -147,7 +172,6 @@ impl Counted {
                 Symbolic::RowMerge(symbolic) => symbolic.fill(job, &c)?,
             }
         }
-        job.finish().await?;
         Ok(c)
     }
 }

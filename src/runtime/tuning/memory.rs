@@ -5,7 +5,7 @@
 //! failed self-test turns them off. The kernels that are not here fit every device under any table.
 
 use super::rules::{holds, names_for};
-use super::{Fill, Table, Tuned};
+use super::{Fill, LaneMerge, TEAM_LANES, Table, Tuned};
 use crate::{Result, ScalarKind};
 
 /// The workgroup of the sort and of the classic Gram methods.
@@ -28,18 +28,17 @@ impl Tuned {
             let tags = if index == 0 { array(table.lanes, 4) + array(16, 4) } else { 0 };
             fits(&format!("counts[{index}]"), array(table.slots, 4) + walk(table, 0) + tags)?;
         }
-        fits("bitmasks", self.bitmask_bytes(0, value))?;
+        fits("teams", self.team_bytes(self.teams.count_slots, self.teams.run, 0))?;
         for (index, &fill) in self.fills(kind).iter().enumerate() {
-            fits(
-                &format!("{fills_name}[{index}]"),
-                self.fill_bytes(fill, matches!(fill, Fill::Expand { lanes: 32, .. }), value),
-            )?;
+            fits(&format!("{fills_name}[{index}]"), self.fill_bytes(fill, value))?;
         }
         let band = self.band(kind);
         fits(band_name, window(band, value) + array(band.slots / 32, 4))?;
 
-        let (lanes, stage) = (self.lane_merge.lanes, self.lane_merge.stage + 1);
-        fits("lane_merge", array(lanes * stage, 4 + value) + array(lanes, 8) + scan(lanes))?;
+        for LaneMerge { lanes, stage, .. } in [self.lane_merge, self.lane_merge.for_empty_rows()] {
+            let staged = array(lanes * (stage + 1), 4 + value);
+            fits("lane_merge", staged + array(lanes, 8) + scan(lanes))?;
+        }
 
         let dots = &self.dots;
         let table =
@@ -61,28 +60,28 @@ impl Tuned {
         fits("sort", array(sort_bits / 16, 4) + scan(USUAL_LANES))
     }
 
-    fn fill_bytes(&self, fill: Fill, is_first: bool, value: u32) -> u32 {
+    fn fill_bytes(&self, fill: Fill, value: u32) -> u32 {
         match fill {
             Fill::Expand { lanes, items } => {
                 let table = Table { lanes, items, slots: lanes * items };
                 // Sums of one word share the table.
                 let slot_bytes = if value == 4 { 4 } else { 4 + value };
-                let tags = if is_first { array(lanes, 4) } else { 0 };
+                let tags = if fill.is_shared() { array(lanes, 4) } else { 0 };
                 array(table.slots, slot_bytes) + walk(table, value) + tags
             }
-            Fill::Teams(_) | Fill::Runs(_) => 0,
-            Fill::Bitmasks { sums } => self.bitmask_bytes(sums, value),
+            Fill::Teams(table) => self.team_bytes(table.slots, 1, value),
+            Fill::Runs(table) => self.team_bytes(table.slots, self.teams.run, value),
             Fill::Hash(table) => array(table.slots, 4 + value) + walk(table, value),
             Fill::Window(table) => window(table, value),
         }
     }
 
-    /// `matmul/bitmasks`, with so many sums.
-    fn bitmask_bytes(&self, sums: u32, value: u32) -> u32 {
-        let (Table { lanes, slots, .. }, most) = (self.bitmasks.table, self.bitmasks.most);
-        let (room, apart) = if value == 4 { (sums.max(most), 0) } else { (most, sums) };
-        let broadcast = array(lanes, (8 + value).next_multiple_of(value));
-        array(room + 2 * slots, 4) + array(apart, value) + broadcast + scan(lanes)
+    /// `matmul/team_walk` and what it needs, with so many slots for each lane and rows in a run.
+    fn team_bytes(&self, lane_slots: u32, run: u32, value: u32) -> u32 {
+        let depth = if run > 1 { 4 } else { 0 };
+        let staged = array(TEAM_LANES * self.teams.entries, 8 + depth + run * value);
+        let table = array(TEAM_LANES * lane_slots, 4 + run * value);
+        table + staged + array(TEAM_LANES, 4) + scan(TEAM_LANES)
     }
 }
 

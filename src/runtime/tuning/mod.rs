@@ -12,11 +12,13 @@ mod file;
 mod memory;
 mod rules;
 mod shapes;
+mod teams;
 mod thresholds;
 
 pub use file::Tuning;
 use serde::{Deserialize, Serialize};
 pub(crate) use shapes::*;
+pub(crate) use teams::*;
 pub(crate) use thresholds::*;
 
 use crate::ScalarKind;
@@ -56,11 +58,12 @@ pub(crate) struct Tuned {
     pub binning: BinRules,
     pub lane_merge: LaneMerge,
     pub teams: Teams,
-    pub bitmasks: Bitmasks,
     /// The kernels of the symbolic phase, smallest first. The first is shared by small tasks.
     pub counts: Vec<Table>,
     /// Fewer tasks than this are not worth a launch where a larger counting kernel runs anyway.
     pub few_tasks: u32,
+    /// The same for an expanding kernel that a larger one follows.
+    pub few_fill_tasks: u32,
     /// The numeric phase's kernels for scalars of four bytes, in order of preference. The last window and the
     /// last hash also take what is too large for all.
     pub narrow_fills: Vec<Fill>,
@@ -82,17 +85,16 @@ pub(crate) struct Tuned {
     pub long_gram_row: u32,
 }
 
-fn fills(window_columns: u32, expanded_items: u32) -> Vec<Fill> {
+fn fills(window_columns: u32, expanded_items: u32, hash_slots: u32) -> Vec<Fill> {
     vec![
         Fill::Runs(team_table(16, 16, 448)),
         Fill::Teams(team_table(16, 8, 256)),
         expand(32, 8),
-        Fill::Bitmasks { sums: 128 },
-        Fill::Bitmasks { sums: 384 },
-        hash(32, 4, 256),
         window(256, 4, window_columns),
+        expand(64, 8),
+        expand(128, 8),
         expand(256, expanded_items),
-        hash(128, 4, 1024),
+        hash(256, 4, hash_slots),
     ]
 }
 
@@ -100,7 +102,7 @@ impl Tuned {
     pub(crate) fn for_device(info: &DeviceInfo) -> Self {
         let table = match (info.workgroup_bytes >> 10, info.multiprocessor_bytes >> 10) {
             _ if info.uses_fxc => Self::for_fxc(),
-            (48.., 128..) => Self::spacious(),
+            (48.., 96..) => Self::spacious(),
             (48.., _) => Self::roomy(),
             _ => Self::compact(),
         };
@@ -116,10 +118,10 @@ impl Tuned {
     fn spacious() -> Self {
         let roomy = Self::roomy();
         Self {
-            bitmasks: Bitmasks { table: table(32, 4, 256), most: 160, ..roomy.bitmasks },
-            counts: vec![table(32, 4, 512), table(128, 4, 2048)],
-            narrow_fills: fills(4096, 10),
-            wide_fills: fills(4096, 10),
+            counts: vec![table(32, 4, 512), table(128, 4, 2048), table(256, 4, 4096)],
+            narrow_fills: fills(4096, 12, 2048),
+            wide_fills: fills(4096, 10, 2048),
+            pruning: Pruning { run_bytes: 512 << 20, ..roomy.pruning },
             ..roomy
         }
     }
@@ -138,17 +140,20 @@ impl Tuned {
             merge_lanes: 256,
             merge_lanes_without_subgroups: 32,
             few_tasks: 3000,
+            few_fill_tasks: 750,
             binning: BinRules {
                 analysis_items: 4,
                 analysis_workgroups: 512,
                 regular_spread: 16.0,
                 search_products: 4,
                 dense_pieces: 4,
+                long_piece: 1024,
+                repeat_bits: 2,
                 lane_products: 256,
                 window_sparsity: 6,
                 dense_sparsity: 1,
-                large_window_sparsity: 7,
-                few_windows: 16,
+                large_window_sparsity: 4,
+                few_windows: 4,
                 leftover_workgroups: 4096,
                 most_probes: 32,
             },
@@ -186,29 +191,26 @@ impl Tuned {
                 items: 4,
                 entries: 2,
                 count_slots: 32,
-                least_width: 4,
+                least_width: 2,
                 least_workgroups: 2048,
+                least_rows: 4096,
                 most_workgroups: 1 << 15,
                 steps: 64,
                 lone_steps: 512,
                 idle: 4,
                 busy: 4,
-                direct_spread: 4.0,
+                direct_products: 24,
+                direct_excess: 1.125,
+                direct_spread: 64.0,
+                scattered_products: 8,
                 run: 3,
                 run_length: 1024,
                 run_products: 128,
                 run_gain: 2.5,
             },
-            bitmasks: Bitmasks {
-                table: table(32, 4, 128),
-                most: 80,
-                products: 8192,
-                b_length: 12,
-                least_rows: 8192,
-            },
             counts: vec![table(32, 4, 256), table(128, 4, 1024), table(256, 4, 2048)],
-            narrow_fills: fills(2048, 12),
-            wide_fills: fills(2048, 6),
+            narrow_fills: fills(2048, 12, 1024),
+            wide_fills: fills(2048, 6, 1024),
             dots: Dots {
                 lanes: 256,
                 wave_entries: 1 << 23,
@@ -231,6 +233,7 @@ impl Tuned {
             bands: [table(128, 4, 1024), table(64, 4, 512)],
             pruning: Pruning {
                 scratch_bytes: 128 << 20,
+                run_bytes: 64 << 20,
                 sparsity: 8,
                 least_rows: 256,
                 entry_segments: 4,
@@ -261,7 +264,7 @@ impl Tuned {
     fn compact() -> Self {
         let roomy = Self::roomy();
         let dots = Dots { sketch_words: 512, probe_slice: 64, ..roomy.dots };
-        Self { narrow_fills: fills(2048, 11), wide_fills: fills(1024, 3), dots, ..roomy }
+        Self { narrow_fills: fills(2048, 11, 1024), wide_fills: fills(1024, 3, 512), dots, ..roomy }
     }
 
     /// FXC's time grows steeply with the unrolled loops in a kernel, so here a lane takes few items
@@ -271,9 +274,6 @@ impl Tuned {
         let fills = |window_columns, hash_lanes| {
             vec![
                 expand(32, 3),
-                Fill::Bitmasks { sums: 128 },
-                Fill::Bitmasks { sums: 384 },
-                hash(32, 1, 128),
                 window(256, 1, window_columns),
                 expand(256, 3),
                 hash(hash_lanes, 1, 4 * hash_lanes),
@@ -281,7 +281,6 @@ impl Tuned {
         };
         let one_item = |table: Table| Table { items: 1, ..table };
         Self {
-            bitmasks: Bitmasks { table: table(32, 2, 128), ..compact.bitmasks },
             counts: compact.counts.iter().copied().map(one_item).collect(),
             narrow_fills: fills(2048, 256),
             wide_fills: fills(1024, 128),
@@ -294,6 +293,22 @@ impl Tuned {
 
     pub(crate) fn band(&self, kind: ScalarKind) -> Table {
         self.bands[usize::from(kind.bytes() > 4)]
+    }
+
+    /// The first table for teams that take a row each.
+    pub(crate) fn team_table(&self, kind: ScalarKind) -> Option<TeamTable> {
+        self.fills(kind).into_iter().find_map(|fill| match fill {
+            Fill::Teams(table) => Some(table),
+            _ => None,
+        })
+    }
+
+    /// The hash accumulator that ends a valid list of fills, and takes a task of any size.
+    pub(crate) fn last_hash(&self, kind: ScalarKind) -> Option<Table> {
+        match self.fills(kind).last()? {
+            &Fill::Hash(table) => Some(table),
+            _ => None,
+        }
     }
 
     pub(crate) fn fills(&self, kind: ScalarKind) -> Vec<Fill> {

@@ -7,7 +7,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::{Fill, Table, Tuned};
+use super::{Fill, TEAM_LANES, Table, TeamTable, Tuned};
 use crate::backend::DeviceInfo;
 use crate::{Error, Result, ScalarKind};
 
@@ -61,7 +61,7 @@ impl Tuned {
     }
 
     fn check_products(&self) -> Result<()> {
-        let (merge, masks) = (self.lane_merge, self.bitmasks.table);
+        let (merge, teams) = (self.lane_merge, self.teams);
         require! { self:
             // Factoring must shorten a row, or it would never end.
             within(long_row, 16..=1 << 24);
@@ -74,6 +74,8 @@ impl Tuned {
             within(binning.regular_spread, FACTOR);
             within(binning.search_products, COUNT);
             within(binning.dense_pieces, COUNT);
+            within(binning.long_piece, COUNT);
+            within(binning.repeat_bits, 0..=31);
             within(binning.lane_products, 1..=1 << 20);
             // A task in ever emptier windows would take ever longer for each of its entries.
             within(binning.window_sparsity, 0..=12);
@@ -88,14 +90,24 @@ impl Tuned {
             within(lane_merge.products, 0..=1 << 16);
             // A workgroup writes out at least one row's stage at a time.
             power_of_two(lane_merge.stage, 1..=merge.lanes);
-            power_of_two(bitmasks.table.lanes, LANES);
-            // The lanes' entries are broadcast `items` at a time, and none may be past the last lane.
-            power_of_two(bitmasks.table.items, ITEMS);
-            // Each lane clears a whole number of slots, and probing visits all only in a power of two.
-            power_of_two(bitmasks.table.slots, masks.lanes..=32 * masks.lanes);
-            // A row that overflows is noticed by having more than this.
-            within(bitmasks.most, 1..=masks.slots - 1);
-            within(bitmasks.b_length, 0..=1 << 16);
+            power_of_two(teams.items, 1..=8);
+            // A table that is three quarters full must have room for `items` more steps.
+            power_of_two(teams.count_slots, 4 * teams.items..=64);
+            // A workgroup has at most 16 teams.
+            power_of_two(teams.least_width, 2..=TEAM_LANES);
+            within(teams.entries, 1..=8);
+            // The narrowest team must stage a whole run.
+            within(teams.run, 2..=(teams.entries * teams.least_width).min(8));
+            within(teams.least_workgroups, COUNT);
+            within(teams.most_workgroups, COUNT);
+            within(teams.steps, 0..=1 << 12);
+            within(teams.lone_steps, 0..=1 << 12);
+            within(teams.idle, 1..=TEAM_LANES);
+            within(teams.busy, 1..=1 << 12);
+            within(teams.direct_excess, 1.0..=16.0);
+            within(teams.direct_spread, FACTOR);
+            within(teams.run_length, 0..=1 << 16);
+            within(teams.run_gain, FACTOR);
         }
         // The first kernel trusts that its tasks fit, so another must take the rest. Each takes a bin.
         length("counts", self.counts.len(), 2..=8)?;
@@ -129,6 +141,7 @@ impl Tuned {
             within(dots.probe_skew, COUNT);
             within(dots.sampled_packs, 1..=8);
             within(pruning.scratch_bytes, BYTES);
+            within(pruning.run_bytes, BYTES);
             within(pruning.sparsity, BYTES);
             within(pruning.spare_candidates, COUNT);
             power_of_two(pruning.pack_lanes, LANES);
@@ -198,8 +211,12 @@ impl Tuned {
         window(band_name, self.band(kind), 32)?;
 
         let fills = self.fills(kind);
-        // Each kernel takes a bin, and the first up to five.
         length(fills_name, fills.len(), 3..=16)?;
+        // A partition has 32 bins, of which the lane merge takes one.
+        let bins: usize = fills.iter().map(|fill| if fill.is_shared() { 5 } else { 1 }).sum();
+        holds(bins < 32, fills_name, || {
+            format!("it takes {bins} of 31 bins: five for a kernel of 32 lanes that tasks share")
+        })?;
         for (index, &fill) in fills.iter().enumerate() {
             let name = format!("{fills_name}[{index}]");
             match fill {
@@ -207,8 +224,7 @@ impl Tuned {
                     power_of_two(&format!("{name}.lanes"), lanes, LANES)?;
                     within(&format!("{name}.items"), items, ITEMS)?;
                 }
-                Fill::Teams(_) | Fill::Runs(_) => {}
-                Fill::Bitmasks { sums } => within(&format!("{name}.sums"), sums, 1..=MOST_SLOTS)?,
+                Fill::Teams(table) | Fill::Runs(table) => team_table(&name, table)?,
                 Fill::Hash(table) => hash_table(&name, table)?,
                 Fill::Window(table) => window(&name, table, 16)?,
             }
@@ -238,6 +254,13 @@ fn walk(name: &str, table: Table) -> Result<()> {
 fn hash_table(name: &str, table: Table) -> Result<()> {
     walk(name, table)?;
     power_of_two(&format!("{name}.slots"), table.slots, 2 * table.lanes..=64 * table.lanes)
+}
+
+/// The sort needs a power of two of keys, and a key for each entry.
+fn team_table(name: &str, TeamTable { slots, keys, entries }: TeamTable) -> Result<()> {
+    power_of_two(&format!("{name}.slots"), slots, 2..=32)?;
+    power_of_two(&format!("{name}.keys"), keys, 2..=slots)?;
+    within(&format!("{name}.entries"), entries, 0..=TEAM_LANES * keys)
 }
 
 /// A dense accumulator, whose bitmap has a word for every `word_columns` columns.

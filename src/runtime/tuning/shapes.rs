@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::TeamTable;
+
 /// The masked product by dots.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -93,55 +95,12 @@ pub(crate) struct LaneMerge {
     pub least_rows: u32,
 }
 
-/// The workgroup of the kernels in which a team takes a task.
-pub(crate) const TEAM_LANES: u32 = 32;
-
-/// Those kernels, and the tasks that they get.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Teams {
-    /// The steps whose loads overlap. In a step, a team takes a product for each lane.
-    pub items: u32,
-    /// The entries of A that a lane loads at once.
-    pub entries: u32,
-    /// The slots for each lane in the counting kernel's table.
-    pub count_slots: u32,
-    /// The narrowest team.
-    pub least_width: u32,
-    /// Teams share a workgroup only as far as that leaves this many workgroups.
-    pub least_workgroups: u32,
-    /// Where there are no lists, the counting kernel has no more workgroups.
-    pub most_workgroups: u32,
-    /// The most entries of A, and products for each lane, in a task that shares its workgroup,
-    pub steps: u32,
-    /// and in one that does not.
-    pub lone_steps: u32,
-    /// A team is at most this many times as wide as its mean row of B is long,
-    pub idle: u32,
-    /// and that row at most this many times as long as the team is wide.
-    pub busy: u32,
-    /// Rows go unlisted if the longest of A and B make at most this many times the typical products.
-    pub direct_spread: f64,
-    /// The most rows in a run.
-    pub run: u32,
-    /// Longer rows are in no run.
-    pub run_length: u32,
-    /// Runs are looked for if a typical row has this many products,
-    pub run_products: u32,
-    /// and used if their mean length in A times that in B is at least this.
-    pub run_gain: f64,
-}
-
-/// The hash table in which teams fill tasks.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct TeamTable {
-    /// The slots for each lane.
-    pub slots: u32,
-    /// The entries that a lane sorts.
-    pub keys: u32,
-    /// The most entries in the table, of which each team gets an equal share.
-    pub entries: u32,
+impl LaneMerge {
+    /// The largest workgroup, with a stage of about the same size in all.
+    pub(crate) fn for_empty_rows(self) -> Self {
+        const LANES: u32 = 256;
+        Self { lanes: LANES, stage: (self.stage * self.lanes / LANES).max(1), ..self }
+    }
 }
 
 /// The classic methods for a Gram matrix.
@@ -171,21 +130,6 @@ pub(crate) struct DotTile {
     pub steps: u32,
 }
 
-/// The kernels that store a row's columns in a small hash table of bitmasks, each for 16 neighbours.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Bitmasks {
-    pub table: Table,
-    /// The most bitmasks in a row; fewer than the table's slots.
-    pub most: u32,
-    /// The most products in a row.
-    pub products: u32,
-    /// The least mean length of the rows of B: each takes all the lanes.
-    pub b_length: u32,
-    /// Fewer rows than this leave the device idle under such small workgroups.
-    pub least_rows: u32,
-}
-
 /// A kernel around a table of columns.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -212,10 +156,8 @@ pub(crate) enum Fill {
     Teams(TeamTable),
     /// A team takes a run of rows, where there are many.
     Runs(TeamTable),
-    /// Each lane holds `items` products. With the fewest lanes, small tasks share it.
+    /// Each lane holds `items` products. With 32 lanes, small tasks share it.
     Expand { lanes: u32, items: u32 },
-    /// For rows that were counted as [`Bitmasks`], with up to this many entries.
-    Bitmasks { sums: u32 },
     /// A hash accumulator.
     Hash(Table),
     /// A dense accumulator, with a slot for each column: a multiple of 16, and at most 2^16.
@@ -223,13 +165,17 @@ pub(crate) enum Fill {
 }
 
 impl Fill {
+    /// Whether several tasks can share a workgroup.
+    pub(crate) fn is_shared(self) -> bool {
+        matches!(self, Self::Teams(_) | Self::Runs(_) | Self::Expand { lanes: 32, .. })
+    }
+
     /// The kernel with about half the sums, for values of twice the size. It keeps the rules of its kind.
     pub(crate) fn halved(self) -> Self {
         match self {
             Self::Teams(table) => Self::Teams(table.halved()),
             Self::Runs(table) => Self::Runs(table.halved()),
             Self::Expand { lanes, items } => expand(lanes, (items / 2).max(1)),
-            Self::Bitmasks { sums } => Self::Bitmasks { sums: sums.div_ceil(2) },
             Self::Hash(Table { lanes, items, slots }) => {
                 hash(lanes, items, (slots / 2).max(2 * lanes))
             }
@@ -238,19 +184,6 @@ impl Fill {
             }
         }
     }
-}
-
-impl TeamTable {
-    fn halved(self) -> Self {
-        match self {
-            Self { slots: ..=2, .. } => self,
-            Self { slots, keys, entries } => team_table(slots / 2, (keys / 2).max(2), entries / 2),
-        }
-    }
-}
-
-pub(crate) const fn team_table(slots: u32, keys: u32, entries: u32) -> TeamTable {
-    TeamTable { slots, keys, entries }
 }
 
 pub(crate) const fn expand(lanes: u32, items: u32) -> Fill {

@@ -17,6 +17,10 @@ pub(crate) struct BinRules {
     pub search_products: u32,
     /// A piece of a dense row may have this many times the usual products.
     pub dense_pieces: u32,
+    /// A row with more entries in A than can be expanded has a piece for about this many products.
+    pub long_piece: u32,
+    /// Expanding in several batches gives way to hashing from 2^this products an entry.
+    pub repeat_bits: u32,
     /// A small kernel gives a lane no more products than this, so that no one task runs long.
     pub lane_products: u32,
     /// A single window pays from one entry in 2^this columns.
@@ -27,7 +31,7 @@ pub(crate) struct BinRules {
     pub large_window_sparsity: u32,
     /// So few windows cost less than a launch of the hash, however empty they are.
     pub few_windows: u32,
-    /// The most workgroups that count the rows which overflowed the table of bitmasks.
+    /// The most workgroups that count the rows which overflowed a team's table.
     pub leftover_workgroups: u32,
     /// A hash table that may be too small gives up after this many probes for one column.
     pub most_probes: u32,
@@ -49,8 +53,10 @@ pub(crate) struct MaskCosts {
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Pruning {
-    /// The scratch for the entries that have not been pruned yet.
+    /// The scratch for the candidates of rows that are summed band by band.
     pub scratch_bytes: u64,
+    /// The scratch for other rows, which are made whole and then pruned.
+    pub run_bytes: u64,
     /// Rows are summed band by band if there is a product for one cell in so many,
     pub sparsity: u64,
     /// and there are at least this many rows,

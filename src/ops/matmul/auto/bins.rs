@@ -1,13 +1,13 @@
 //! Which kernel takes which task. The rules are all built here, from the tuning table:
 //! the device only matches tasks to them.
 //!
-//! The lane merge, the bitmask kernels, the expanding kernels and the shared counter trust their rules
+//! The lane merge, the teams, the expanding kernels and the shared counter trust their rules
 //! for memory safety. The others take any task, and their rules only make them fast.
 
 use super::kernels::{self, GROUP_SIZES};
 use super::teams::{self, Tasks};
 use crate::backend::Variant;
-use crate::runtime::tuning::{Bitmasks, Fill, LaneMerge, TEAM_LANES, Teams, Tuned};
+use crate::runtime::tuning::{Fill, LaneMerge, TEAM_LANES, Teams, Tuned};
 use crate::runtime::{Arguments, Job};
 use crate::{Result, ScalarKind};
 
@@ -27,12 +27,11 @@ struct Rule {
     b_length: u32,
     /// And less than about 2^b_bits.
     b_bits: u32,
+    /// It has less than about 2^repeat_bits products for each of its size.
+    repeat_bits: u32,
     takes_pieces: bool,
     /// Its kernel fills all the rows of a run at once.
     takes_runs: bool,
-    /// The symbolic phase found at most this many bitmasks in it. `u32::MAX` also takes the tasks that
-    /// were counted in another way.
-    bitmasks: u32,
     /// 2^team_bits such tasks share a workgroup.
     team_bits: u32,
 }
@@ -47,29 +46,17 @@ const ANY: Rule = Rule {
     b_bits: 31,
     takes_pieces: true,
     takes_runs: false,
-    bitmasks: u32::MAX,
+    repeat_bits: 31,
     team_bits: 0,
 };
 
 impl Rule {
     /// The rule as the three quads that `choose_bin` reads.
-    fn encode(&self, bin: u32) -> [u32; 12] {
+    fn encode(&self, bin: u32) -> [[u32; 4]; 3] {
         let last_piece = if self.takes_pieces { u32::MAX } else { 0 };
-        let Self { size, products, length, span, sparsity, b_length, bitmasks, .. } = *self;
-        [
-            size,
-            products,
-            length,
-            span,
-            sparsity,
-            b_length,
-            last_piece,
-            bitmasks,
-            bin,
-            self.takes_runs.into(),
-            self.b_bits,
-            0,
-        ]
+        let most = [self.size, self.products, self.length, self.span];
+        let ratios = [self.sparsity, self.b_length, self.b_bits, self.repeat_bits];
+        [most, ratios, [last_piece, bin, self.takes_runs.into(), 0]]
     }
 
     /// What keeps a team busy, and its workgroup short.
@@ -124,44 +111,37 @@ pub(super) struct BinLaunch {
 pub(super) struct Extras {
     /// Set where many rows are very short.
     pub lanes: Option<LaneMerge>,
-    /// Whether there are many rows and those of B are alike, as in a mesh, where products repeat.
-    pub is_regular: bool,
-    pub has_regular_b: bool,
-    pub rows: u32,
+    /// The number of rows, if they are many and those of B are alike, as in a mesh, where products repeat.
+    pub team_rows: Option<u32>,
 }
 
 /// The kernels of one pass over the tasks. A task goes by the first rule that it meets.
 #[derive(Default)]
 pub(super) struct Bins {
     stages: Vec<Stage>,
-    rules: Vec<[u32; 12]>,
+    rules: Vec<[[u32; 4]; 3]>,
     /// An optional kernel with fewer tasks passes them on.
     few_tasks: u32,
     /// The most workgroups that are added for the tasks which a kernel leaves.
     leftover_workgroups: u32,
-    team_stage: usize,
 }
 
 impl Bins {
-    pub(super) fn for_counting(
-        Extras { lanes, is_regular, has_regular_b, rows }: Extras,
-        tuning: &Tuned,
-    ) -> Self {
+    pub(super) fn for_counting(Extras { lanes, team_rows }: Extras, tuning: &Tuned) -> Self {
         let mut bins = Self {
             few_tasks: tuning.few_tasks,
             leftover_workgroups: tuning.binning.leftover_workgroups,
             ..Self::starting_with(lanes, 0)
         };
-        let stage = bins.add_stage(teams::count(&tuning.teams, Tasks::Listed), true);
-        bins.team_stage = stage;
-        for team_bits in teams::divisions(&tuning.teams, rows) {
-            let hopes = team_bits == 0 && has_regular_b;
-            let size = if hopes { ANY.size } else { teams::countable(&tuning.teams, team_bits) };
-            bins.add_rule(stage, Rule { size, ..Rule::for_team(&tuning.teams, team_bits) });
+        if let Some(rows) = team_rows {
+            let teams = &tuning.teams;
+            let stage = bins.add_stage(teams::count(teams, Tasks::Listed), true);
+            bins.stages[stage].role = Role::LeavesTasks;
+            for team_bits in teams::divisions(teams, rows) {
+                let size = if team_bits == 0 { ANY.size } else { teams.countable(team_bits) };
+                bins.add_rule(stage, Rule { size, ..Rule::for_team(teams, team_bits) });
+            }
         }
-        bins.stages[stage].role = if has_regular_b { Role::LeavesTasks } else { Role::Plain };
-        let bitmasks = bins.add_stage(kernels::count_bitmasks(tuning.bitmasks), false);
-        bins.stages[bitmasks].role = Role::LeavesTasks;
         for (index, &shape) in tuning.counts.iter().enumerate() {
             let is_shared = index == 0;
             let stage = bins.add_stage(kernels::count(tuning, shape, is_shared), is_shared);
@@ -174,10 +154,6 @@ impl Bins {
                 bins.add_rule(stage, Rule { size, length, team_bits, ..any });
             }
             bins.add_rule(stage, Rule { size: shape.slots / 4 * 3, ..any });
-            if is_shared && is_regular {
-                let Bitmasks { products, b_length, .. } = tuning.bitmasks;
-                bins.add_rule(bitmasks, Rule { products, b_length, ..any });
-            }
             bins.add_rule(
                 stage,
                 Rule {
@@ -194,58 +170,57 @@ impl Bins {
 
     /// Has the teams count each run of B's rows once.
     pub(super) fn count_runs(&mut self, teams: &Teams) {
-        self.stages[self.team_stage].variant = teams::count(teams, Tasks::Runs);
+        for stage in self.stages.iter_mut().filter(|stage| stage.role == Role::LeavesTasks) {
+            stage.variant = teams::count(teams, Tasks::Runs);
+        }
     }
 
     pub(super) fn for_filling(
-        Extras { lanes, is_regular, rows, .. }: Extras,
+        Extras { lanes, team_rows }: Extras,
         has_runs: bool,
         tuning: &Tuned,
         kind: ScalarKind,
     ) -> Self {
-        let mut bins = Self::starting_with(lanes, 1);
+        let mut bins = Self { few_tasks: tuning.few_fill_tasks, ..Self::starting_with(lanes, 1) };
         let (mut last_window, mut window_columns, mut last_hash) = (0, 0, 0);
         let fills = tuning.fills(kind);
         let last_expand = fills.iter().rposition(|fill| matches!(fill, Fill::Expand { .. }));
         for (index, &fill) in fills.iter().enumerate() {
             match fill {
-                Fill::Bitmasks { .. } | Fill::Hash(_) if !is_regular && index + 1 < fills.len() => {
-                }
                 Fill::Runs(_) if !has_runs => {}
                 Fill::Teams(table) | Fill::Runs(table) => {
+                    let Some(rows) = team_rows else { continue };
                     let takes_runs = matches!(fill, Fill::Runs(_));
                     let tasks = if takes_runs { Tasks::Runs } else { Tasks::Listed };
                     let stage = bins.add_stage(teams::fill(&tuning.teams, table, tasks), true);
                     for team_bits in teams::divisions(&tuning.teams, rows) {
-                        let size = teams::fillable(table, team_bits);
-                        let span = teams::widest_span(table, team_bits);
+                        let (size, span) = (table.entries(team_bits), table.span(team_bits));
                         let rule = Rule::for_team(&tuning.teams, team_bits);
                         bins.add_rule(stage, Rule { size, span, takes_runs, ..rule });
                     }
                 }
                 Fill::Expand { lanes, items } => {
-                    let is_shared = lanes == TEAM_LANES;
+                    let is_shared = fill.is_shared();
                     let stage = bins
                         .add_stage(kernels::fill_expand(lanes, items, is_shared, kind), is_shared);
                     for team_bits in (0..bins.stages[stage].bins).rev() {
                         // The spans of the tasks that share a workgroup must add up to less than 2^32.
                         let (length, span) = (lanes >> team_bits, u32::MAX >> team_bits);
-                        // Only the last takes several batches, and its scan counts them in 16 bits.
-                        let products = if Some(index) == last_expand && !is_shared {
-                            u16::MAX.into()
-                        } else {
-                            length * items
-                        };
+                        let products = length * items;
                         bins.add_rule(stage, Rule { products, length, span, team_bits, ..ANY });
                     }
-                }
-                Fill::Bitmasks { sums } => {
-                    let stage =
-                        bins.add_stage(kernels::fill_bitmasks(tuning.bitmasks, sums, kind), false);
-                    bins.add_rule(
-                        stage,
-                        Rule { size: sums, bitmasks: tuning.bitmasks.most, ..ANY },
-                    );
+                    if is_shared {
+                        continue;
+                    }
+                    // The last takes several batches, and its scan counts them in 16 bits.
+                    if Some(index) == last_expand {
+                        let (products, repeat_bits) = (u16::MAX.into(), tuning.binning.repeat_bits);
+                        bins.add_rule(stage, Rule { products, length: lanes, repeat_bits, ..ANY });
+                    }
+                    if matches!(fills[index + 1], Fill::Expand { lanes: next, .. } if next > lanes)
+                    {
+                        bins.stages[stage].role = Role::Optional;
+                    }
                 }
                 Fill::Hash(shape) => {
                     last_hash = bins.add_stage(kernels::fill_hash(tuning, shape), false);
@@ -312,7 +287,7 @@ impl Bins {
         arguments: Arguments,
         first_bin: u32,
     ) -> Result<Arguments> {
-        let table = job.device.table(self.rules.concat())?;
+        let table = job.device.table(self.rules.as_flattened().concat())?;
         Ok(arguments
             .buffer("rules", &table)
             .word("rule_count", self.rules.len() as u32)
@@ -380,9 +355,6 @@ pub(super) fn bind_cuts(fills: &[Fill], arguments: Arguments) -> Arguments {
 }
 
 /// Each piece of a row but the first stands for at least this many products.
-pub(super) fn least_piece(tuning: &Tuned, kind: ScalarKind) -> u32 {
-    tuning.fills(kind).iter().fold(tuning.piece_products, |least, fill| match fill {
-        Fill::Window(shape) => least.min(shape.slots),
-        _ => least,
-    })
+pub(super) fn least_piece(tuning: &Tuned) -> u32 {
+    tuning.piece_products.min(tuning.binning.long_piece)
 }

@@ -1,109 +1,162 @@
-//! Where the operands' longest rows show that every row of C is small, one kernel counts them all and
-//! one fills them, with no analysis and no lists.
+//! Where the lengths of the operands' rows show that rows of C are small, one kernel counts them all
+//! and one fills them, with no analysis and no bins.
 
 use super::super::part::Part;
-use super::kernels;
 use super::teams::{self, Tasks};
+use super::{FILLING, kernels};
 use crate::Result;
 use crate::matrix::device_csr::DeviceCsr;
-use crate::runtime::tuning::{Fill, LaneMerge, TEAM_LANES, TeamTable, Tuned};
+use crate::primitives::totals::{Totals, first_bin};
+use crate::runtime::tuning::{LaneMerge, TEAM_LANES, Table, TeamTable, Tuned};
 use crate::runtime::{Arguments, Job};
 
 /// What takes a row.
 #[derive(Clone, Copy)]
 pub(super) enum Direct {
     Lane(LaneMerge),
-    /// The counting kernel has 2^team_bits teams, and the table can fill any of the rows.
-    Team {
-        team_bits: u32,
-        table: TeamTable,
-    },
+    /// The few rows that may be too large for the table go to a hash kernel of that shape.
+    Team(TeamTable, Table),
 }
 
 impl Direct {
     pub(super) fn choose(part: &Part, tuning: &Tuned) -> Option<Self> {
         let (lanes, teams) = (lane_merge(part, tuning), &tuning.teams);
-        let most = u32::try_from(part.most_products()).ok()?;
+        let (most, typical) = (part.most_products(), part.typical_products());
         if part.a.longest_row > part.max_length {
             return None;
         }
-        if part.a.longest_row <= lanes.ways && most <= lanes.products {
+        if part.a.longest_row <= lanes.ways && most <= lanes.products.into() {
             return Some(Self::Lane(lanes));
         }
-        let typical = part.a.mean_length() * part.b.mean_length();
-        let fills = |table: &TeamTable| {
-            widths(part, tuning)
-                .find(|&bits| most.min(part.b.cols) <= teams::fillable(*table, bits))
-                .is_some_and(|bits| {
-                    let width = TEAM_LANES >> bits;
-                    let is_busy = width == teams.least_width
-                        || part.b.mean_length() * f64::from(teams.idle) >= width.into();
-                    is_busy && part.b.cols <= teams::widest_span(*table, bits)
-                })
-        };
-        let table = tuning.fills(part.a.kind).into_iter().find_map(|fill| match fill {
-            Fill::Teams(table) if fills(&table) => Some(table),
-            _ => None,
-        })?;
-        let team_bits = widths(part, tuning).find(|&bits| most <= teams::countable(teams, bits))?;
-        (typical * teams.direct_spread >= most.into()).then_some(Self::Team { team_bits, table })
+        let table = team_table(part, tuning)?;
+        let size = typical.min(part.b.cols.into());
+        let width = TEAM_LANES >> team_bits(part, tuning, size, |bits| table.entries(bits));
+        let is_small = size <= f64::from(table.entries(0)) * teams.direct_excess
+            && (f64::from(teams.direct_products)..=f64::from(teams.countable(0)))
+                .contains(&typical);
+        let is_even = most as f64 <= typical * teams.direct_spread
+            && most <= (TEAM_LANES * teams.lone_steps).into();
+        let is_busy = part.b.mean_length() * f64::from(teams.idle) >= width.into();
+        (is_small && is_even && is_busy)
+            .then_some(Self::Team(table, tuning.last_hash(part.a.kind)?))
     }
 
     pub(super) fn count(self, job: &mut Job, part: &Part, arguments: &Arguments) -> Result<()> {
-        let (rows, teams) = (part.row_count(), job.device.tuning.teams);
+        let (rows, tuning) = (part.row_count(), &job.device.tuning);
         let arguments = arguments.clone().word("task_count", rows);
-        let products = part.most_products() * u64::from(rows);
-        match self {
+        let (count, group_rows, arguments) = match self {
             Self::Lane(lanes) => {
                 let [count, _] = kernels::lane_merges(lanes, false);
-                job.launch_long(&count, rows.div_ceil(lanes.lanes), &arguments, products)
+                (count, lanes.lanes, arguments)
             }
-            Self::Team { team_bits, .. } => {
-                let groups = rows.div_ceil(1 << team_bits);
-                let turns = groups.div_ceil(teams.most_workgroups).max(1);
-                let arguments = arguments.word("team_bits", team_bits).word("turns", turns);
-                let count = teams::count(&teams, Tasks::EveryRow);
-                job.launch_long(&count, groups.div_ceil(turns), &arguments, products)
+            Self::Team(table, _) => {
+                let teams = &tuning.teams;
+                let team_bits =
+                    team_bits(part, tuning, part.typical_products(), |bits| teams.countable(bits));
+                let group_rows =
+                    rows.div_ceil(teams.most_workgroups).max(1).next_multiple_of(1 << team_bits);
+                let arguments = (arguments.word("team_bits", team_bits))
+                    .word("group_rows", group_rows)
+                    .word("most_entries", table.entries(0));
+                (teams::count(teams, Tasks::EveryRow), group_rows, arguments)
             }
-        }
+        };
+        let products = part.most_products().saturating_mul(rows.into());
+        let products = products.min(u64::from(part.a.nnz) * u64::from(part.b.longest_row));
+        job.launch_long(&count, rows.div_ceil(group_rows), &arguments, products)
     }
 
     pub(super) fn fill(
         self,
         job: &mut Job,
-        part: &Part,
-        (c, products): (&DeviceCsr, u64),
+        (part, c): (&Part, &DeviceCsr),
+        totals: &Totals,
         arguments: Arguments,
     ) -> Result<()> {
-        let (rows, tuning) = (part.row_count(), &job.device.tuning);
-        let arguments = arguments.word("task_count", rows);
-        let (fill, workgroups, arguments) = match self {
-            Self::Lane(lanes) => {
-                let [_, fill] = kernels::lane_merges(lanes, false);
-                (fill, rows.div_ceil(lanes.lanes), arguments)
+        let (rows, products, device) = (part.row_count(), totals.products(), job.device.clone());
+        let (tuning, arguments) = (&device.tuning, arguments.word("task_count", rows));
+        let table = match self {
+            Self::Team(table, hash) if totals.leftovers() > 0 => {
+                fill_large_rows(job, (part, c), totals, (table, hash), &arguments)?;
+                job.alongside();
+                table
             }
-            Self::Team { table, .. } => {
-                // Another part may have made C's longest row.
-                let most = part.most_products().min(c.longest_row.into()) as u32;
-                let holds = |&bits: &u32| most <= teams::fillable(table, bits);
-                let team_bits = widths(part, tuning).find(holds).unwrap_or(0);
-                let fill = teams::fill(&tuning.teams, table, Tasks::EveryRow);
-                (fill, rows.div_ceil(1 << team_bits), arguments.word("team_bits", team_bits))
-            }
+            Self::Team(table, _) => table,
+            Self::Lane(lanes) => match team_table(part, tuning) {
+                Some(table) if is_scattered(part, c, products, (tuning, table)) => table,
+                _ => {
+                    let [_, fill] = kernels::lane_merges(lanes, false);
+                    let (fill, workgroups) = (part.with_values(fill), rows.div_ceil(lanes.lanes));
+                    return job.launch_long(&fill, workgroups, &arguments, products);
+                }
+            },
         };
-        job.launch_long(&part.with_values(fill), workgroups, &arguments, products)
+        let arguments = arguments.word("most_entries", table.entries(0));
+        let team_bits = team_bits(part, tuning, c.mean_length(), |bits| table.entries(bits));
+        let fill = part.with_values(teams::fill(&tuning.teams, table, Tasks::EveryRow));
+        let arguments = arguments.word("team_bits", team_bits);
+        job.launch_long(&fill, rows.div_ceil(1 << team_bits), &arguments, products)
     }
 }
 
-/// The lane merge, with no more cursors than the part needs.
+/// The lane merge, with no more cursors than the part needs, and larger workgroups if they have little to do.
 pub(super) fn lane_merge(part: &Part, tuning: &Tuned) -> LaneMerge {
     let ways = part.a.longest_row.clamp(1, tuning.lane_merge.ways).next_multiple_of(2);
-    LaneMerge { ways, ..tuning.lane_merge }
+    let lanes = LaneMerge { ways, ..tuning.lane_merge };
+    if part.typical_products() <= 1.0 { lanes.for_empty_rows() } else { lanes }
 }
 
-/// The [`teams::divisions`] whose teams are wide enough for the rows of B.
-fn widths(part: &Part, tuning: &Tuned) -> impl Iterator<Item = u32> + use<> {
-    let (length, busy) = (part.b.mean_length(), tuning.teams.busy);
+/// The first table for teams, unless its keys cannot hold the part's columns.
+fn team_table(part: &Part, tuning: &Tuned) -> Option<TeamTable> {
+    let table = tuning.team_table(part.a.kind)?;
+    let most = part.most_products();
+    let widest = teams::divisions(&tuning.teams, part.row_count())
+        .find(|&bits| most <= table.entries(bits).into() && suits_b(part, tuning, bits));
+    (part.b.nnz > 0 && part.b.cols <= table.span(widest.unwrap_or(0))).then_some(table)
+}
+
+/// Whether the products hardly ever met, as where rows of B are taken from all over. Then each lane of
+/// a merge would fetch its own lines of memory again and again.
+fn is_scattered(
+    part: &Part,
+    c: &DeviceCsr,
+    products: u64,
+    (tuning, table): (&Tuned, TeamTable),
+) -> bool {
+    part.typical_products() >= tuning.teams.scattered_products.into()
+        && u64::from(c.nnz) >= products - products / 256
+        && part.most_products() <= table.entries(0).into()
+}
+
+fn suits_b(part: &Part, tuning: &Tuned, team_bits: u32) -> bool {
+    team_bits == 0
+        || part.b.mean_length() <= f64::from(tuning.teams.busy * (TEAM_LANES >> team_bits))
+}
+
+/// The division into the narrowest teams that have `room` for any row, or for most rows of this mean size.
+fn team_bits(part: &Part, tuning: &Tuned, mean: f64, room: impl Fn(u32) -> u32) -> u32 {
+    let size = (mean * tuning.teams.direct_excess).min(part.most_products() as f64);
     teams::divisions(&tuning.teams, part.row_count())
-        .filter(move |&bits| bits == 0 || length <= f64::from(busy * (TEAM_LANES >> bits)))
+        .find(|&bits| size <= room(bits).into() && suits_b(part, tuning, bits))
+        .unwrap_or(0)
+}
+
+fn fill_large_rows(
+    job: &mut Job,
+    (part, c): (&Part, &DeviceCsr),
+    totals: &Totals,
+    (table, hash): (TeamTable, Table),
+    arguments: &Arguments,
+) -> Result<()> {
+    let (large, tuning) = (totals.leftovers(), &job.device.tuning);
+    let hash = kernels::fill_hash(tuning, hash);
+    let listed = job.scratch_words(kernels::TASK_WORDS * u64::from(large))?;
+    let arguments = (arguments.clone().buffer("offsets", &c.pattern))
+        .buffer("listed", &listed)
+        .word("most_entries", table.entries(0))
+        .word("first_bin", first_bin(FILLING));
+    job.launch_lanes(&kernels::plain(&kernels::LIST_LARGE), part.row_count(), &arguments)?;
+    let arguments = arguments.buffer("tasks", &listed).word("first_task", 0);
+    let products = part.most_products() * u64::from(large);
+    job.launch_long(&part.with_values(hash), large, &arguments, products.min(totals.products()))
 }

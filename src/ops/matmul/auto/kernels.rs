@@ -7,10 +7,8 @@ use crate::backend::{Binding, Constants, Item, Kernel, Source, Variant, source};
 use crate::matrix::roles::{A, B, C, LEFT, RIGHT};
 use crate::primitives::totals::{self, PARTITION, TALLY};
 use crate::primitives::walk::{ADD_BATCH, WALK, walking};
-use crate::primitives::{
-    INTEGERS, LANES, MASK_BITS, RANK, RANK_CONSTANTS, TABLE, TEAM, TRIE, WORKGROUP,
-};
-use crate::runtime::tuning::{Bitmasks, LaneMerge, Table, Tuned};
+use crate::primitives::{INTEGERS, LANES, MASK_BITS, RANK, TABLE, TRIE, WORKGROUP};
+use crate::runtime::tuning::{LaneMerge, Table, Tuned};
 
 /// The size of a task in a list, in words.
 pub(super) const TASK_WORDS: u64 = 8;
@@ -38,8 +36,6 @@ const LISTED_TASKS: Source =
 pub(super) const COUNTED: Source = source!("matmul/counted")
     .needs(&[TASK])
     .bindings(&[ROW_ENTRIES, &[Binding::write("task_counts", Item::Word)]]);
-const BROADCAST: Source =
-    source!("matmul/broadcast").needs(&[TASK, LEFT, RIGHT, TEAM]).bindings(&[&A.read()]);
 pub(super) const TASK_GROUP: Source = source!("matmul/task_group")
     .needs(&[LISTED_TASKS])
     .parameters(&[TASK_RANGE, &GROUP_SIZES])
@@ -58,10 +54,6 @@ const LANE_MERGE: Source = source!("matmul/lane_merge")
     .needs(&[WORKGROUP, TASK, LEFT, RIGHT])
     .bindings(&[&A.read(), &B.read()])
     .flags(&["LISTED", "FXC"]);
-const BITMASKS: Source = source!("matmul/bitmasks")
-    .needs(&[WORKGROUP, TABLE, LISTED_TASKS, BROADCAST])
-    .bindings(&[&B.read()])
-    .constants(&[RANK_CONSTANTS]);
 
 /// The parameters that say which tasks of the list a launch takes.
 const TASK_RANGE: &[&str] = &["first_task", "task_count"];
@@ -101,6 +93,14 @@ pub(super) static LIST_TASKS: Kernel = Kernel {
     bindings: &[&[Binding::read("offsets", Item::Word), LISTED]],
     constants: &[&[("LIST", 1)]],
     sources: &[REBIN],
+};
+
+pub(super) static LIST_LARGE: Kernel = Kernel {
+    name: "list_large_rows",
+    parameters: &[&["task_count", "c_first_row", "cols", "most_entries", "first_bin"]],
+    bindings: &[totals::BINDINGS, &[Binding::read("offsets", Item::Word), LISTED]],
+    constants: &[],
+    sources: &[TASK, LEFT, source!("matmul/list_large")],
 };
 
 static COUNT_ALL_LANES: Kernel = Kernel {
@@ -148,11 +148,6 @@ static FILL_LANES: Kernel =
 static COUNT: Kernel =
     counting("count", &[totals::CONSTANTS], &[TABLE, COUNTED, CHUNK, source!("matmul/count")]);
 
-static COUNT_BITMASKS: Kernel =
-    counting("count_bitmasks", &[totals::CONSTANTS], &[COUNTED, BITMASKS]);
-
-static FILL_BITMASKS: Kernel = filling("fill_bitmasks", &[], &[RANK, SUMS, BITMASKS]);
-
 static FILL_EXPAND: Kernel = filling(
     "fill_expand",
     &[&[("FEW_PRODUCTS", 1)]],
@@ -173,6 +168,7 @@ pub(super) fn plain(kernel: &'static Kernel) -> Variant {
 fn cutting(kernel: &'static Kernel, tuning: &Tuned) -> Variant {
     (plain(kernel).constant("PRODUCTS_A_SEARCH", tuning.binning.search_products))
         .constant("DENSE_PIECES", tuning.binning.dense_pieces)
+        .constant("LONG_PIECE", tuning.binning.long_piece)
 }
 
 pub(super) fn analyse(tuning: &Tuned) -> Variant {
@@ -216,32 +212,4 @@ pub(super) fn fill_hash(tuning: &Tuned, shape: Table) -> Variant {
 pub(super) fn fill_window(shape: Table) -> Variant {
     walking(&FILL_WINDOW, Table { slots: shape.slots / MASK_BITS, ..shape })
         .constant("SUMS", shape.slots)
-}
-
-/// A bitmask kernel, with `room` words of its table before the keys and the bitmasks.
-fn with_bitmasks(
-    kernel: &'static Kernel,
-    Bitmasks { table, most, .. }: Bitmasks,
-    room: u32,
-) -> Variant {
-    (Variant::new(kernel, table.lanes).constant("ITEMS", table.items))
-        .constant("SLOTS", table.slots)
-        .constant("LANE_SLOTS", table.slots / table.lanes)
-        .constant("TABLE", room + 2 * table.slots)
-        .constant("MOST_BITMASKS", most)
-}
-
-pub(super) fn count_bitmasks(shape: Bitmasks) -> Variant {
-    with_bitmasks(&COUNT_BITMASKS, shape, 0)
-}
-
-pub(super) fn fill_bitmasks(shape: Bitmasks, sums: u32, kind: ScalarKind) -> Variant {
-    let are_in_table = kind.bytes() == 4;
-    (with_bitmasks(
-        &FILL_BITMASKS,
-        shape,
-        if are_in_table { sums.max(shape.most) } else { shape.most },
-    ))
-    .constant("SUMS", sums)
-    .constant("SUMS_IN_TABLE", are_in_table.into())
 }

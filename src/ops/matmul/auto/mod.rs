@@ -16,7 +16,6 @@ use direct::Direct;
 use kernels::{BIN_TASKS, LIST_TASKS, MAX_PIECES, TASK_WORDS, plain};
 
 use super::part::Part;
-use crate::backend::Variant;
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::C;
 use crate::primitives::LANES;
@@ -60,20 +59,16 @@ pub(super) async fn count(
     }
 
     let lanes = direct::lane_merge(&part, tuning);
-    let typical_products = part.a.mean_length() * part.b.mean_length();
     let has_many_short_rows = part.row_count() >= lanes.least_rows
         && part.a.mean_length() <= lanes.ways.into()
-        && typical_products <= lanes.products.into();
-    let has_regular_b = part.has_regular_b(tuning);
-    let is_regular = part.row_count() >= tuning.bitmasks.least_rows && has_regular_b;
+        && part.typical_products() <= lanes.products.into();
+    let suits_teams = part.row_count() >= tuning.teams.least_rows && part.has_regular_b(tuning);
     let extras = Extras {
         lanes: has_many_short_rows.then_some(lanes),
-        is_regular,
-        has_regular_b,
-        rows: part.row_count(),
+        team_rows: suits_teams.then_some(part.row_count()),
     };
     let mut bins = Bins::for_counting(extras, tuning);
-    let runs = runs::find(job, &part, &arguments)?;
+    let runs = if suits_teams { runs::find(job, &part, &arguments)? } else { None };
     let summaries = job.scratch_words(4 * part.row_count())?;
     let analysing = (bins.bind(job, arguments.clone(), first_bin(COUNTING))?)
         .buffer("summaries", &summaries)
@@ -86,7 +81,7 @@ pub(super) async fn count(
     let totals = Totals::read_now(job, totals).await?;
 
     // The sizes of the bins have 32 bits, so they are right only if this bound on them fits too.
-    let pieces = totals.products() / u64::from(bins::least_piece(tuning, part.a.kind));
+    let pieces = totals.products() / u64::from(bins::least_piece(tuning));
     let rows = u64::from(part.row_count());
     Error::check_index(
         "the number of pieces of heavy rows",
@@ -177,7 +172,7 @@ impl Binning {
         let Self { part, arguments, route } = self;
         let arguments = c.bind(&C, arguments);
         match route {
-            Route::Direct(direct) => direct.fill(job, &part, (c, totals.products()), arguments),
+            Route::Direct(direct) => direct.fill(job, (&part, c), totals, arguments),
             Route::Binned { bins, task_count, work } => {
                 let listed_count: u32 = totals.bin_sizes(FILLING).iter().sum();
                 let listed = job.scratch_words(TASK_WORDS * u64::from(listed_count))?;
@@ -197,18 +192,24 @@ impl Binning {
 
 #[cfg(test)]
 pub(crate) fn variants(
-    tuning: &crate::runtime::tuning::Tuned,
+    tuning: &Tuned,
     kind: crate::ScalarKind,
     semiring: &crate::Semiring,
-) -> Vec<Variant> {
-    let extras = Extras { lanes: Some(tuning.lane_merge), is_regular: true };
+) -> Vec<crate::backend::Variant> {
+    use teams::Tasks;
+    let extras = Extras { lanes: Some(tuning.lane_merge), team_rows: Some(1) };
     let [count_all, fill_all] = kernels::lane_merges(tuning.lane_merge, false);
-    let counts = Bins::for_counting(extras, tuning).variants().chain([count_all]);
-    let fills = Bins::for_filling(extras, tuning, kind).variants().chain([fill_all]);
-    let fills = fills.map(|variant| variant.scalar(kind).semiring(semiring));
-    [kernels::analyse(tuning), kernels::list_rows(tuning), plain(&BIN_TASKS), plain(&LIST_TASKS)]
+    let [count_empty, fill_empty] = kernels::lane_merges(tuning.lane_merge.for_empty_rows(), false);
+    let by_team = [Tasks::EveryRow, Tasks::Runs].map(|tasks| teams::count(&tuning.teams, tasks));
+    let counts = Bins::for_counting(extras, tuning).variants().chain(by_team);
+    let by_team = tuning.team_table(kind).map(|it| teams::fill(&tuning.teams, it, Tasks::EveryRow));
+    let fills = Bins::for_filling(extras, true, tuning, kind).variants().chain(by_team);
+    let fills =
+        fills.chain([fill_all, fill_empty]).map(|fill| fill.scalar(kind).semiring(semiring));
+    [kernels::analyse(tuning), kernels::list_rows(tuning), runs::finding(&tuning.teams)]
         .into_iter()
-        .chain(counts)
+        .chain([&BIN_TASKS, &LIST_TASKS, &kernels::LIST_LARGE].map(plain))
+        .chain(counts.chain([count_all, count_empty]))
         .chain(fills)
         .collect()
 }

@@ -31,12 +31,11 @@ pub(super) struct Runs {
     pub b: Lease,
 }
 
-/// Looks for them where rows are alike, and the search is small beside the product.
+/// Looks for them where the search is small beside the product.
 pub(super) fn find(job: &mut Job, part: &Part, arguments: &Arguments) -> Result<Option<Runs>> {
     let tuning = &job.device.tuning;
-    let (teams, products) = (tuning.teams, part.a.mean_length() * part.b.mean_length());
-    if !part.has_regular_b(tuning)
-        || products < teams.run_products.into()
+    let (teams, products) = (tuning.teams, part.typical_products());
+    if products < teams.run_products.into()
         || products * f64::from(part.row_count()) < 8.0 * f64::from(part.b.nnz)
     {
         return Ok(None);

@@ -10,7 +10,7 @@ use crate::primitives::{TABLE, WORKGROUP};
 use crate::runtime::tuning::{TEAM_LANES, TeamTable, Teams};
 
 const TEAMS: Source =
-    source!("matmul/teams").needs(&[WORKGROUP, TASK, LEFT]).flags(&["LISTED", "RUNS"]);
+    source!("matmul/teams").needs(&[WORKGROUP, TASK, LEFT]).flags(&["LISTED", "RUNS", "IN_RANGES"]);
 const TEAM_WALK: Source = source!("matmul/team_walk")
     .needs(&[TEAMS, TABLE, RIGHT, RUN_WORDS])
     .bindings(&[&A.read(), &B.read()]);
@@ -20,7 +20,7 @@ const FILL: Source =
 const LISTED: Source = TASK_GROUP.constants(&[GROUP_CONSTANTS, &[("LISTED", 1), ("SHARED", 1)]]);
 const WITH_RUNS: Source =
     RUN_WORDS.bindings(&[&[Binding::read("b_runs", Item::Word)]]).constants(&[&[("RUNS", 1)]]);
-const EVERY_ROW: &[&str] = &["task_count", "c_first_row", "cols", "team_bits"];
+const EVERY_ROW: &[&str] = &["task_count", "c_first_row", "cols", "team_bits", "most_entries"];
 
 static COUNT_TEAMS: Kernel =
     counting("count_by_team", &[totals::CONSTANTS], &[LISTED, COUNTED, COUNT]);
@@ -31,9 +31,9 @@ static FILL_RUNS: Kernel = filling("fill_runs", &[], &[LISTED, WITH_RUNS, FILL])
 
 static COUNT_ALL: Kernel = Kernel {
     name: "count_all_by_team",
-    parameters: &[EVERY_ROW, &["turns"]],
+    parameters: &[EVERY_ROW, &["group_rows"]],
     bindings: &[ROW_ENTRIES],
-    constants: &[],
+    constants: &[&[("IN_RANGES", 1), ("LISTED", 0)]],
     sources: &[TALLY, COUNT],
 };
 
@@ -87,19 +87,4 @@ pub(super) fn fill(teams: &Teams, table: TeamTable, tasks: Tasks) -> Variant {
 pub(super) fn divisions(teams: &Teams, rows: u32) -> impl Iterator<Item = u32> + use<> {
     let most = (rows / teams.least_workgroups).clamp(1, TEAM_LANES / teams.least_width);
     (0..=most.ilog2()).rev()
-}
-
-/// The most products that a team is sure to be able to count.
-pub(super) fn countable(teams: &Teams, team_bits: u32) -> u32 {
-    (TEAM_LANES >> team_bits) * teams.count_slots / 4 * 3
-}
-
-/// The most entries that a team can fill.
-pub(super) fn fillable(table: TeamTable, team_bits: u32) -> u32 {
-    ((TEAM_LANES * table.keys).min(table.entries)) >> team_bits
-}
-
-/// The most columns that such a task can span: a word holds a column above the number of its slot.
-pub(super) fn widest_span(table: TeamTable, team_bits: u32) -> u32 {
-    u32::MAX / ((TEAM_LANES * table.slots) >> team_bits)
 }

@@ -16,6 +16,7 @@ use crate::primitives::convert::Slots;
 use crate::primitives::kept::{self, KEPT};
 use crate::primitives::{INTEGERS, LANES, WORKGROUP};
 use crate::pruning::Pruning;
+use crate::runtime::tuning::Tuned;
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Result, Value};
 
@@ -41,12 +42,25 @@ const RULE_PARAMETERS: &[&str] = &[
 ];
 const MASK_SLOTS: (&str, &str) = ("mask_slots", "has_mask_slots");
 
+const PLACE: Source = source!("sieve/place")
+    .needs(&[RULES])
+    .parameters(&[&[A.columns, "first_row", ROW_NUMBERS.1, MASK_SLOTS.1]])
+    .bindings(&[&A.read(), &[NUMBERS, Binding::read(MASK_SLOTS.0, Item::Word)]]);
+
 static FILTER: Kernel = Kernel {
     name: "sieve_filter",
-    parameters: &[&[A.columns, "first_row", ROW_NUMBERS.1, MASK_SLOTS.1]],
-    bindings: &[&A.read(), &[NUMBERS, Binding::read(MASK_SLOTS.0, Item::Word)]],
+    parameters: &[],
+    bindings: &[],
     constants: &[],
-    sources: &[KEPT, ROW_SEARCH, RULES, source!("sieve/filter")],
+    sources: &[KEPT, ROW_SEARCH, PLACE, source!("sieve/filter")],
+};
+
+static FEW: Kernel = Kernel {
+    name: "sieve_few",
+    parameters: &[],
+    bindings: &[],
+    constants: &[],
+    sources: &[KEPT, CUT, PLACE, source!("sieve/few")],
 };
 
 static BEST: Kernel = Kernel {
@@ -97,6 +111,12 @@ impl Sieve {
             .word("diagonal_column", start(offset))
     }
 
+    /// The workgroup that finds a small top-k in one launch, with the other rules, if it can.
+    fn lanes_for_few(&self, tuning: &Tuned, rows: &DeviceCsr) -> Option<u32> {
+        let k = self.pruning.top_k.filter(|_| rows.longest_row <= tuning.spread.tiled_length())?;
+        [row_lanes(tuning, rows), LANES].into_iter().find(|&lanes| k <= lanes / 2)
+    }
+
     /// What stays of the product's stored rows from `first_row` on, finished.
     pub(crate) async fn apply(
         &self,
@@ -111,6 +131,11 @@ impl Sieve {
         let arguments = (self.arguments(&rows).word("first_row", first_row).buffer("kept", &kept))
             .optional(ROW_NUMBERS, self.row_numbers.as_ref(), &rows.pattern)
             .optional(MASK_SLOTS, slots, &rows.pattern);
+        if let Some(lanes) = self.lanes_for_few(&job.device.tuning, &rows).filter(|_| has_cut) {
+            let few = Variant::new(&FEW, lanes).scalar(rows.kind);
+            job.launch_long(&few, rows.rows, &arguments, 2 * u64::from(rows.nnz))?;
+            return compact(job, &rows, &kept, purpose).await;
+        }
         job.launch_lanes(&Variant::new(&FILTER, LANES).scalar(rows.kind), rows.nnz, &arguments)?;
         let passed =
             compact(job, &rows, &kept, if has_cut { Purpose::Scratch } else { purpose }).await?;
@@ -120,11 +145,7 @@ impl Sieve {
         drop((rows, arguments));
 
         job.clear_words(&kept, kept::words(passed.nnz));
-        let tuning = job.device.tuning.pruning;
-        let is_short = passed.mean_length() < tuning.short_mean.into()
-            && passed.longest_row < tuning.short_longest;
-        let best = Variant::new(&BEST, if is_short { tuning.short_lanes } else { LANES })
-            .scalar(passed.kind);
+        let best = Variant::new(&BEST, row_lanes(&job.device.tuning, &passed)).scalar(passed.kind);
         let arguments = (self.arguments(&passed).buffer("kept", &kept))
             .word("max_length", job.device.tuning.spread.tiled_length());
         job.launch_long(&best, passed.rows, &arguments, 4 * u64::from(passed.nnz))?;
@@ -133,15 +154,21 @@ impl Sieve {
     }
 }
 
+/// The workgroup that takes a row.
+fn row_lanes(tuning: &Tuned, rows: &DeviceCsr) -> u32 {
+    let pruning = &tuning.pruning;
+    let is_short =
+        rows.mean_length() < pruning.short_mean.into() && rows.longest_row < pruning.short_longest;
+    if is_short { pruning.short_lanes } else { LANES }
+}
+
 #[cfg(test)]
-pub(crate) fn variants(
-    tuning: &crate::runtime::tuning::Tuned,
-    kind: crate::ScalarKind,
-) -> Vec<Variant> {
+pub(crate) fn variants(tuning: &Tuned, kind: crate::ScalarKind) -> Vec<Variant> {
     if kind.is_complex() {
         return vec![Variant::new(&FILTER, LANES).scalar(kind)];
     }
-    let own = [(&FILTER, LANES), (&BEST, tuning.pruning.short_lanes), (&BEST, LANES)];
+    let short = tuning.pruning.short_lanes;
+    let own = [(&FILTER, LANES), (&FEW, short), (&FEW, LANES), (&BEST, short), (&BEST, LANES)];
     let own = own.map(|(kernel, lanes)| Variant::new(kernel, lanes).scalar(kind));
     own.into_iter()
         .chain(long_rows::variants(kind))
