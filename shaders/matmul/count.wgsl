@@ -98,7 +98,7 @@ fn run(workgroup: u32) {
     }
     workgroupBarrier();
     if member_of_lane(group) == team_width(group) - 1u && team < group.tasks {
-        write_count(group.first_task + team, task, before + count - team_counts[team], task.products);
+        write_count(group.first_task + team, task, before + count - team_counts[team], NONE);
     }
 }
 #else
@@ -140,7 +140,7 @@ fn count_task(index: u32) {
         total = count_in_ranges(TaskGroup(index, 1u, 0u), task);
     }
     if lane == 0u {
-        write_count(index, task, total.columns, total.products);
+        write_count(index, task, total.columns, select(NONE, total.products, task.piece != 0u));
     }
 }
 

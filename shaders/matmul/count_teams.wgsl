@@ -40,7 +40,7 @@ fn count_columns(task: Task, team_bits: u32, is_doubtful: bool, tally: ptr<funct
     var at_most = 0u;
     while any_lane(entry < task.entries.end) {
         var cursor = stage_entries(task, entry);
-        loop {
+        while any_lane(has_steps(cursor)) {
             let steps = load_steps(&cursor, task.columns);
             // A list has the products already.
             if LISTED == 0u || (is_doubtful && at_most < TABLE / 4u) {
@@ -66,9 +66,6 @@ fn count_columns(task: Task, team_bits: u32, is_doubtful: bool, tally: ptr<funct
                     }
                 }
             }
-            if !any_lane(has_steps(cursor)) {
-                break;
-            }
         }
         entry += entries_taken(cursor);
     }
@@ -85,7 +82,7 @@ fn run(workgroup: u32) {
     let count = scan_team(tally.columns, group.team_bits).total;
     if lane < group.tasks {
         if fits {
-            write_count(group.first_task + lane, task, count, task.products);
+            write_count(group.first_task + lane, task, count, NONE);
         } else {
             leftovers[atomicAdd(&totals[LEFTOVERS], 1u)] = group.first_task;
         }

@@ -2,7 +2,8 @@
 //
 // A lane a row. It keeps a cursor into each row of B in registers and takes the least column
 // again and again. Results wait on chip, STAGE to a row, so that they leave in coalesced writes.
-// With LISTED the rows come from `tasks`; without, it takes every row of A.
+// With LISTED the rows come from `tasks`; without, it takes every row of A. With SKIPS_ROWS, a lane
+// looks through LANE_ROWS of them, and takes those that are not empty.
 
 struct Cursors {
     entries: array<Range, WAYS>,
@@ -92,8 +93,9 @@ var<workgroup> staged_columns: array<u32, LANES * (STAGE + 1u)>;
 var<workgroup> staged_values: array<Value, LANES * (STAGE + 1u)>;
 var<workgroup> row_outputs: array<Range, LANES>;
 
-fn run(workgroup: u32) {
-    let task = find_task(workgroup * LANES + lane);
+// Every lane must call it.
+fn merge_row(row: u32) {
+    let task = find_task(row);
     var cursors = open_cursors(task.entries);
     row_outputs[lane] = Range(task.output, task.output + task.size);
     let longest = as_uniform(workgroup_max(task.size));
@@ -132,17 +134,17 @@ fn run(workgroup: u32) {
     }
 }
 #else
-fn run(workgroup: u32) {
-    let index = workgroup * LANES + lane;
-    let task = find_task(index);
+// Of this lane's rows.
+var<private> products: u32;
+
+fn merge_row(row: u32) {
+    let task = find_task(row);
     var cursors = open_cursors(task.entries);
 #if !LISTED
-    var products = 0u;
     #unroll
     for (var way = 0u; way < WAYS; way++) {
         products += length_of(cursors.entries[way]);
     }
-    tally_products(products);
 #endif
     var count = 0u;
     for (var column = least_column(&cursors); column != NONE; column = least_column(&cursors)) {
@@ -151,10 +153,33 @@ fn run(workgroup: u32) {
     }
     if count != 0u {
 #if LISTED
-        write_count(params.first_task + index, task, count, task.products);
+        write_count(params.first_task + row, task, count, NONE);
 #else
         atomicStore(&row_entries[task.output], count);
 #endif
     }
 }
 #endif
+
+fn run(workgroup: u32) {
+    let first = workgroup * LANE_ROWS * LANES + lane;
+#if SKIPS_ROWS
+    var waiting = 0u;
+    #unroll
+    for (var turn = 0u; turn < LANE_ROWS; turn++) {
+        let row = first + turn * LANES;
+        waiting |= (u32(row < params.task_count) & u32(length_of(a_row(min(row, params.task_count - 1u))) != 0u)) << turn;
+    }
+    for (var turns = as_uniform(workgroup_max(countOneBits(waiting))); turns != 0u; turns--) {
+        merge_row(select(first + firstTrailingBit(waiting) * LANES, NONE, waiting == 0u));
+        waiting &= waiting - 1u;
+    }
+#else
+    merge_row(first);
+#endif
+#if !VALUES
+#if !LISTED
+    tally_products(products);
+#endif
+#endif
+}

@@ -39,7 +39,7 @@ fn cut_row(task: Task) -> Cut {
     }
     var cut = Cut(1u, divide_up(span, min(max(wanted, 1u), MAX_PIECES)), 0u);
     cut.pieces = divide_up(span, cut.width);
-    cut.bin = choose_bin(piece_of(task, cut, 0u)).bin;
+    cut.bin = choose_bin(piece_of(task, cut, 0u), NONE).bin;
     return cut;
 }
 

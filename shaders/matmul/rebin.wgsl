@@ -5,12 +5,17 @@
 fn run(workgroup: u32) {
     let index = workgroup * LANES + lane;
     var task = Task();
+    var blocks = NONE;
     if index < params.task_count {
         task = load_task(index);
         task.size = task_counts[2u * index];
-        task.products = task_counts[2u * index + 1u];
+        if task.piece != 0u {
+            task.products = task_counts[2u * index + 1u];
+        } else {
+            blocks = task_counts[2u * index + 1u];
+        }
     }
-    let choice = choose_bin(task);
+    let choice = choose_bin(task, blocks);
     let count = select(select(task.rows, 1u, choice.takes_runs), 0u, task.size == 0u);
 #if LIST
     let place = place_in_bin(choice.bin, count);

@@ -7,7 +7,7 @@ struct Choice {
     takes_runs: bool,
 }
 
-fn choose_bin(task: Task) -> Choice {
+fn choose_bin(task: Task, blocks: u32) -> Choice {
     let span = length_of(task.columns);
     let length = length_of(task.entries);
     var rule = 0u;
@@ -18,7 +18,8 @@ fn choose_bin(task: Task) -> Choice {
         let fits = task.size <= most.x && task.products <= most.y && length <= most.z && span <= most.w;
         let is_full = (span >> ratios.x) <= task.size && length * ratios.y <= task.products;
         let is_light = (task.products >> ratios.z) <= length && (task.products >> ratios.w) <= task.size;
-        if (fits && is_full && is_light && task.piece <= kind.x) || rule + 1u == params.rule_count {
+        let is_right_kind = task.piece <= kind.x && blocks <= kind.w;
+        if (fits && is_full && is_light && is_right_kind) || rule + 1u == params.rule_count {
             break;
         }
         rule++;

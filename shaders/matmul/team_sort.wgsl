@@ -1,5 +1,5 @@
-// Sorts the keys that a team holds in registers, KEYS a lane, with Batcher's bitonic network.
-// Key n of member m is number m · KEYS + n. It may overwrite `table`.
+// Sorts what a team's hash table holds. The keys go to registers, KEYS a lane, and through Batcher's
+// bitonic network. Key n of member m is number m · KEYS + n.
 
 struct Keys {
     items: array<u32, KEYS>,
@@ -63,4 +63,46 @@ fn sort_keys(keys: ptr<function, Keys>, team_bits: u32) {
             order_within(keys, PAIRS >> step, PAIRS >> step);
         }
     }
+}
+
+// What the lane's slot of this turn holds, above the slot's number. It is NONE if that is free.
+fn key_in(turn: u32) -> u32 {
+    let held = atomicLoad(&table[turn * LANES + lane]);
+    return select((held << slot_bits()) + turn * team.width + team.member, NONE, held == NONE);
+}
+
+fn slot_in(key: u32) -> u32 {
+    return team_word(key & ((1u << slot_bits()) - 1u));
+}
+
+// It overwrites the hash table. Every lane must call it, and it ends with a barrier.
+fn sorted_keys(team_bits: u32) -> Keys {
+    workgroupBarrier();
+    var found: array<u32, LANE_SLOTS>;
+    var count = 0u;
+    #unroll
+    for (var turn = 0u; turn < LANE_SLOTS; turn++) {
+        found[turn] = key_in(turn);
+        count += u32(found[turn] != NONE);
+    }
+    let scan = scan_team(count, team_bits);
+    var place = team_word(scan.before);
+    workgroupBarrier();
+    #unroll
+    for (var turn = 0u; turn < LANE_SLOTS; turn++) {
+        if found[turn] != NONE {
+            atomicStore(&table[place], found[turn]);
+            place += 1u << team.bits;
+        }
+    }
+    workgroupBarrier();
+    var keys = Keys();
+    #unroll
+    for (var item = 0u; item < KEYS; item++) {
+        let key = atomicLoad(&table[item * LANES + lane]);
+        keys.items[item] = select(NONE, key, item * team.width + team.member < scan.total);
+    }
+    sort_keys(&keys, team_bits);
+    workgroupBarrier();
+    return keys;
 }

@@ -92,7 +92,6 @@ fn entries_taken(cursor: Cursor) -> u32 {
     return cursor.next >> team.bits;
 }
 
-// B must have an entry, which idle lanes load.
 fn load_steps(cursor: ptr<function, Cursor>, columns: Range) -> Steps {
     var steps = Steps();
     var at = *cursor;
@@ -109,63 +108,34 @@ fn load_steps(cursor: ptr<function, Cursor>, columns: Range) -> Steps {
             at.next += 1u << team.bits;
 #endif
         }
-        let wanted = at.left.x + team.member;
-        let index = min(wanted, at.left.y);
-        let key = b_column(index) - columns.start;
+        let index = at.left.x + team.member;
+        steps.keys[item] = NONE;
+        if index <= at.left.y {
+            let key = b_column(index) - columns.start;
 #if IN_RANGES
-        steps.keys[item] = select(NONE, key, (wanted == index) & (key < length_of(columns)));
+            steps.keys[item] = select(NONE, key, key < length_of(columns));
 #else
-        steps.keys[item] = select(NONE, key, wanted == index);
+            steps.keys[item] = key;
 #endif
+#if VALUES
+#if RUNS
+            #unroll
+            for (var deep = 0u; deep < RUN; deep++) {
+                steps.values[item * RUN + deep] = b_values[index + min(deep, at.depth - 1u) * at.length];
+            }
+#else
+            steps.values[item] = b_values[index];
+#endif
+#endif
+        }
 #if VALUES
         steps.places[item] = at.place;
 #if RUNS
         steps.depths[item] = at.depth;
-        #unroll
-        for (var deep = 0u; deep < RUN; deep++) {
-            steps.values[item * RUN + deep] = b_values[index + select(0u, deep * at.length, deep < at.depth)];
-        }
-#else
-        steps.values[item] = b_values[index];
 #endif
 #endif
         at.left.x += team.width;
     }
     *cursor = at;
     return steps;
-}
-
-struct Slots {
-    items: array<u32, ITEMS>,
-    // How many of them were free.
-    claimed: u32,
-}
-
-// Finds or claims a slot for each key, in the team's part of `table`, which must have room. Every lane
-// must call it.
-fn insert_keys(steps: Steps) -> Slots {
-    var slots = Slots();
-    var found: array<u32, ITEMS>;
-    #unroll
-    for (var item = 0u; item < ITEMS; item++) {
-        let key = steps.keys[item];
-        // An idle lane puts NONE in the place of NONE, which costs less than a branch.
-        slots.items[item] = select(team_word(hash_of(key, log2_up(TABLE) - team.bits)), lane, key == NONE);
-        found[item] = claim(slots.items[item], key);
-    }
-    #unroll
-    for (var item = 0u; item < ITEMS; item++) {
-        let key = steps.keys[item];
-        var is_lost = (key != NONE) & (found[item] != NONE) & (found[item] != key);
-        // Triangular steps visit every slot.
-        for (var stride = 1u << team.bits; keeps_probing(is_lost); stride += 1u << team.bits) {
-            if is_lost {
-                slots.items[item] = (slots.items[item] + stride) % TABLE;
-                found[item] = claim(slots.items[item], key);
-                is_lost = (found[item] != NONE) & (found[item] != key);
-            }
-        }
-        slots.claimed += u32((key != NONE) & (found[item] == NONE));
-    }
-    return slots;
 }

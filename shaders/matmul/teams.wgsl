@@ -28,11 +28,6 @@ fn any_lane(is_so: bool) -> bool {
     return subgroupAny(is_so);
 }
 
-// Lanes that leave a loop together stay together, which makes the next barrier cheap.
-fn keeps_probing(is_lost: bool) -> bool {
-    return subgroupAny(is_lost);
-}
-
 fn exchange(value: u32, mask: u32) -> u32 {
     return subgroupShuffleXor(value, mask);
 }
@@ -41,10 +36,6 @@ var<workgroup> exchanged: array<u32, LANES>;
 
 fn any_lane(is_so: bool) -> bool {
     return as_uniform(workgroup_max(u32(is_so))) != 0u;
-}
-
-fn keeps_probing(is_lost: bool) -> bool {
-    return is_lost;
 }
 
 fn exchange(value: u32, mask: u32) -> u32 {

@@ -1,8 +1,8 @@
 // Keeps the `top_k` best entries of each row of A that pass the rules, where that is at most half the
 // lanes. A workgroup a row.
 //
-// Each lane finds its best entry, and the kth best of those bounds the cut from below. A second pass
-// gathers on chip the few entries that reach the bound. If they are too many, the kth best of those
+// Each group of lanes finds its best entry, and the kth best of those bounds the cut from below. A second
+// pass gathers on chip the few entries that reach the bound. If they are too many, the kth best of those
 // that fit is a higher bound.
 
 const ROOM = 2u * LANES;
@@ -54,7 +54,17 @@ fn run(workgroup: u32) {
             }
         }
         gathered[lane] = best;
-        count = LANES;
+        // Fewer groups give a bound that is nearly as high, for far fewer comparisons.
+        count = clamp(2u << log2_up(params.top_k), 32u, LANES);
+        workgroupBarrier();
+        if lane < count {
+            for (var other = lane + count; other < LANES; other += count) {
+                if gathered[other].index != NONE && is_better(gathered[other], best) {
+                    best = gathered[other];
+                }
+            }
+            gathered[lane] = best;
+        }
     }
     // Each round rules out an entry. The bound on them holds even if a driver's comparisons are not an order.
     for (var round = entries.start; round < entries.end; round++) {

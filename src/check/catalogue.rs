@@ -59,6 +59,7 @@ fn thresholds(tuning: &Tuned) -> Vec<u32> {
     let fills = tuning.narrow_fills.iter().map(|fill| match *fill {
         Fill::Expand { lanes, items } => (lanes, lanes * items),
         Fill::Teams(table) | Fill::Runs(table) => (32 * table.keys, table.entries),
+        Fill::Ranked { lanes, sums, .. } => (lanes, sums),
         Fill::Hash(table) | Fill::Window(table) => (table.lanes, table.slots),
     });
     let sizes = (tables.chain(fills))

@@ -5,7 +5,7 @@
 //! failed self-test turns them off. The kernels that are not here fit every device under any table.
 
 use super::rules::{holds, names_for};
-use super::{Fill, LaneMerge, TEAM_LANES, Table, Tuned};
+use super::{Fill, TEAM_LANES, Table, Teams, Tuned};
 use crate::{Result, ScalarKind};
 
 /// The workgroup of the sort and of the classic Gram methods.
@@ -28,17 +28,17 @@ impl Tuned {
             let tags = if index == 0 { array(table.lanes, 4) + array(16, 4) } else { 0 };
             fits(&format!("counts[{index}]"), array(table.slots, 4) + walk(table, 0) + tags)?;
         }
-        fits("teams", self.team_bytes(self.teams.count_slots, self.teams.run, 0))?;
+        let Teams { count_slots, run_slots, run, .. } = self.teams;
+        fits("teams.count_slots", self.team_bytes(count_slots, 1, 0))?;
+        fits("teams.run_slots", self.team_bytes(2 * run_slots, run, 0))?;
         for (index, &fill) in self.fills(kind).iter().enumerate() {
             fits(&format!("{fills_name}[{index}]"), self.fill_bytes(fill, value))?;
         }
         let band = self.band(kind);
         fits(band_name, window(band, value) + array(band.slots / 32, 4))?;
 
-        for LaneMerge { lanes, stage, .. } in [self.lane_merge, self.lane_merge.for_empty_rows()] {
-            let staged = array(lanes * (stage + 1), 4 + value);
-            fits("lane_merge", staged + array(lanes, 8) + scan(lanes))?;
-        }
+        let (lanes, stage) = (self.lane_merge.lanes, self.lane_merge.stage + 1);
+        fits("lane_merge", array(lanes * stage, 4 + value) + array(lanes, 8) + scan(lanes))?;
 
         let dots = &self.dots;
         let table =
@@ -69,18 +69,27 @@ impl Tuned {
                 let tags = if fill.is_shared() { array(lanes, 4) } else { 0 };
                 array(table.slots, slot_bytes) + walk(table, value) + tags
             }
-            Fill::Teams(table) => self.team_bytes(table.slots, 1, value),
-            Fill::Runs(table) => self.team_bytes(table.slots, self.teams.run, value),
+            Fill::Teams(table) => {
+                self.team_bytes(table.slots, 1, value) + array(TEAM_LANES * table.slots, value)
+            }
+            Fill::Runs(table) => {
+                let run = self.teams.run;
+                self.team_bytes(2 * table.slots, run, value) + array(run * table.entries, value)
+            }
+            Fill::Ranked { lanes, items, columns, sums } => {
+                let table = Table { lanes, items, slots: columns / 16 };
+                array(sums, value) + array(table.slots, 4) + walk(table, value)
+            }
             Fill::Hash(table) => array(table.slots, 4 + value) + walk(table, value),
             Fill::Window(table) => window(table, value),
         }
     }
 
-    /// `matmul/team_walk` and what it needs, with so many slots for each lane and rows in a run.
-    fn team_bytes(&self, lane_slots: u32, run: u32, value: u32) -> u32 {
+    /// `matmul/team_walk` and what it needs, with so many words of table for each lane and rows in a run.
+    fn team_bytes(&self, lane_words: u32, run: u32, value: u32) -> u32 {
         let depth = if run > 1 { 4 } else { 0 };
         let staged = array(TEAM_LANES * self.teams.entries, 8 + depth + run * value);
-        let table = array(TEAM_LANES * lane_slots, 4 + run * value);
+        let table = array(TEAM_LANES * lane_words, 4);
         table + staged + array(TEAM_LANES, 4) + scan(TEAM_LANES)
     }
 }

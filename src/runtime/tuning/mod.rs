@@ -87,7 +87,7 @@ pub(crate) struct Tuned {
 
 fn fills(window_columns: u32, expanded_items: u32, hash_slots: u32) -> Vec<Fill> {
     vec![
-        Fill::Runs(team_table(16, 16, 448)),
+        Fill::Runs(team_table(8, 4, 512)),
         Fill::Teams(team_table(16, 8, 256)),
         expand(32, 8),
         window(256, 4, window_columns),
@@ -117,11 +117,16 @@ impl Tuned {
 
     fn spacious() -> Self {
         let roomy = Self::roomy();
+        let with_ranked = |mut fills: Vec<Fill>, ranked| {
+            fills.insert(fills.len() - 1, ranked);
+            fills
+        };
         Self {
             counts: vec![table(32, 4, 512), table(128, 4, 2048), table(256, 4, 4096)],
-            narrow_fills: fills(4096, 12, 2048),
-            wide_fills: fills(4096, 10, 2048),
-            pruning: Pruning { run_bytes: 512 << 20, ..roomy.pruning },
+            narrow_fills: with_ranked(fills(4096, 12, 2048), ranked(256, 4, 1 << 16, 3584)),
+            wide_fills: with_ranked(fills(4096, 10, 2048), ranked(256, 4, 1 << 15, 2560)),
+            binning: BinRules { dense_sparsity: 2, ..roomy.binning },
+            pruning: Pruning { run_bytes: 512 << 20, sparsity: 4, ..roomy.pruning },
             ..roomy
         }
     }
@@ -186,11 +191,13 @@ impl Tuned {
                 products: 48,
                 stage: 8,
                 least_rows: 32_768,
+                empty_rows: 16,
             },
             teams: Teams {
                 items: 4,
                 entries: 2,
                 count_slots: 32,
+                run_slots: 16,
                 least_width: 2,
                 least_workgroups: 2048,
                 least_rows: 4096,

@@ -90,9 +90,12 @@ impl Tuned {
             within(lane_merge.products, 0..=1 << 16);
             // A workgroup writes out at least one row's stage at a time.
             power_of_two(lane_merge.stage, 1..=merge.lanes);
+            // A word has a bit for each.
+            within(lane_merge.empty_rows, 1..=32);
             power_of_two(teams.items, 1..=8);
             // A table that is three quarters full must have room for `items` more steps.
             power_of_two(teams.count_slots, 4 * teams.items..=64);
+            power_of_two(teams.run_slots, 2 * teams.items..=32);
             // A workgroup has at most 16 teams.
             power_of_two(teams.least_width, 2..=TEAM_LANES);
             within(teams.entries, 1..=8);
@@ -224,7 +227,16 @@ impl Tuned {
                     power_of_two(&format!("{name}.lanes"), lanes, LANES)?;
                     within(&format!("{name}.items"), items, ITEMS)?;
                 }
-                Fill::Teams(table) | Fill::Runs(table) => team_table(&name, table)?,
+                // The sort takes a key for each entry.
+                Fill::Teams(table) => team_table(&name, table, table.keys)?,
+                // The columns wait in the place of the blocks and their bitmasks.
+                Fill::Runs(table) => team_table(&name, table, table.slots.saturating_mul(2))?,
+                Fill::Ranked { lanes, items, columns, sums } => {
+                    walk(&name, Table { lanes, items, slots: columns })?;
+                    multiple(&format!("{name}.columns"), columns, 16, 16..=MOST_SLOTS)?;
+                    // The sums must hold the entries of one word of the bitmap.
+                    within(&format!("{name}.sums"), sums, 16..=MOST_SLOTS)?;
+                }
                 Fill::Hash(table) => hash_table(&name, table)?,
                 Fill::Window(table) => window(&name, table, 16)?,
             }
@@ -256,11 +268,11 @@ fn hash_table(name: &str, table: Table) -> Result<()> {
     power_of_two(&format!("{name}.slots"), table.slots, 2 * table.lanes..=64 * table.lanes)
 }
 
-/// The sort needs a power of two of keys, and a key for each entry.
-fn team_table(name: &str, TeamTable { slots, keys, entries }: TeamTable) -> Result<()> {
-    power_of_two(&format!("{name}.slots"), slots, 2..=32)?;
-    power_of_two(&format!("{name}.keys"), keys, 2..=slots)?;
-    within(&format!("{name}.entries"), entries, 0..=TEAM_LANES * keys)
+/// A table for teams that have room for so many entries a lane.
+fn team_table(name: &str, table: TeamTable, lane_entries: u32) -> Result<()> {
+    power_of_two(&format!("{name}.slots"), table.slots, 2..=32)?;
+    power_of_two(&format!("{name}.keys"), table.keys, 2..=table.slots)?;
+    within(&format!("{name}.entries"), table.entries, 1..=TEAM_LANES * lane_entries)
 }
 
 /// A dense accumulator, whose bitmap has a word for every `word_columns` columns.

@@ -93,14 +93,8 @@ pub(crate) struct LaneMerge {
     pub stage: u32,
     /// Among other kinds of row, fewer rows than this are not worth two more launches.
     pub least_rows: u32,
-}
-
-impl LaneMerge {
-    /// The largest workgroup, with a stage of about the same size in all.
-    pub(crate) fn for_empty_rows(self) -> Self {
-        const LANES: u32 = 256;
-        Self { lanes: LANES, stage: (self.stage * self.lanes / LANES).max(1), ..self }
-    }
+    /// Where nearly all rows of A are empty, a lane looks through up to this many.
+    pub empty_rows: u32,
 }
 
 /// The classic methods for a Gram matrix.
@@ -158,6 +152,8 @@ pub(crate) enum Fill {
     Runs(TeamTable),
     /// Each lane holds `items` products. With 32 lanes, small tasks share it.
     Expand { lanes: u32, items: u32 },
+    /// A bitmap of `columns`, a multiple of 16 up to 2^16, ranks the entries, which have `sums` on chip.
+    Ranked { lanes: u32, items: u32, columns: u32, sums: u32 },
     /// A hash accumulator.
     Hash(Table),
     /// A dense accumulator, with a slot for each column: a multiple of 16, and at most 2^16.
@@ -176,6 +172,9 @@ impl Fill {
             Self::Teams(table) => Self::Teams(table.halved()),
             Self::Runs(table) => Self::Runs(table.halved()),
             Self::Expand { lanes, items } => expand(lanes, (items / 2).max(1)),
+            Self::Ranked { lanes, items, columns, sums } => {
+                ranked(lanes, items, columns, (sums / 2).max(16))
+            }
             Self::Hash(Table { lanes, items, slots }) => {
                 hash(lanes, items, (slots / 2).max(2 * lanes))
             }
@@ -192,6 +191,10 @@ pub(crate) const fn expand(lanes: u32, items: u32) -> Fill {
 
 pub(crate) const fn hash(lanes: u32, items: u32, slots: u32) -> Fill {
     Fill::Hash(table(lanes, items, slots))
+}
+
+pub(crate) const fn ranked(lanes: u32, items: u32, columns: u32, sums: u32) -> Fill {
+    Fill::Ranked { lanes, items, columns, sums }
 }
 
 pub(crate) const fn table(lanes: u32, items: u32, slots: u32) -> Table {

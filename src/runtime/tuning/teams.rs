@@ -15,6 +15,8 @@ pub(crate) struct Teams {
     pub entries: u32,
     /// The slots for each lane in the counting kernel's table.
     pub count_slots: u32,
+    /// The same among runs, where a slot is a block of 16 columns.
+    pub run_slots: u32,
     /// The narrowest team.
     pub least_width: u32,
     /// Teams share a workgroup only as far as that leaves this many workgroups.
@@ -57,15 +59,15 @@ impl Teams {
     }
 }
 
-/// The hash table in which teams fill tasks.
+/// The hash table in which teams fill tasks. It holds columns or, among runs, blocks of 16.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TeamTable {
     /// The slots for each lane.
     pub slots: u32,
-    /// The entries that a lane sorts.
+    /// How many of those a lane sorts.
     pub keys: u32,
-    /// The most entries in the table, of which each team gets an equal share.
+    /// The most entries of C, of which each team gets an equal share.
     pub entries: u32,
 }
 
@@ -83,7 +85,9 @@ impl TeamTable {
     pub(super) fn halved(self) -> Self {
         match self {
             Self { slots: ..=2, .. } => self,
-            Self { slots, keys, entries } => team_table(slots / 2, (keys / 2).max(2), entries / 2),
+            Self { slots, keys, entries } => {
+                team_table(slots / 2, (keys / 2).max(2), entries.div_ceil(2))
+            }
         }
     }
 }

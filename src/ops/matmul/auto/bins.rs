@@ -1,13 +1,13 @@
 //! Which kernel takes which task. The rules are all built here, from the tuning table:
 //! the device only matches tasks to them.
 //!
-//! The lane merge, the teams, the expanding kernels and the shared counter trust their rules
+//! The lane merge, the teams, the ranked bitmap, the expanding kernels and the shared counter trust their rules
 //! for memory safety. The others take any task, and their rules only make them fast.
 
 use super::kernels::{self, GROUP_SIZES};
 use super::teams::{self, Tasks};
 use crate::backend::Variant;
-use crate::runtime::tuning::{Fill, LaneMerge, TEAM_LANES, Teams, Tuned};
+use crate::runtime::tuning::{Fill, LaneMerge, TEAM_LANES, Table, Teams, Tuned};
 use crate::runtime::{Arguments, Job};
 use crate::{Result, ScalarKind};
 
@@ -29,6 +29,9 @@ struct Rule {
     b_bits: u32,
     /// It has less than about 2^repeat_bits products for each of its size.
     repeat_bits: u32,
+    /// The symbolic phase found at most this many blocks of columns in it. `u32::MAX` also takes the
+    /// tasks that were counted in another way.
+    blocks: u32,
     takes_pieces: bool,
     /// Its kernel fills all the rows of a run at once.
     takes_runs: bool,
@@ -47,6 +50,7 @@ const ANY: Rule = Rule {
     takes_pieces: true,
     takes_runs: false,
     repeat_bits: 31,
+    blocks: u32::MAX,
     team_bits: 0,
 };
 
@@ -56,7 +60,7 @@ impl Rule {
         let last_piece = if self.takes_pieces { u32::MAX } else { 0 };
         let most = [self.size, self.products, self.length, self.span];
         let ratios = [self.sparsity, self.b_length, self.b_bits, self.repeat_bits];
-        [most, ratios, [last_piece, bin, self.takes_runs.into(), 0]]
+        [most, ratios, [last_piece, bin, self.takes_runs.into(), self.blocks]]
     }
 
     /// What keeps a team busy, and its workgroup short.
@@ -184,7 +188,7 @@ impl Bins {
         let mut bins = Self { few_tasks: tuning.few_fill_tasks, ..Self::starting_with(lanes, 1) };
         let (mut last_window, mut window_columns, mut last_hash) = (0, 0, 0);
         let fills = tuning.fills(kind);
-        let last_expand = fills.iter().rposition(|fill| matches!(fill, Fill::Expand { .. }));
+        let mut last_expand = (0, 0);
         for (index, &fill) in fills.iter().enumerate() {
             match fill {
                 Fill::Runs(_) if !has_runs => {}
@@ -195,8 +199,10 @@ impl Bins {
                     let stage = bins.add_stage(teams::fill(&tuning.teams, table, tasks), true);
                     for team_bits in teams::divisions(&tuning.teams, rows) {
                         let (size, span) = (table.entries(team_bits), table.span(team_bits));
+                        let keys = (TEAM_LANES * table.keys) >> team_bits;
+                        let blocks = if takes_runs { keys } else { ANY.blocks };
                         let rule = Rule::for_team(&tuning.teams, team_bits);
-                        bins.add_rule(stage, Rule { size, span, takes_runs, ..rule });
+                        bins.add_rule(stage, Rule { size, span, blocks, takes_runs, ..rule });
                     }
                 }
                 Fill::Expand { lanes, items } => {
@@ -212,17 +218,24 @@ impl Bins {
                     if is_shared {
                         continue;
                     }
-                    // The last takes several batches, and its scan counts them in 16 bits.
-                    if Some(index) == last_expand {
-                        let (products, repeat_bits) = (u16::MAX.into(), tuning.binning.repeat_bits);
-                        bins.add_rule(stage, Rule { products, length: lanes, repeat_bits, ..ANY });
-                    }
+                    last_expand = (stage, lanes);
                     if matches!(fills[index + 1], Fill::Expand { lanes: next, .. } if next > lanes)
                     {
                         bins.stages[stage].role = Role::Optional;
                     }
                 }
+                Fill::Ranked { lanes, items, columns, sums } => {
+                    let variant =
+                        kernels::fill_ranked(Table { lanes, items, slots: columns }, sums);
+                    let stage = bins.add_stage(variant, false);
+                    bins.add_rule(stage, Rule { span: columns, ..ANY });
+                }
                 Fill::Hash(shape) => {
+                    if let (stage, length @ 1..) = std::mem::take(&mut last_expand) {
+                        // It also takes several batches, and its scan counts them in 16 bits.
+                        let (products, repeat_bits) = (u16::MAX.into(), tuning.binning.repeat_bits);
+                        bins.add_rule(stage, Rule { products, length, repeat_bits, ..ANY });
+                    }
                     last_hash = bins.add_stage(kernels::fill_hash(tuning, shape), false);
                     let products = shape.lanes * tuning.binning.lane_products;
                     bins.add_rule(last_hash, Rule { size: shape.slots / 2, products, ..ANY });
@@ -315,7 +328,7 @@ impl Bins {
                     passed_on = tasks;
                     return None;
                 }
-                at_risk += if stage.role == Role::LeavesTasks { groups[0] } else { 0 };
+                at_risk += if stage.role == Role::LeavesTasks { tasks } else { 0 };
                 let workgroups = match stage.role {
                     Role::LaneMerge => tasks.div_ceil(stage.variant.lanes),
                     Role::TakesLeftovers => tasks + at_risk.min(leftover_workgroups),

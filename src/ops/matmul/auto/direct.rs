@@ -47,7 +47,7 @@ impl Direct {
         let (count, group_rows, arguments) = match self {
             Self::Lane(lanes) => {
                 let [count, _] = kernels::lane_merges(lanes, false);
-                (count, lanes.lanes, arguments)
+                (count, lanes.lanes * lanes.empty_rows, arguments)
             }
             Self::Team(table, _) => {
                 let teams = &tuning.teams;
@@ -86,7 +86,8 @@ impl Direct {
                 Some(table) if is_scattered(part, c, products, (tuning, table)) => table,
                 _ => {
                     let [_, fill] = kernels::lane_merges(lanes, false);
-                    let (fill, workgroups) = (part.with_values(fill), rows.div_ceil(lanes.lanes));
+                    let (fill, workgroups) =
+                        (part.with_values(fill), rows.div_ceil(lanes.lanes * lanes.empty_rows));
                     return job.launch_long(&fill, workgroups, &arguments, products);
                 }
             },
@@ -99,11 +100,12 @@ impl Direct {
     }
 }
 
-/// The lane merge, with no more cursors than the part needs, and larger workgroups if they have little to do.
+/// The lane merge, with no more cursors than the part needs, and rows to look through only if most are empty.
 pub(super) fn lane_merge(part: &Part, tuning: &Tuned) -> LaneMerge {
     let ways = part.a.longest_row.clamp(1, tuning.lane_merge.ways).next_multiple_of(2);
-    let lanes = LaneMerge { ways, ..tuning.lane_merge };
-    if part.typical_products() <= 1.0 { lanes.for_empty_rows() } else { lanes }
+    let most = tuning.lane_merge.empty_rows;
+    let empty_rows = if part.a.mean_length() * f64::from(most) <= 4.0 { most } else { 1 };
+    LaneMerge { ways, empty_rows, ..tuning.lane_merge }
 }
 
 /// The first table for teams, unless its keys cannot hold the part's columns.
@@ -112,7 +114,7 @@ fn team_table(part: &Part, tuning: &Tuned) -> Option<TeamTable> {
     let most = part.most_products();
     let widest = teams::divisions(&tuning.teams, part.row_count())
         .find(|&bits| most <= table.entries(bits).into() && suits_b(part, tuning, bits));
-    (part.b.nnz > 0 && part.b.cols <= table.span(widest.unwrap_or(0))).then_some(table)
+    (part.b.cols <= table.span(widest.unwrap_or(0))).then_some(table)
 }
 
 /// Whether the products hardly ever met, as where rows of B are taken from all over. Then each lane of
@@ -157,6 +159,7 @@ fn fill_large_rows(
         .word("first_bin", first_bin(FILLING));
     job.launch_lanes(&kernels::plain(&kernels::LIST_LARGE), part.row_count(), &arguments)?;
     let arguments = arguments.buffer("tasks", &listed).word("first_task", 0);
+    let arguments = (kernels::GROUP_SIZES.iter()).fold(arguments, |all, name| all.word(name, 0));
     let products = part.most_products() * u64::from(large);
     job.launch_long(&part.with_values(hash), large, &arguments, products.min(totals.products()))
 }

@@ -157,6 +157,9 @@ static FILL_EXPAND: Kernel = filling(
 static FILL_HASH: Kernel =
     filling("fill_hash", &[], &[TRIE, CHUNK, ADD_TO_SUMS, source!("matmul/fill_hash")]);
 
+static FILL_RANKED: Kernel =
+    filling("fill_ranked", &[], &[RANK, CHUNK, ADD_TO_SUMS, source!("matmul/fill_ranked")]);
+
 static FILL_WINDOW: Kernel =
     filling("fill_window", &[], &[RANK, CHUNK, ADD_TO_SUMS, source!("matmul/fill_window")]);
 
@@ -183,9 +186,12 @@ pub(super) fn list_rows(tuning: &Tuned) -> Variant {
 pub(super) fn lane_merges(shape: LaneMerge, is_listed: bool) -> [Variant; 2] {
     let kernels =
         if is_listed { [&COUNT_LANES, &FILL_LANES] } else { [&COUNT_ALL_LANES, &FILL_ALL_LANES] };
+    let lane_rows = if is_listed { 1 } else { shape.empty_rows };
     kernels.map(|kernel| {
         (Variant::new(kernel, shape.lanes).constant("WAYS", shape.ways))
             .constant("STAGE", shape.stage)
+            .constant("LANE_ROWS", lane_rows)
+            .constant("SKIPS_ROWS", (lane_rows > 1).into())
     })
 }
 
@@ -212,4 +218,9 @@ pub(super) fn fill_hash(tuning: &Tuned, shape: Table) -> Variant {
 pub(super) fn fill_window(shape: Table) -> Variant {
     walking(&FILL_WINDOW, Table { slots: shape.slots / MASK_BITS, ..shape })
         .constant("SUMS", shape.slots)
+}
+
+/// The slots of the shape are the columns of its bitmap.
+pub(super) fn fill_ranked(shape: Table, sums: u32) -> Variant {
+    walking(&FILL_RANKED, Table { slots: shape.slots / MASK_BITS, ..shape }).constant("SUMS", sums)
 }

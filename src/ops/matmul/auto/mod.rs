@@ -96,7 +96,8 @@ pub(super) async fn count(
         &analysing.buffer("listed", &tasks),
     )?;
     let [a_run, b_run] = runs::mean_lengths(&part, &totals);
-    if b_run * b_run >= tuning.teams.run_gain && runs.is_some() {
+    let has_runs = runs.is_some() && a_run * b_run >= tuning.teams.run_gain;
+    if has_runs {
         bins.count_runs(&tuning.teams);
     }
     let arguments = arguments
@@ -106,7 +107,6 @@ pub(super) async fn count(
         .buffer("task_counts", &job.scratch_words(2 * task_count)?);
     launch_bins(job, bins.launches(totals.bin_sizes(COUNTING), &arguments), work)?;
 
-    let has_runs = runs.is_some() && a_run * b_run >= tuning.teams.run_gain;
     let bins = Bins::for_filling(extras, has_runs, tuning, part.a.kind);
     let arguments = bins.bind(job, arguments, first_bin(FILLING))?.word("task_count", task_count);
     job.launch_lanes(&plain(&BIN_TASKS), task_count, &arguments)?;
@@ -198,8 +198,11 @@ pub(crate) fn variants(
 ) -> Vec<crate::backend::Variant> {
     use teams::Tasks;
     let extras = Extras { lanes: Some(tuning.lane_merge), team_rows: Some(1) };
-    let [count_all, fill_all] = kernels::lane_merges(tuning.lane_merge, false);
-    let [count_empty, fill_empty] = kernels::lane_merges(tuning.lane_merge.for_empty_rows(), false);
+    let [count_all, fill_all] = kernels::lane_merges(
+        crate::runtime::tuning::LaneMerge { empty_rows: 1, ..tuning.lane_merge },
+        false,
+    );
+    let [count_empty, fill_empty] = kernels::lane_merges(tuning.lane_merge, false);
     let by_team = [Tasks::EveryRow, Tasks::Runs].map(|tasks| teams::count(&tuning.teams, tasks));
     let counts = Bins::for_counting(extras, tuning).variants().chain(by_team);
     let by_team = tuning.team_table(kind).map(|it| teams::fill(&tuning.teams, it, Tasks::EveryRow));

@@ -6,7 +6,7 @@ use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::roles::{A, B, C, LEFT, RIGHT};
 use crate::ops::matmul::part::ROW_ENTRIES;
 use crate::primitives::totals::{self, TALLY};
-use crate::primitives::{TABLE, WORKGROUP};
+use crate::primitives::{RANK, TABLE, WORKGROUP};
 use crate::runtime::tuning::{TEAM_LANES, TeamTable, Teams};
 
 const TEAMS: Source =
@@ -14,20 +14,27 @@ const TEAMS: Source =
 const TEAM_WALK: Source = source!("matmul/team_walk")
     .needs(&[TEAMS, TABLE, RIGHT, RUN_WORDS])
     .bindings(&[&A.read(), &B.read()]);
-const COUNT: Source = source!("matmul/count_teams").needs(&[TEAM_WALK]);
-const FILL: Source =
-    source!("matmul/fill_teams").needs(&[TEAM_WALK, source!("matmul/team_sort").needs(&[TABLE])]);
+const TEAM_TABLE: Source = source!("matmul/team_table").needs(&[TEAM_WALK]);
+const TEAM_SORT: Source = source!("matmul/team_sort").needs(&[TEAM_TABLE]);
+const COUNT: Source = source!("matmul/count_teams").needs(&[TEAM_TABLE]);
+const FILL: Source = source!("matmul/fill_teams").needs(&[TEAM_SORT]);
 const LISTED: Source = TASK_GROUP.constants(&[GROUP_CONSTANTS, &[("LISTED", 1), ("SHARED", 1)]]);
-const WITH_RUNS: Source =
-    RUN_WORDS.bindings(&[&[Binding::read("b_runs", Item::Word)]]).constants(&[&[("RUNS", 1)]]);
+const BLOCKS: Source = source!("matmul/team_blocks")
+    .needs(&[TEAM_TABLE, RANK])
+    .bindings(&[&[Binding::read("b_runs", Item::Word)]])
+    .constants(&[&[("RUNS", 1)]]);
 const EVERY_ROW: &[&str] = &["task_count", "c_first_row", "cols", "team_bits", "most_entries"];
 
 static COUNT_TEAMS: Kernel =
     counting("count_by_team", &[totals::CONSTANTS], &[LISTED, COUNTED, COUNT]);
-static COUNT_RUNS: Kernel =
-    counting("count_runs", &[totals::CONSTANTS], &[LISTED, WITH_RUNS, COUNTED, COUNT]);
+static COUNT_RUNS: Kernel = counting(
+    "count_runs",
+    &[totals::CONSTANTS],
+    &[LISTED, BLOCKS, COUNTED, source!("matmul/count_runs")],
+);
 static FILL_TEAMS: Kernel = filling("fill_by_team", &[], &[LISTED, FILL]);
-static FILL_RUNS: Kernel = filling("fill_runs", &[], &[LISTED, WITH_RUNS, FILL]);
+static FILL_RUNS: Kernel =
+    filling("fill_runs", &[], &[LISTED, BLOCKS, TEAM_SORT, source!("matmul/fill_runs")]);
 
 static COUNT_ALL: Kernel = Kernel {
     name: "count_all_by_team",
@@ -55,11 +62,14 @@ pub(super) enum Tasks {
 }
 
 fn variant(kernel: &'static Kernel, teams: &Teams, tasks: Tasks, lane_slots: u32) -> Variant {
+    // Among runs, each slot has a bitmask too.
+    let (run, slot_words) = if tasks == Tasks::Runs { (teams.run, 2) } else { (1, 1) };
     (Variant::new(kernel, TEAM_LANES).constant("ITEMS", teams.items))
         .constant("ENTRIES", teams.entries)
-        .constant("RUN", if tasks == Tasks::Runs { teams.run } else { 1 })
+        .constant("RUN", run)
         .constant("LANE_SLOTS", lane_slots)
-        .constant("TABLE", lane_slots * TEAM_LANES)
+        .constant("SLOTS", lane_slots * TEAM_LANES)
+        .constant("TABLE", slot_words * lane_slots * TEAM_LANES)
 }
 
 pub(super) fn count(teams: &Teams, tasks: Tasks) -> Variant {
@@ -68,7 +78,8 @@ pub(super) fn count(teams: &Teams, tasks: Tasks) -> Variant {
         Tasks::Listed => &COUNT_TEAMS,
         Tasks::Runs => &COUNT_RUNS,
     };
-    variant(kernel, teams, tasks, teams.count_slots)
+    let slots = if tasks == Tasks::Runs { teams.run_slots } else { teams.count_slots };
+    variant(kernel, teams, tasks, slots)
 }
 
 pub(super) fn fill(teams: &Teams, table: TeamTable, tasks: Tasks) -> Variant {
@@ -80,7 +91,7 @@ pub(super) fn fill(teams: &Teams, table: TeamTable, tasks: Tasks) -> Variant {
     (variant(kernel, teams, tasks, table.slots).constant("KEYS", table.keys))
         .constant("PAIRS", table.keys / 2)
         .constant("KEY_BITS", table.keys.ilog2())
-        .constant("PACKS_KEYS", (table.keys < table.slots).into())
+        .constant("SUMS", table.entries)
 }
 
 /// The ways to divide a workgroup among so many rows, as the logarithm of its teams, the most first.
