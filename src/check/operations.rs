@@ -122,6 +122,12 @@ pub(crate) const OPERATIONS: &[Operation] = operations! { |gpu, h, d|
         let steps = [x.copy_step(&d.by_column).wait()?, d.a.matmul_dense(&x).step(&mut y).wait()?];
         gpu.run(&steps).wait().and(Ok(y))
     },
+    "chain", Any: {
+        let mut y = d.by_row.cast_to(d.kind()).wait()?;
+        let add = d.a.matmul_dense(&d.by_column).beta(Value::U32(1).cast(d.kind())).step(&mut y).wait()?;
+        let once = gpu.chain([&y.copy_step(&d.by_row).wait()?, &add])?;
+        gpu.run([&gpu.chain([&add, &once])?]).wait().and(Ok(y))
+    },
     "gram", Any: d.a.gram(&d.like_a).wait(),
     "gram by dense vectors", Any: d.a.gram(&d.like_a).method(GramMethod::DenseVector).wait(),
     "gram panels", Any: {

@@ -6,6 +6,7 @@ use crate::{Result, Step};
 impl Step {
     /// Records the step into an encoder of the context's device, outside any pass. It submits,
     /// allocates, writes and reads back nothing, and the work runs when the caller submits.
+    /// It adds one compute pass, so [chain](crate::Context::chain) the steps that follow each other.
     ///
     /// A step can be recorded any number of times, also before one submit. It and its matrices may
     /// be dropped at any time: the memory of a step that was recorded is never reused, and wgpu

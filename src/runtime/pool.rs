@@ -87,6 +87,11 @@ impl Lease {
         &self.0.buffer
     }
 
+    /// A number that only its clones share, for as long as it lives.
+    pub(super) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }

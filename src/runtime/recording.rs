@@ -1,5 +1,6 @@
 //! Commands that are made once and run many times: what a [`Step`](crate::Step) is on a device.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Device, Lease};
@@ -9,7 +10,7 @@ use crate::backend::{Batch, Command};
 #[derive(Clone)]
 pub(crate) struct Recording {
     commands: Arc<[Command]>,
-    /// The buffers that the commands name.
+    /// The buffers that the commands name, each once.
     leases: Arc<[Lease]>,
 }
 
@@ -24,7 +25,15 @@ impl Recording {
                 launch.prepared = device.backend.prepare(launch)?;
             }
         }
-        Ok(Self { commands: commands.into(), leases: leases.into() })
+        Ok(Self { commands: commands.into(), leases: distinct(&leases) })
+    }
+
+    /// Some recordings of one device, in order.
+    pub(crate) fn joined(parts: &[&Self]) -> Self {
+        Self {
+            commands: parts.iter().flat_map(|part| part.commands.iter().cloned()).collect(),
+            leases: distinct(parts.iter().flat_map(|part| part.leases.iter())),
+        }
     }
 
     /// The commands, for a caller who may submit them after the recording is dropped.
@@ -40,4 +49,9 @@ impl Recording {
         let commands = recordings.iter().flat_map(|one| one.commands.iter().cloned()).collect();
         device.submit(&Batch { commands, ..Batch::default() })?.await.map(drop)
     }
+}
+
+fn distinct<'a>(leases: impl IntoIterator<Item = &'a Lease>) -> Arc<[Lease]> {
+    let mut seen = HashSet::new();
+    leases.into_iter().filter(|lease| seen.insert(lease.identity())).cloned().collect()
 }

@@ -62,13 +62,13 @@ impl Wgpu {
                 let mut pass = begin_pass(encoder, clock.map(|clock| (clock, 2 * passes)));
                 for launch in launches(run) {
                     let group = match &launch.prepared {
-                        Some(prepared) => prepared.get::<wgpu::BindGroup>()?.clone(),
+                        Some(prepared) => prepared.get::<wgpu::BindGroup>()?,
                         None => {
                             bound += 1;
-                            self.bind_group(launch, uniforms.as_ref(), bound - 1)?
+                            &self.bind_group(launch, uniforms.as_ref(), bound - 1)?
                         }
                     };
-                    self.dispatch(&mut pass, launch, &group)?;
+                    self.dispatch(&mut pass, launch, group)?;
                 }
                 ledger.inspect(|ledger| ledger.mark_pass(&mut pass));
                 passes += 1;

@@ -1,9 +1,10 @@
 //! Steps in the app's encoder.
 
-use super::App;
+use super::{App, SHARED};
+use crate::backend::Command;
 use crate::tests::catalogue::matrix;
 use crate::tests::check::map;
-use crate::{Csr, DenseMatrix, Matrix, Step};
+use crate::{Context, Csr, DenseMatrix, Error, Matrix, Step};
 
 const COLS: usize = 3000;
 
@@ -100,4 +101,21 @@ fn a_buffer_that_was_handed_out_is_not_reused() {
     drop(a);
     let _other = app.dense(1, &[0.0f32; 4]);
     assert_eq!(app.read::<f32>(kept.slice(..16)), [1.0, 2.0, 3.0, 4.0]);
+}
+
+#[test]
+fn a_chain_is_one_pass_and_outlives_its_steps() {
+    let app = &*SHARED;
+    let mut y = app.dense(1, &[0.0f32; 3]);
+    let (refills, products) = refills(app);
+    let add = add_row_sums(app, 1.0, &mut y);
+    let chain = app.gpu.chain([&add; 500].into_iter().chain(&refills)).unwrap();
+    drop((add, refills));
+    // Only a clear ends a pass.
+    let commands = chain.0.unwrap_device().1.hand_out();
+    assert!(!commands.iter().any(|command| matches!(command, Command::Clear { .. })));
+    app.queue.submit([app.record([&chain, &app.gpu.chain([]).unwrap()]).finish()]);
+    assert_eq!(y.download().wait().unwrap().values(), [500.0 * COLS as f32, 500.0, 0.0]);
+    assert_refilled(app, products);
+    assert!(matches!(Context::host().chain([&chain]), Err(Error::WrongContext)));
 }

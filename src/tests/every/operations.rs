@@ -76,6 +76,11 @@ operations! { |h|
 
     "matmul_dense" => host::matmul_dense(&h.a, &h.x, PLAIN),
     "steps" => host::matmul_dense(&h.a, &h.by_column, PLAIN),
+    "chain" => {
+        let product = host::matmul_dense(&h.a, &h.by_column, PLAIN)?;
+        let sums = product.values().iter().zip(h.by_row.values()).map(|(a, b)| a + b);
+        Dense::new(h.a.rows(), 1, sums.collect())
+    },
     "gram" => gram(h),
     "gram by dense vectors" => gram(h),
     "gram panels" => gram(h),
