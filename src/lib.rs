@@ -24,6 +24,7 @@
 //!
 //! The operations are methods of [`Matrix`], above all [`matmul`](Matrix::matmul),
 //! [`matmul_dense`](Matrix::matmul_dense), [`gram`](Matrix::gram) and [`dot`](Matrix::dot).
+//! [`Context::evaluate`] computes formulas of dense matrices, and their sums.
 //! [`Context::host`] runs them all on the CPU, and [`Context::best`] takes a GPU if there is one.
 //! A [`Product`] goes from host to host, with operands of any size, and [`io`] reads and writes files.
 //! A `Matrix<`[`Value`]`>` has its scalar chosen at run time, and a [`Watch`] follows or stops long work.
@@ -88,6 +89,7 @@ pub use matrix::{Array, Csr, CsrView, Dense, Format, Hypersparse, Index};
 /// The crate of the complex scalars, `Complex<f32>` and `Complex<f64>`.
 pub use num_complex;
 pub use ops::build::Triplets;
+pub use ops::dense::Evaluate;
 pub use ops::dot::{Dot, RowDots};
 pub use ops::gram::{Gram, GramMethod, GramPanels};
 pub use ops::matmul::{Mask, Matmul, Method, Operand, Panels, Plan};
@@ -120,7 +122,7 @@ const _: fn() = || {
     shared::<(Context, ContextBuilder, DeviceInfo, Error, Expression, Report, Semiring, Step)>();
     shared::<(Csr<f32>, Dense<f32>, Hypersparse<f32>, Matrix<f32>, DenseMatrix<f32>)>();
     shared::<(Matmul<f32>, MatmulDense<f32>, Gram<f32>, Panels<f32>, GramPanels<f32>)>();
-    shared::<(Dot<f32>, RowDots<f32>, Mask, Operand<f32>, Select, Triplets<f32>)>();
+    shared::<(Dot<f32>, RowDots<f32>, Mask, Operand<f32>, Select, Triplets<f32>, Evaluate<f32>)>();
     shared::<(Plan<f32>, TransposePlan<f32>, Tuning, Watch)>();
     shared::<(Product, GramProduct, Prepared, ProductPanels, Panel, CsrView<f32>)>();
     sent::<Pending<()>>();
@@ -133,3 +135,7 @@ struct ReadmeExample;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/dense.md")]
+struct DenseExamples;

@@ -35,6 +35,11 @@ fn truth_of(holds: bool) -> Value {
     return Value(Part(u32(holds)), Part(0));
 }
 
+// The number of a row or a column.
+fn value_of_index(index: u32) -> Value {
+    return Value(Part(index), Part(0));
+}
+
 fn magnitude_of(part: Part) -> PartBits {
     return bitcast<PartBits>(part) & MAGNITUDE_BITS;
 }

@@ -27,6 +27,15 @@ fn truth_of(holds: bool) -> Value {
     return Value(u32(holds));
 }
 
+// The number of a row or a column.
+fn value_of_index(index: u32) -> Value {
+#if LONG_INTEGERS
+    return value_of(index, 0u);
+#else
+    return Value(index);
+#endif
+}
+
 fn bits_of(value: Value) -> Bits {
     return bitcast<Bits>(value);
 }

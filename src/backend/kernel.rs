@@ -168,7 +168,7 @@ impl Variant {
         self
     }
 
-    /// Defines `name(a, b)` on the scalar.
+    /// Defines the function of [`Expression::source`] on the scalar.
     pub(crate) fn function(mut self, name: &'static str, expression: &Expression) -> Self {
         self.functions.push((name, expression.clone()));
         self

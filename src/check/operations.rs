@@ -160,6 +160,16 @@ pub(crate) const OPERATIONS: &[Operation] = operations! { |gpu, h, d|
     "reduce", Any: d.a.reduce(Monoid::Plus).wait(),
     "reduce_rows", Ordered: d.a.reduce_rows(Monoid::Min).wait(),
     "cast and exact_sum", Any: d.a.cast::<u32>().wait()?.exact_sum().wait(),
+
+    "zeros", Any: by_kind!(h.kind(), T => gpu.zeros::<T>(h.x.rows(), h.x.cols()).wait()?.untyped()),
+    "write", Any: by_kind!(h.kind(), T => {
+        let mut x = gpu.zeros::<T>(h.x.rows(), h.x.cols()).wait()?;
+        x.write(&h.x.typed()?.download().wait()?).wait().and(Ok(x.untyped()))
+    }),
+    "evaluate", Any: {
+        gpu.evaluate("x - c * v").with("x", &d.x).with("v", &d.by_column).constant("c", d.value(2.0)).wait()
+    },
+    "dense reduce_columns", Any: d.x.reduce_columns(Monoid::Plus).wait(),
 };
 
 /// The options and formats under which some of those launch other kernels.
@@ -178,6 +188,9 @@ pub(super) const VARIATIONS: &[Operation] = operations! { |gpu, h, d|
         let copy = (d.a.to_format(Format::Bitmap).wait()?).to_format(d.a.format()).wait()?;
         gpu.run([&plan.refill(&copy, &d.b, &mut c).wait()?]).wait().and(Ok(c))
     },
+    "dense reduce_rows", Ordered: d.x.reduce_rows(Monoid::Max).wait(),
+    "dense dots", Any: d.by_row.dots(&d.by_row).wait(),
+    "dense norms", Floats: d.x.norms().wait(),
     "gram with itself", Any: d.a.gram(&d.a).wait(),
     "gram by pair-merge", Any: d.a.gram(&d.like_a).method(GramMethod::PairMerge).wait(),
     "gram by pair-merge-cached", Any: d.a.gram(&d.like_a).method(GramMethod::PairMergeCached).wait(),

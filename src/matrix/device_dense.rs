@@ -64,22 +64,36 @@ impl DeviceDense {
         Self::allocate(job, self.kind, (self.rows, self.cols), purpose)
     }
 
+    /// Whether the two are one matrix in memory.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        let layout = |x: &Self| (x.rows, x.cols, x.first, x.stride);
+        self.values.is_same(&other.values) && layout(self) == layout(other)
+    }
+
     pub(crate) fn upload<T: Scalar>(job: &Job, matrix: &Dense<T>) -> Result<Self> {
         job.device.check_scalar(T::KIND)?;
         let shape = (matrix.rows() as u32, matrix.cols() as u32);
         let storage = Self::allocate(job, T::KIND, shape, Purpose::Operand)?;
-        let write = |values| job.device.write_values(&storage.values, values);
-        if storage.stride == storage.cols {
-            write(matrix.values())?;
-        } else {
-            let mut padded = try_with_capacity(matrix.rows() * storage.stride as usize)?;
-            for row in matrix.values().chunks(matrix.cols()) {
-                padded.extend_from_slice(row);
-                padded.resize(padded.len() + storage.stride as usize - row.len(), T::ZERO);
-            }
-            write(&padded)?;
+        storage.write_whole(&job.device, matrix).map(|()| storage)
+    }
+
+    /// Whether everything from the buffer's start to the last cell is this matrix's to write.
+    pub(crate) fn owns_its_span(&self) -> bool {
+        let is_padded = self.is_packed && self.stride == self.cols.next_multiple_of(PACK);
+        self.first == 0 && (self.stride == self.cols || is_padded)
+    }
+
+    /// Overwrites a matrix that [owns its span](Self::owns_its_span) with one of its shape and scalar.
+    pub(crate) fn write_whole<T: Scalar>(&self, device: &Device, matrix: &Dense<T>) -> Result<()> {
+        if self.stride == self.cols {
+            return device.write_values(&self.values, matrix.values());
         }
-        Ok(storage)
+        let mut padded = try_with_capacity(matrix.rows() * self.stride as usize)?;
+        for row in matrix.values().chunks(matrix.cols()) {
+            padded.extend_from_slice(row);
+            padded.resize(padded.len() + self.stride as usize - row.len(), T::ZERO);
+        }
+        device.write_values(&self.values, &padded)
     }
 
     pub(crate) async fn download<T: Scalar>(&self, device: &Arc<Device>) -> Result<Dense<T>> {

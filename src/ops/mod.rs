@@ -5,6 +5,7 @@ pub(crate) mod build;
 mod cast;
 pub(crate) mod combine;
 mod convert;
+pub(crate) mod dense;
 pub(crate) mod dot;
 pub(crate) mod gram;
 mod map;

@@ -2,6 +2,7 @@
 
 pub(crate) mod bands;
 pub(crate) mod cast;
+pub(crate) mod columns;
 pub(crate) mod compact;
 pub(crate) mod convert;
 pub(crate) mod copy;

@@ -14,7 +14,7 @@ use crate::host::{HostDense, HostMatrix};
 use crate::matrix::device_dense::DeviceDense;
 use crate::matrix::device_matrix::DeviceMatrix;
 use crate::runtime::Device;
-use crate::{Error, Result, ScalarKind};
+use crate::{Context, Error, Result, ScalarKind};
 
 /// Something of a context, in the form that it has on the host or in that of a device. This is the
 /// seam at which each public method forks.
@@ -28,6 +28,14 @@ pub(crate) type ResidentMatrix = Resident<HostMatrix, DeviceMatrix>;
 pub(crate) type ResidentDense = Resident<HostDense, DeviceDense>;
 
 impl<H, D> Resident<H, D> {
+    /// The context that it belongs to.
+    pub(crate) fn context(&self) -> Context {
+        match self {
+            Self::Host(_) => Context::host(),
+            Self::Device(device, _) => Context { engine: Resident::Device(device.clone(), ()) },
+        }
+    }
+
     /// Refuses what belongs to a device.
     pub(crate) fn on_host(&self) -> Result<&H> {
         match self {

@@ -110,6 +110,7 @@ pub static LOWERED_TUNING: LazyLock<Tuned> = LazyLock::new(|| {
         buffer_sizes: 1 << 40,
         submit_products: 20_000,
         scan_workgroups: 3,
+        dense_workgroups: 3,
         long_row: 150,
         piece_products: 3000,
         merge_scratch: 4000,

@@ -10,6 +10,7 @@ pub mod contexts;
 #[cfg(feature = "cuda")]
 mod cuda_driver;
 mod declarations;
+mod dense;
 mod direct3d;
 mod dot;
 mod embedding;
@@ -127,6 +128,10 @@ macro_rules! suite {
             whole_jobs::dense_results_come_in_tiles_by_rows_and_by_columns
             whole_jobs::gram_matrices_take_operands_beyond_a_binding
             whole_jobs::vast_operands_are_renumbered
+            dense::formulas_repeat_short_sides_and_write_in_place
+            dense::sums_match_plain_loops
+            dense::norms_hold_at_any_scale
+            dense::formulas_refuse_what_does_not_fit
             complex::what_needs_an_order_refuses_complex_values
             casts::casts_mean_what_rust_does
             extremes::nan_loses_every_min_and_max_and_no_float_is_a_marker

@@ -117,6 +117,18 @@ impl ScalarKind {
         })
     }
 
+    /// It holds every whole number from 0 up to this one.
+    pub(crate) fn greatest_count(self) -> u64 {
+        match self {
+            Self::Bool => 1,
+            Self::F32 | Self::C64 => 1 << f32::MANTISSA_DIGITS,
+            Self::F64 | Self::C128 => 1 << f64::MANTISSA_DIGITS,
+            Self::I32 => i32::MAX as u64,
+            Self::U32 => u32::MAX.into(),
+            Self::I64 => i64::MAX as u64,
+        }
+    }
+
     /// Why `what`, such as "top-k", which compares values, has no meaning on this scalar.
     pub(crate) fn lack_of_order(self, what: &str) -> Option<String> {
         match self.class() {

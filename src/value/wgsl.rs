@@ -26,7 +26,12 @@ pub(crate) fn local(name: &str, value: &str) -> String {
 
 /// A function of the values `a` and `b`.
 pub(crate) fn binary_function(name: &str, locals: &str, result: &str) -> String {
-    format!("fn {name}(a: Value, b: Value) -> Value {{\n{locals}    return {result};\n}}\n")
+    function(name, "a: Value, b: Value", locals, result)
+}
+
+/// A function that gives a value.
+pub(crate) fn function(name: &str, parameters: &str, locals: &str, result: &str) -> String {
+    format!("fn {name}({parameters}) -> Value {{\n{locals}    return {result};\n}}\n")
 }
 
 pub(crate) fn choose(condition: &str, then: &str, otherwise: &str) -> String {

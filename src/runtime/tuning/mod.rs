@@ -36,6 +36,8 @@ pub(crate) struct Tuned {
     pub scan_workgroups: u32,
     /// The neighbouring counts that a lane scans at once.
     pub scan_items: u32,
+    /// The most workgroups that sum the columns of a dense matrix.
+    pub dense_workgroups: u32,
     pub sort: Sort,
     /// Longer rows of A are factored: a workgroup would take them one barrier an entry.
     pub long_row: u32,
@@ -128,6 +130,7 @@ impl Tuned {
             fold_turn_products: 1024,
             scan_workgroups: 1024,
             scan_items: 4,
+            dense_workgroups: 512,
             sort: Sort { digit_bits: 5, items: 4 },
             long_row: 16_384,
             piece_products: 8192,

@@ -53,6 +53,7 @@ impl Tuned {
             within(fold_turn_products, 1 << 6..=1 << 24);
             within(scan_workgroups, 1..=1 << 16);
             within(scan_items, ITEMS);
+            within(dense_workgroups, 1..=1 << 12);
             // A lane writes the count of each digit.
             within(sort.digit_bits, 1..=8);
             within(sort.items, ITEMS);

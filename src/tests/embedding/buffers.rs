@@ -235,3 +235,16 @@ fn a_view_must_fit_its_buffer_and_a_binding() {
     let last = gpu.wrap_buffer::<f32>(1, 1, &large, limit + 1020, 4).unwrap();
     assert_eq!(last.cast::<f32>().wait().unwrap().download().wait().unwrap().values(), [6.0]);
 }
+
+#[test]
+fn writes_and_formulas_touch_only_the_cells_of_a_wrapped_matrix() {
+    let app = &*super::SHARED;
+    let buffer = app.buffer(&[9.0f32; 8]);
+    let mut x = app.gpu.wrap_buffer::<f32>(2, 2, &buffer, 4, 16).unwrap();
+    x.write(&crate::Dense::new(2, 2, vec![1.0, 2.0, 3.0, 4.0]).unwrap()).wait().unwrap();
+    let negate = app.gpu.evaluate("-x").with("x", &x);
+    app.queue.submit([app.record([&negate.clone().step(&mut x).wait().unwrap()]).finish()]);
+    assert_eq!(app.read::<f32>(buffer.slice(..)), [9.0, -1.0, -2.0, 9.0, 9.0, -3.0, -4.0, 9.0]);
+    let mut shifted = app.gpu.wrap_buffer::<f32>(2, 2, &buffer, 8, 16).unwrap();
+    assert!(matches!(negate.step(&mut shifted).wait(), Err(Error::InvalidArgument(_))));
+}

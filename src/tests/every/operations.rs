@@ -103,6 +103,17 @@ operations! { |h|
     "reduce" => host::reduce(&h.a, Monoid::Plus),
     "reduce_rows" => host::reduce_rows(&h.a, Monoid::Min),
     "cast and exact_sum" => host::exact_sum(&host::cast(&h.a)?),
+
+    "zeros" => Dense::filled(h.x.rows(), h.x.cols(), 0f32),
+    "write" => h.x.clone(),
+    "evaluate" => {
+        let cell = |(place, x)| x - 2.0 * h.by_column.values()[place / h.x.cols()];
+        Dense::<f32>::new(h.x.rows(), h.x.cols(), h.x.values().iter().enumerate().map(cell).collect())
+    },
+    "dense reduce_columns" => {
+        let sum = |column| h.x.values().iter().skip(column).step_by(h.x.cols()).sum();
+        Dense::<f32>::new(1, h.x.cols(), (0..h.x.cols()).map(sum).collect())
+    },
 }
 
 #[test]

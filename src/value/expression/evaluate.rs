@@ -15,14 +15,18 @@ use crate::value::scalar::{convert, greater, lesser, truth};
 impl Expression {
     /// The value, on a scalar that has passed [`Expression::check`].
     pub(crate) fn apply<T: Scalar>(&self, a: T, b: T) -> T {
-        self.value_of(self.steps.len() - 1, a, b)
+        self.apply_to(&[a, b])
     }
 
-    fn value_of<T: Scalar>(&self, step: usize, a: T, b: T) -> T {
-        let value = |step| self.value_of(step, a, b);
+    /// The same with a value for each of its [variables](Expression::variables).
+    pub(crate) fn apply_to<T: Scalar>(&self, variables: &[T]) -> T {
+        self.value_of(self.steps.len() - 1, variables)
+    }
+
+    fn value_of<T: Scalar>(&self, step: usize, variables: &[T]) -> T {
+        let value = |step| self.value_of(step, variables);
         match self.steps[step].action {
-            Action::A => a,
-            Action::B => b,
+            Action::Variable(index) => variables[index],
             Action::Number(number) => number.value(),
             Action::Unary(function, x) => unary(function, value(x)),
             Action::Binary(operator, x, y) => binary(operator, value(x), value(y)),

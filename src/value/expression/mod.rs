@@ -1,4 +1,4 @@
-//! Users' formulas of two values: parsed once, then evaluated on the host or emitted as source.
+//! Users' formulas: parsed once, then evaluated on the host or emitted as source.
 
 mod argument;
 mod evaluate;
@@ -50,9 +50,14 @@ use crate::{Error, Monoid, Result, ScalarKind};
 #[derive(Clone)]
 pub struct Expression {
     text: Arc<str>,
+    /// Its variables, unless they are `a` and `b`. The last two are the [`PLACE`].
+    names: Option<Arc<[String]>>,
     /// Each comes after its operands, so the last is the result.
     steps: Arc<[Step]>,
 }
+
+/// The variables that tell where a cell lies.
+const PLACE: [&str; 2] = ["row", "column"];
 
 struct Step {
     action: Action,
@@ -63,12 +68,16 @@ struct Step {
 /// Operands are the indices of earlier steps.
 #[derive(Clone, Copy)]
 enum Action {
-    A,
-    B,
+    /// Its position among the names, so `a` is 0 and `b` is 1.
+    Variable(usize),
     Number(Number),
     Unary(Unary, usize),
     Binary(Binary, usize, usize),
-    Select { condition: usize, then: usize, otherwise: usize },
+    Select {
+        condition: usize,
+        then: usize,
+        otherwise: usize,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -113,7 +122,44 @@ impl Expression {
     /// [`Error::Expression`] that points at the fault.
     pub fn parse(text: &str) -> Result<Self> {
         let text = text.trim();
-        Ok(Self { steps: parse::expression(text)?.into(), text: text.into() })
+        Ok(Self {
+            steps: parse::expression(text, &["a", "b"])?.into(),
+            text: text.into(),
+            names: None,
+        })
+    }
+
+    /// Reads a formula whose variables are these, and then `row` and `column`.
+    pub(crate) fn parse_of<'a>(text: &str, names: impl Iterator<Item = &'a str>) -> Result<Self> {
+        let (text, names) = (text.trim(), Vec::from_iter(names.chain(PLACE)));
+        parse::check_names(&names)?;
+        let steps = parse::expression(text, &names)?.into();
+        Ok(Self {
+            steps,
+            text: text.into(),
+            names: Some(names.into_iter().map(String::from).collect()),
+        })
+    }
+
+    /// The number of its variables, also those that do not occur.
+    pub(crate) fn variables(&self) -> usize {
+        self.names.as_ref().map_or(2, |names| names.len())
+    }
+
+    /// Refuses `row` or `column` if the scalar would round or wrap one of this shape.
+    pub(crate) fn check_places(
+        &self,
+        kind: ScalarKind,
+        (rows, cols): (usize, usize),
+    ) -> Result<()> {
+        let (first, greatest) = (self.variables() - PLACE.len(), kind.greatest_count());
+        self.refuse(|action| {
+            let Action::Variable(index) = action else { return None };
+            let side = index.checked_sub(first)?;
+            let (name, last) = (PLACE[side], [rows, cols][side].saturating_sub(1));
+            (last as u64 > greatest)
+                .then(|| format!("the type {kind} cannot hold every {name} up to {last}"))
+        })
     }
 
     /// `conj(a)`.
@@ -141,30 +187,30 @@ impl Expression {
     /// Refuses `b`, for a call that gives it no value.
     pub(crate) fn check_unary(&self) -> Result<()> {
         let cause = "the call gives no value for b";
-        self.refuse(|action| matches!(action, Action::B).then(|| cause.into()))
+        self.refuse(|action| matches!(action, Action::Variable(1)).then(|| cause.into()))
     }
 
     /// The expression with `a` and `b` swapped.
     pub(crate) fn mirrored(&self) -> Result<Self> {
         let mut text = self.text.to_string();
-        for step in self.steps.iter().filter(|step| matches!(step.action, Action::A | Action::B)) {
-            let other = if matches!(step.action, Action::A) { "b" } else { "a" };
-            text.replace_range(step.position..=step.position, other);
+        for step in self.steps.iter() {
+            if let Action::Variable(index @ (0 | 1)) = step.action {
+                text.replace_range(step.position..=step.position, ["b", "a"][index]);
+            }
         }
         Self::parse(&text)
     }
 
     /// Whether `a` occurs.
     pub(crate) fn reads_a(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step.action, Action::A))
+        self.steps.iter().any(|step| matches!(step.action, Action::Variable(0)))
     }
 
     /// The monoid whose add this is, if it is the sum, min or max of `a` and `b` in either order.
     pub(crate) fn monoid(&self) -> Option<Monoid> {
         let [x, y, last] = &*self.steps else { return None };
-        let ((Action::A, Action::B) | (Action::B, Action::A)) = (x.action, y.action) else {
-            return None;
-        };
+        let (Action::Variable(x), Action::Variable(y)) = (x.action, y.action) else { return None };
+        let ((0, 1) | (1, 0)) = (x, y) else { return None };
         match last.action {
             Action::Binary(Binary::Arithmetic(Arithmetic::Plus), ..) => Some(Monoid::Plus),
             Action::Binary(Binary::Min, ..) => Some(Monoid::Min),
@@ -204,7 +250,7 @@ impl Debug for Expression {
 
 impl PartialEq for Expression {
     fn eq(&self, other: &Self) -> bool {
-        self.text == other.text
+        self.text == other.text && self.names == other.names
     }
 }
 

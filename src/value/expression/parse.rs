@@ -26,11 +26,25 @@ const INFIX: [(&str, u8, Binary); 12] = [
     ("/", 4, Binary::Arithmetic(Arithmetic::Divide)),
 ];
 
-pub(super) fn expression(text: &str) -> Result<Vec<Step>> {
-    let mut parser = Parser::new(text)?;
+pub(super) fn expression(text: &str, names: &[&str]) -> Result<Vec<Step>> {
+    let mut parser = Parser { names, ..Parser::new(text)? };
     parser.infix(0)?;
     parser.expect("", "an operator")?;
     Ok(parser.steps)
+}
+
+/// Refuses names of variables that no text could tell apart, or from its numbers and operators.
+pub(super) fn check_names(names: &[&str]) -> Result<()> {
+    for (index, &name) in names.iter().enumerate() {
+        if !name.starts_with(char::is_alphabetic) || first_token(name) != name {
+            let rule = "write a letter, and then letters, digits or underscores";
+            return Err(Error::InvalidArgument(format!("{name:?} is not a name: {rule}")));
+        }
+        if names[..index].contains(&name) {
+            return Err(Error::InvalidArgument(format!("the name {name:?} has two meanings")));
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn literal(text: &str) -> Result<Number> {
@@ -63,6 +77,8 @@ fn first_token(text: &str) -> &str {
 
 struct Parser<'a> {
     text: &'a str,
+    /// The variables. One hides a function of the same name.
+    names: &'a [&'a str],
     /// Where the next token starts.
     position: usize,
     nesting: usize,
@@ -77,7 +93,7 @@ impl<'a> Parser<'a> {
             let cause = format!("the text is longer than {MAX_BYTES} bytes");
             return Err(Error::expression(text, position, cause));
         }
-        Ok(Self { text, position: 0, nesting: 0, steps: Vec::new() })
+        Ok(Self { text, names: &[], position: 0, nesting: 0, steps: Vec::new() })
     }
 
     /// The next token, which is empty at the end.
@@ -165,10 +181,9 @@ impl<'a> Parser<'a> {
                 Some(number) => Action::Number(number.negated()),
                 None => Action::Unary(Unary::Negate, self.operand()?),
             }
-        } else if self.take("a") {
-            Action::A
-        } else if self.take("b") {
-            Action::B
+        } else if let Some(index) = self.names.iter().position(|&name| name == self.token()) {
+            self.advance();
+            Action::Variable(index)
         } else {
             self.call()?
         })
@@ -195,7 +210,8 @@ impl<'a> Parser<'a> {
             "select" => self.select(),
             "inf" => Err(self.error("WGSL has no infinity, so only an identity can be inf")),
             name if name.starts_with(char::is_alphabetic) => Err(self.error(format!(
-                "unknown name {name:?}: choose from a, b, min, max, abs, sqrt, conj, select"
+                "unknown name {name:?}: choose from {}, min, max, abs, sqrt, conj, select",
+                self.names.join(", ")
             ))),
             _ => Err(self.expected("a value")),
         }

@@ -8,36 +8,46 @@
 use super::{Action, Arithmetic, Binary, Expression, Test, Unary};
 use crate::ScalarKind;
 use crate::value::Class;
-use crate::value::wgsl::{self, binary_function, choose, literal, truth};
+use crate::value::wgsl::{self, binary_function, choose, function, literal, truth};
 
 const ZERO: &str = "Value(0)";
 
 impl Expression {
     /// The function `name(a, b)` on the type `Value`, for a scalar that has passed
-    /// [`Expression::check`].
+    /// [`Expression::check`]. With other variables it takes them as one array.
     pub(crate) fn source(&self, name: &str, kind: ScalarKind) -> String {
         let steps = self.steps.iter().enumerate();
-        let locals: String =
-            steps.map(|(i, step)| wgsl::local(&local(i), &action(step.action, kind))).collect();
-        binary_function(name, &locals, &local(self.steps.len() - 1))
+        let locals: String = steps
+            .map(|(i, step)| wgsl::local(&local(i), &self.action(step.action, kind)))
+            .collect();
+        let result = local(self.steps.len() - 1);
+        match &self.names {
+            None => binary_function(name, &locals, &result),
+            Some(names) => function(
+                name,
+                &format!("variables: array<Value, {}>", names.len()),
+                &locals,
+                &result,
+            ),
+        }
+    }
+
+    fn action(&self, action: Action, kind: ScalarKind) -> String {
+        match action {
+            Action::Variable(index) if self.names.is_none() => ["a", "b"][index].into(),
+            Action::Variable(index) => format!("variables[{index}]"),
+            Action::Number(number) => literal(number.value_in(kind)),
+            Action::Unary(function, x) => unary(function, kind, &local(x)),
+            Action::Binary(operator, x, y) => binary(operator, kind, &local(x), &local(y)),
+            Action::Select { condition, then, otherwise } => {
+                if_zero(&local(condition), &local(otherwise), &local(then))
+            }
+        }
     }
 }
 
 fn local(step: usize) -> String {
     format!("t{step}")
-}
-
-fn action(action: Action, kind: ScalarKind) -> String {
-    match action {
-        Action::A => "a".into(),
-        Action::B => "b".into(),
-        Action::Number(number) => literal(number.value_in(kind)),
-        Action::Unary(function, x) => unary(function, kind, &local(x)),
-        Action::Binary(operator, x, y) => binary(operator, kind, &local(x), &local(y)),
-        Action::Select { condition, then, otherwise } => {
-            if_zero(&local(condition), &local(otherwise), &local(then))
-        }
-    }
 }
 
 fn unary(function: Unary, kind: ScalarKind, x: &str) -> String {
