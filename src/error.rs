@@ -62,6 +62,15 @@ pub enum Error {
         /// The first thing that was found to differ.
         differs: &'static str,
     },
+    /// A solver ended with no solution for a right-hand side.
+    #[error("no solution: right-hand side {column} {convergence}")]
+    #[non_exhaustive]
+    NotSolved {
+        /// The first such column of the right side.
+        column: usize,
+        /// How it ended.
+        convergence: crate::Convergence,
+    },
     /// Arrays that do not describe a matrix.
     #[error("invalid matrix: {0}")]
     InvalidMatrix(String),

@@ -24,7 +24,7 @@
 //!
 //! The operations are methods of [`Matrix`], above all [`matmul`](Matrix::matmul),
 //! [`matmul_dense`](Matrix::matmul_dense), [`gram`](Matrix::gram) and [`dot`](Matrix::dot).
-//! [`Context::evaluate`] computes formulas of dense matrices, and their sums.
+//! [`Context::evaluate`] computes formulas of dense matrices, and their sums, and [`Matrix::cg`] solves systems.
 //! [`Context::host`] runs them all on the CPU, and [`Context::best`] takes a GPU if there is one.
 //! A [`Product`] goes from host to host, with operands of any size, and [`io`] reads and writes files.
 //! A `Matrix<`[`Value`]`>` has its scalar chosen at run time, and a [`Watch`] follows or stops long work.
@@ -75,6 +75,7 @@ mod resident;
 mod runtime;
 mod select;
 mod size;
+mod solve;
 mod step;
 #[cfg(test)]
 mod tests;
@@ -105,6 +106,7 @@ pub use runtime::tuning::Tuning;
 pub use runtime::{KernelReport, Report};
 pub use select::Select;
 pub use size::parse_size;
+pub use solve::{ConjugateGradients, Convergence, Ending, Monitor};
 pub use step::Step;
 pub use value::expression::{Expression, IntoExpression};
 pub use value::scalar::Scalar;
@@ -123,7 +125,7 @@ const _: fn() = || {
     shared::<(Csr<f32>, Dense<f32>, Hypersparse<f32>, Matrix<f32>, DenseMatrix<f32>)>();
     shared::<(Matmul<f32>, MatmulDense<f32>, Gram<f32>, Panels<f32>, GramPanels<f32>)>();
     shared::<(Dot<f32>, RowDots<f32>, Mask, Operand<f32>, Select, Triplets<f32>, Evaluate<f32>)>();
-    shared::<(Plan<f32>, TransposePlan<f32>, Tuning, Watch)>();
+    shared::<(Plan<f32>, TransposePlan<f32>, Tuning, Watch, ConjugateGradients<f32>, Monitor)>();
     shared::<(Product, GramProduct, Prepared, ProductPanels, Panel, CsrView<f32>)>();
     sent::<Pending<()>>();
 };
@@ -139,3 +141,7 @@ struct EmbeddingExamples;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/dense.md")]
 struct DenseExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/solving.md")]
+struct SolvingExamples;

@@ -4,8 +4,9 @@ use super::answer::{Answer, IntoAnswer, download, stacked};
 use super::operands::Untyped;
 use crate::value::by_kind;
 use crate::{
-    Context, Format, GramKernel, GramMethod, Hypersparse, Mask, Matrix, Method, Monoid, Operator,
-    Result, ScalarKind, Select, Semiring, Triplets, Value,
+    ConjugateGradients, Context, Csr, Dense, Format, GramKernel, GramMethod, Hypersparse, Mask,
+    Matrix, Method, Monoid, Operator, Result, ScalarKind, Select, Semiring, Triplets, Value,
+    reference,
 };
 
 pub(crate) struct Operation {
@@ -63,6 +64,21 @@ pub(crate) fn pairs(rows: usize) -> Vec<(u32, u32)> {
 /// The cells of a matrix, in the format of a dense one.
 fn full(matrix: &Matrix<Value>) -> Result<Matrix<Value>> {
     matrix.to_dense(Value::U32(0).cast(matrix.kind())).wait()?.to_matrix().wait()
+}
+
+/// A system of so many rows that a few iterations solve. Row i of its solution is i mod 7, and a half.
+fn system(gpu: &Context, kind: ScalarKind, rows: usize) -> Result<ConjugateGradients<Value>> {
+    let last = rows.saturating_sub(1) as u32;
+    let sides = (0..last).flat_map(|row| [(row, row + 1, -1.0), (row + 1, row, -1.0)]);
+    let a =
+        Csr::from_triplets(rows, rows, sides.chain((0..rows as u32).map(|row| (row, row, 32.0))))?;
+    let x = Dense::new(rows, 1, (0..rows).map(|row| (row % 7) as f64 + 0.5).collect())?;
+    let b = reference::matmul_dense(&a, &x, &Semiring::PLUS_TIMES)?;
+    by_kind!(kind, T => {
+        let b = Context::host().upload_dense(&b)?.cast::<T>().wait()?.download().wait()?;
+        let a = gpu.upload(&reference::cast::<f64, T>(&a)?)?.untyped();
+        Ok(a.cg(&gpu.upload_dense(&b)?.untyped()).max_iterations(4))
+    })
 }
 
 macro_rules! operations {
@@ -159,6 +175,7 @@ pub(crate) const OPERATIONS: &[Operation] = operations! { |gpu, h, d|
     "scale_columns", Any: d.a.scale_columns(&d.by_column, MINUS).wait(),
     "reduce", Any: d.a.reduce(Monoid::Plus).wait(),
     "reduce_rows", Ordered: d.a.reduce_rows(Monoid::Min).wait(),
+    "diagonal", Any: d.a.diagonal().wait(),
     "cast and exact_sum", Any: d.a.cast::<u32>().wait()?.exact_sum().wait(),
 
     "zeros", Any: by_kind!(h.kind(), T => gpu.zeros::<T>(h.x.rows(), h.x.cols()).wait()?.untyped()),
@@ -170,6 +187,7 @@ pub(crate) const OPERATIONS: &[Operation] = operations! { |gpu, h, d|
         gpu.evaluate("x - c * v").with("x", &d.x).with("v", &d.by_column).constant("c", d.value(2.0)).wait()
     },
     "dense reduce_columns", Any: d.x.reduce_columns(Monoid::Plus).wait(),
+    "cg", Floats: system(gpu, h.kind(), h.a.rows())?.wait()?.cast_to(ScalarKind::I32).wait(),
 };
 
 /// The options and formats under which some of those launch other kernels.
@@ -191,6 +209,11 @@ pub(super) const VARIATIONS: &[Operation] = operations! { |gpu, h, d|
     "dense reduce_rows", Ordered: d.x.reduce_rows(Monoid::Max).wait(),
     "dense dots", Any: d.by_row.dots(&d.by_row).wait(),
     "dense norms", Floats: d.x.norms().wait(),
+    "cg with Jacobi, as a step", Floats: {
+        let mut x = d.by_row.cast_to(d.kind()).wait()?;
+        let (step, _) = system(gpu, h.kind(), h.a.rows())?.jacobi().tolerance(1e-14).step(&mut x).wait()?;
+        gpu.run([&step; 4]).wait().and(Ok(x))
+    },
     "gram with itself", Any: d.a.gram(&d.a).wait(),
     "gram by pair-merge", Any: d.a.gram(&d.like_a).method(GramMethod::PairMerge).wait(),
     "gram by pair-merge-cached", Any: d.a.gram(&d.like_a).method(GramMethod::PairMergeCached).wait(),

@@ -6,6 +6,7 @@ mod cast;
 pub(crate) mod combine;
 mod convert;
 pub(crate) mod dense;
+mod diagonal;
 pub(crate) mod dot;
 pub(crate) mod gram;
 mod map;
@@ -27,6 +28,7 @@ pub(crate) fn entrywise_variants(kind: crate::ScalarKind) -> Vec<crate::backend:
     [
         build::variants(kind, op),
         combine::variants(kind, op),
+        diagonal::variants(kind),
         reduce::variants(kind),
         scale::variants(kind, op),
         select::variants(),

@@ -55,6 +55,19 @@ impl<T> DenseMatrix<T> {
         }
     }
 
+    /// Refuses to write this matrix while using those, if it shares a buffer with one.
+    pub(crate) fn check_apart<'a>(
+        &'a self,
+        others: impl IntoIterator<Item = &'a Self>,
+    ) -> Result<()> {
+        others.into_iter().try_for_each(|other| match self.resident.with(&other.resident)? {
+            Resident::Host((own, other)) => own.values.check_apart([&other.values]),
+            Resident::Device(device, (own, other)) => {
+                device.check_apart([&other.values], &own.values)
+            }
+        })
+    }
+
     pub(crate) fn shape(&self) -> (usize, usize) {
         match &self.resident {
             Resident::Host(matrix) => matrix.shape,

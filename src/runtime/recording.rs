@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Device, Lease};
-use crate::Result;
 use crate::backend::{Batch, Command};
+use crate::{Pending, Result};
 
 #[derive(Clone)]
 pub(crate) struct Recording {
@@ -44,10 +44,36 @@ impl Recording {
         &self.commands
     }
 
+    /// The number of its commands.
+    pub(crate) fn len(&self) -> usize {
+        self.commands.len()
+    }
+
     /// Runs some recordings of one device in order, and ends when they have.
     pub(crate) async fn run(device: &Arc<Device>, recordings: &[&Self]) -> Result<()> {
+        device.submit(&Self::batch(recordings))?.await.map(drop)
+    }
+
+    /// Starts them at once, and returns the wait for the first words of a buffer. Those are from after
+    /// the recordings, and may be from after later work too.
+    pub(crate) fn start(
+        device: &Arc<Device>,
+        recordings: &[&Self],
+        (buffer, words): (&Lease, u32),
+    ) -> Result<Pending<'static, Vec<u32>>> {
+        let reads = vec![(buffer.buffer().clone(), 0..4 * u64::from(words))];
+        let (outcome, lease) =
+            (device.submit(&Batch { reads, ..Self::batch(recordings) })?, buffer.clone());
+        Ok(Pending::new(async move {
+            let bytes = outcome.await?.reads.copied()?.concat();
+            drop(lease);
+            Ok(bytemuck::pod_collect_to_vec(&bytes))
+        }))
+    }
+
+    fn batch(recordings: &[&Self]) -> Batch {
         let commands = recordings.iter().flat_map(|one| one.commands.iter().cloned()).collect();
-        device.submit(&Batch { commands, ..Batch::default() })?.await.map(drop)
+        Batch { commands, ..Batch::default() }
     }
 }
 

@@ -39,6 +39,7 @@ pub mod rig;
 mod semirings;
 mod shaders;
 mod shared_data;
+mod solve;
 mod spmm;
 #[cfg(feature = "cuda")]
 mod translation;
@@ -132,6 +133,13 @@ macro_rules! suite {
             dense::sums_match_plain_loops
             dense::norms_hold_at_any_scale
             dense::formulas_refuse_what_does_not_fit
+            solve::each_right_side_is_solved_at_its_own_scale
+            solve::wide_and_complex_systems_are_solved
+            solve::preconditioners_save_iterations
+            solve::what_is_no_solution_is_reported
+            solve::a_step_stops_changing_x_and_follows_its_operands
+            solve::a_call_starts_again_where_its_residual_has_drifted
+            solve::solves_refuse_what_does_not_fit
             complex::what_needs_an_order_refuses_complex_values
             casts::casts_mean_what_rust_does
             extremes::nan_loses_every_min_and_max_and_no_float_is_a_marker
@@ -185,6 +193,7 @@ macro_rules! suite {
             products::every_scalar_matches_the_reference
             long_rows::spread_dots_take_any_scalar_and_semiring
             long_rows::the_best_entries_of_long_rows_take_any_scalar
+            solve::a_solve_reads_back_rarely
             every::any_allocation_may_fail
             every::memory_may_run_out_at_any_point
             every::any_write_or_submit_may_fail

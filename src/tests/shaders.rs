@@ -101,6 +101,7 @@ pub fn tuned_variants(
         all.extend(crate::ops::matmul::sieve::variants(tuning, kind));
         all.extend(crate::ops::spmm::variants(tuning, kind));
         all.extend(crate::ops::dense::variants(kind));
+        all.extend(crate::solve::variants(kind));
         all.extend(convert::variants(kind));
         all.extend(crate::ops::entrywise_variants(kind));
         all.extend(crate::primitives::cast::variants(device, kind));

@@ -102,6 +102,7 @@ operations! { |h|
     "scale_columns" => host::scale_columns(&h.a, &h.by_column, MINUS),
     "reduce" => host::reduce(&h.a, Monoid::Plus),
     "reduce_rows" => host::reduce_rows(&h.a, Monoid::Min),
+    "diagonal" => host::diagonal(&h.a),
     "cast and exact_sum" => host::exact_sum(&host::cast(&h.a)?),
 
     "zeros" => Dense::filled(h.x.rows(), h.x.cols(), 0f32),
@@ -114,6 +115,7 @@ operations! { |h|
         let sum = |column| h.x.values().iter().skip(column).step_by(h.x.cols()).sum();
         Dense::<f32>::new(1, h.x.cols(), (0..h.x.cols()).map(sum).collect())
     },
+    "cg" => Dense::new(h.a.rows(), 1, (0..h.a.rows() as i32).map(|row| row % 7).collect()),
 }
 
 #[test]
