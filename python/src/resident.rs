@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use numpy::PyArrayDescr;
 use pyo3::prelude::*;
-use wgsparse::{Mask, Matmul, Monoid, Result, Semiring, Value, with_scalar};
+use wgsparse::{Ending, Mask, Matmul, Monoid, Result, Semiring, Value, with_scalar};
 
 use crate::arrays::{Item, Operand, Output, kind_of};
 use crate::device::Context;
@@ -139,6 +139,42 @@ impl Matrix {
     ) -> PyResult<Output> {
         self.run(py, reporter, move |context, a| {
             Output::of_dense(a.matmul_dense(&x.upload_dense(context)?).semiring(semiring).wait()?)
+        })
+    }
+
+    /// Gives X, and each column's ending and iterations. `inverse` is a preconditioner to multiply by.
+    fn cg(
+        &self,
+        py: Python<'_>,
+        vectors: (Operand, Option<Operand>),
+        goal: (f64, f64, u32),
+        is_jacobi: bool,
+        inverse: Option<&Self>,
+    ) -> PyResult<(Output, Vec<(&'static str, u32)>)> {
+        let ((b, guess), (relative, absolute, limit)) = (vectors, goal);
+        let inverse = inverse.map(|inverse| inverse.inner.clone());
+        self.run(py, None, move |context, a| {
+            let b = b.upload_dense(context)?;
+            let mut solve =
+                a.cg(&b).tolerance(relative).absolute_tolerance(absolute).max_iterations(limit);
+            if let Some(guess) = guess {
+                solve = solve.guess(&guess.upload_dense(context)?);
+            }
+            if is_jacobi {
+                solve = solve.jacobi();
+            }
+            if let Some(inverse) = inverse {
+                let (mut r, mut z) = (b.cast_to(b.kind()).wait()?, b.cast_to(b.kind()).wait()?);
+                let step = inverse.matmul_dense(&r).step(&mut z).wait()?;
+                solve = solve.preconditioner(&step, &mut r, &z);
+            }
+            let (x, columns) = solve.reported().wait()?;
+            let endings = columns.iter().map(|column| match column.ending {
+                _ if column.is_solved() => ("solved", column.iterations),
+                Ending::Breakdown => ("breakdown", column.iterations),
+                _ => ("unsolved", column.iterations),
+            });
+            Ok((Output::of_dense(x)?, endings.collect()))
         })
     }
 

@@ -21,6 +21,7 @@ from ._operator import aslinearoperator
 from ._plan import Plan, plan
 from ._products import matmul, matmul_blocks
 from ._read import read
+from ._solve import cg
 from ._topn import sp_matmul_topn
 from ._triangles import triangles
 
@@ -32,6 +33,7 @@ __all__ = [
     "Matrix",
     "Plan",
     "aslinearoperator",
+    "cg",
     "devices",
     "gram",
     "matmul",

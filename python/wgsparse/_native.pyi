@@ -73,6 +73,13 @@ class Matrix:
         self, b: Matrix, mask: Matrix | None, options: Options, reporter: _Reporter
     ) -> Matrix: ...
     def matmul_dense(self, x: Arrays, semiring: str, reporter: _Reporter) -> _Output: ...
+    def cg(
+        self,
+        vectors: tuple[Arrays, Arrays | None],
+        goal: tuple[float, float, int],
+        is_jacobi: bool,
+        inverse: Matrix | None,
+    ) -> tuple[_Output, list[tuple[str, int]]]: ...
     def plan(self, b: Matrix, mask: Matrix | None, options: Options) -> Plan: ...
 
 @final
