@@ -19,17 +19,18 @@ fn run(workgroup: u32) {
 
     var square = Value(0);
     var product = Value(0);
-    let first_row = select(params.rows, station.first_row, state.status == RUNNING);
-    for (var first = first_row; first < params.rows; first += ITEMS * station.step) {
+    // All lanes take the same turns, or FXC refuses the barriers that follow.
+    let end_row = select(0u, params.rows, state.status == RUNNING && station.column < params.cols);
+    for (var first = station.group * station.depth; first < params.rows; first += ITEMS * station.step) {
         var r: array<Value, ITEMS>;
         var q: array<Value, ITEMS>;
         var weight: array<Value, ITEMS>;
         #unroll
         for (var item = 0u; item < ITEMS; item++) {
-            let row = first + item * station.step;
+            let row = first + station.rank + item * station.step;
             q[item] = Value(0);
             weight[item] = Value(1);
-            if row < params.rows {
+            if row < end_row {
                 r[item] = r_values[place_of(params.r_first, params.r_stride, row, station.column)];
                 if params.is_first == 0u {
                     q[item] = q_values[place_of(params.q_first, params.q_stride, row, station.column)];
@@ -41,8 +42,8 @@ fn run(workgroup: u32) {
         }
         #unroll
         for (var item = 0u; item < ITEMS; item++) {
-            let row = first + item * station.step;
-            if row < params.rows {
+            let row = first + station.rank + item * station.step;
+            if row < end_row {
                 let value = factor * r[item] - state.alpha * q[item];
                 r_values[place_of(params.r_first, params.r_stride, row, station.column)] = value;
                 square += value * value;

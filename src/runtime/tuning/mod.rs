@@ -36,7 +36,7 @@ pub(crate) struct Tuned {
     pub scan_workgroups: u32,
     /// The neighbouring counts that a lane scans at once.
     pub scan_items: u32,
-    /// The most workgroups that sum the columns of a dense matrix.
+    /// The most workgroups that sum the columns of a dense matrix. It is best if the device runs all at once.
     pub dense_workgroups: u32,
     pub sort: Sort,
     /// Longer rows of A are factored: a workgroup would take them one barrier an entry.
@@ -130,7 +130,7 @@ impl Tuned {
             fold_turn_products: 1024,
             scan_workgroups: 1024,
             scan_items: 4,
-            dense_workgroups: 512,
+            dense_workgroups: 384,
             sort: Sort { digit_bits: 5, items: 4 },
             long_row: 16_384,
             piece_products: 8192,

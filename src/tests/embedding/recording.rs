@@ -4,7 +4,7 @@ use super::{App, SHARED};
 use crate::backend::Command;
 use crate::tests::catalogue::matrix;
 use crate::tests::check::map;
-use crate::{Context, Csr, DenseMatrix, Error, Matrix, Step};
+use crate::{Context, Csr, DenseMatrix, Ending, Error, Matrix, Step};
 
 const COLS: usize = 3000;
 
@@ -118,4 +118,22 @@ fn a_chain_is_one_pass_and_outlives_its_steps() {
     assert_eq!(y.download().wait().unwrap().values(), [500.0 * COLS as f32, 500.0, 0.0]);
     assert_refilled(app, products);
     assert!(matches!(Context::host().chain([&chain]), Err(Error::WrongContext)));
+}
+
+#[test]
+fn a_solve_is_recorded_on_the_cells_of_a_vertex_buffer() {
+    let app = &*SHARED;
+    let a = app.gpu.upload(&Csr::<f32>::from_picture("4 1; 1 3")).unwrap();
+    let vertices = app.buffer(&[9.0f32; 8]);
+    let mut x = app.gpu.wrap_buffer(2, 2, &vertices, 4, 16).unwrap();
+    let solve = a.cg(&app.dense(2, &[6.0, 0.0, 7.0, 0.0])).max_iterations(8);
+    let (step, monitor) = solve.step(&mut x).wait().unwrap();
+    let frame = app.record([&step]);
+    drop(step);
+    app.queue.submit([frame.finish()]);
+    let endings = Vec::from_iter(monitor.read().wait().unwrap().iter().map(|column| column.ending));
+    assert_eq!(endings, [Ending::Converged, Ending::ZeroRightSide]);
+    let (found, wanted) =
+        (app.read::<f32>(vertices.slice(..)), [9.0, 1.0, 0.0, 9.0, 9.0, 2.0, 0.0, 9.0]);
+    approx::assert_abs_diff_eq!(&found[..], &wanted[..], epsilon = 1e-4);
 }
