@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use super::link::Linked;
 use super::source::{Bindings, Constants, Parameters, Source};
-use crate::value::wgsl::{alias, value_library};
+use crate::value::wgsl::{alias, elementary_library, value_library};
 use crate::{Expression, Result, ScalarKind, Semiring};
 
 /// What a kernel may do to a buffer.
@@ -233,6 +233,6 @@ impl Variant {
         let functions = self.functions.iter().map(|(name, body)| body.source(name, kind));
         let target = self.target.map(|kind| alias("Target", kind));
         let definitions: String = target.into_iter().chain(semiring).chain(functions).collect();
-        value_library(kind) + &definitions
+        value_library(kind) + elementary_library(&definitions) + &definitions
     }
 }

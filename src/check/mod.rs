@@ -32,7 +32,7 @@ use crate::{BackendKind, Context, Error, Result, ScalarKind};
 /// A choice of checks for one device. Unless it is narrowed, it has every operation in every scalar.
 ///
 /// The operands' values make every sum exact in any order, so results must equal the host's. Only
-/// norms, solutions and the Gram kernels other than the linear one are allowed their rounding.
+/// norms, solutions, `exp`, `log`, `pow` and the Gram kernels other than the linear one are allowed their rounding.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Checks {

@@ -61,6 +61,11 @@ pub(crate) fn pairs(rows: usize) -> Vec<(u32, u32)> {
     (0..2 * rows).map(|pair| (pair / 2, pair * 7 % rows)).collect()
 }
 
+/// Some of so many rows, out of order and with repeats.
+pub(crate) fn listed(rows: usize) -> Vec<u32> {
+    pairs(rows).into_iter().map(|(_, row)| row).collect()
+}
+
 /// The cells of a matrix, in the format of a dense one.
 fn full(matrix: &Matrix<Value>) -> Result<Matrix<Value>> {
     matrix.to_dense(Value::U32(0).cast(matrix.kind())).wait()?.to_matrix().wait()
@@ -133,6 +138,7 @@ pub(crate) const OPERATIONS: &[Operation] = operations! { |gpu, h, d|
     },
 
     "matmul_dense", Any: d.a.matmul_dense(&d.x).wait(),
+    "spmm of a transpose", Any: d.a.matmul_dense(&d.by_row).transposed().wait(),
     "steps", Any: {
         let (mut x, mut y) = (d.by_column.cast_to(d.kind()).wait()?, d.by_row.cast_to(d.kind()).wait()?);
         let steps = [x.copy_step(&d.by_column).wait()?, d.a.matmul_dense(&x).step(&mut y).wait()?];
@@ -175,6 +181,12 @@ pub(crate) const OPERATIONS: &[Operation] = operations! { |gpu, h, d|
     "scale_columns", Any: d.a.scale_columns(&d.by_column, MINUS).wait(),
     "reduce", Any: d.a.reduce(Monoid::Plus).wait(),
     "reduce_rows", Ordered: d.a.reduce_rows(Monoid::Min).wait(),
+    "reduce_columns", Ordered: d.a.reduce_columns(Monoid::Min).wait(),
+    "subtract", Any: d.a.subtract(&d.like_a).wait(),
+    "slice_rows", Any: d.a.slice_rows(d.a.rows() / 3..d.a.rows()).wait(),
+    "take_rows", Any: d.a.take_rows(&listed(d.a.rows())).wait(),
+    "identity", Any: by_kind!(h.kind(), T => gpu.identity::<T>(h.a.rows()).wait()?.untyped()),
+    "to_diagonal", Any: d.by_row.to_diagonal().wait(),
     "diagonal", Any: d.a.diagonal().wait(),
     "cast and exact_sum", Any: d.a.cast::<u32>().wait()?.exact_sum().wait(),
 
@@ -206,6 +218,10 @@ pub(super) const VARIATIONS: &[Operation] = operations! { |gpu, h, d|
         let copy = (d.a.to_format(Format::Bitmap).wait()?).to_format(d.a.format()).wait()?;
         gpu.run([&plan.refill(&copy, &d.b, &mut c).wait()?]).wait().and(Ok(c))
     },
+    "add", Any: d.a.add(&d.like_a).wait(),
+    "map by place", Floats: d.a.map("a + row - column", None).wait(),
+    "filter by place", Floats: d.a.select_values("row < column + a", None).wait(),
+    "map by exp, log and pow", Floats: d.a.map("exp(a) + log(abs(a) + 1) + pow(2, a)", None).wait(),
     "dense reduce_rows", Ordered: d.x.reduce_rows(Monoid::Max).wait(),
     "dense dots", Any: d.by_row.dots(&d.by_row).wait(),
     "dense norms", Floats: d.x.norms().wait(),

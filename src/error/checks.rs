@@ -1,7 +1,9 @@
 //! The checks of arguments that the host and the devices share.
 
+use std::ops::Range;
+
 use super::{Error, Result};
-use crate::ScalarKind;
+use crate::{Csr, ScalarKind};
 
 impl Error {
     /// Refuses an entry outside a matrix of this shape.
@@ -78,6 +80,24 @@ impl Error {
         Err(Error::InvalidArgument(format!(
             "pair {index} is {:?}, but the matrices have {x_rows} and {y_rows} rows",
             pairs[index]
+        )))
+    }
+
+    /// Refuses a range that does not lie within so many rows.
+    pub(crate) fn check_row_range(range: &Range<usize>, rows: usize) -> Result<()> {
+        if range.start <= range.end && range.end <= rows {
+            return Ok(());
+        }
+        Err(Error::InvalidArgument(format!("{range:?} is not a range of the matrix's {rows} rows")))
+    }
+
+    /// Refuses a list that names a row which the matrix does not have, or has more than a matrix can.
+    pub(crate) fn check_listed_rows(list: &[u32], rows: usize) -> Result<()> {
+        Csr::<bool>::check_shape(list.len() as u64, 0)?;
+        let Some(index) = list.iter().position(|&row| row as usize >= rows) else { return Ok(()) };
+        Err(Error::InvalidArgument(format!(
+            "item {index} of the list is row {}, but the matrix has {rows} rows",
+            list[index]
         )))
     }
 

@@ -1,4 +1,4 @@
-//! A list that never changes, in the library's memory or in a caller's.
+//! A list that never changes while it is shared, in the library's memory or in a caller's.
 
 use std::fmt::{self, Debug};
 use std::ops::Deref;
@@ -49,6 +49,19 @@ impl<T> Array<T> {
 }
 
 impl<T: Clone> Array<T> {
+    /// The items to change, which are copied first if they are shared or lent.
+    pub(crate) fn make_mut(&mut self) -> &mut [T] {
+        if let Owner::Lender(_) = self.owner {
+            *self = self.to_vec().into();
+        }
+        let Owner::Vec(owner) = &mut self.owner else {
+            unreachable!("lent items have been copied")
+        };
+        self.items = Arc::make_mut(owner).as_mut_slice().into();
+        // SAFETY: no other array has this owner, and this one stays borrowed for as long as the slice lives.
+        unsafe { self.items.as_mut() }
+    }
+
     /// The items, which are copied only if they are shared or lent.
     pub(crate) fn into_vec(self) -> Vec<T> {
         match self.owner {
@@ -80,7 +93,8 @@ impl<T> Deref for Array<T> {
     #[inline]
     fn deref(&self) -> &[T] {
         // SAFETY: the slice was borrowed from the owner inside its `Arc`, which this array keeps alive.
-        // No one moves that owner or borrows it mutably until the last array has let go of it.
+        // No one moves that owner or borrows it mutably while another array has it, and
+        // `make_mut` sets `items` anew.
         unsafe { self.items.as_ref() }
     }
 }

@@ -5,6 +5,7 @@ mod build;
 mod ranking;
 mod triplets;
 
+use std::fmt::{self, Debug};
 use std::ops::Range;
 
 pub(crate) use triplets::{Batches, Triplet};
@@ -17,8 +18,8 @@ use crate::{Error, Result, Scalar};
 /// A sparse matrix on the host, in compressed rows with sorted, distinct columns.
 ///
 /// A matrix is a pattern plus values: an absent entry is not a zero, and stored zeros stay.
-/// It has fewer than 2³² − 1 rows, and fewer than 2³² columns and entries. It never changes, so
-/// clones share its arrays.
+/// It has fewer than 2³² − 1 rows, and fewer than 2³² columns and entries. Clones share its arrays,
+/// until one changes its [values](Csr::values_mut).
 ///
 /// ```
 /// use wgsparse::Csr;
@@ -28,7 +29,7 @@ use crate::{Error, Result, Scalar};
 /// assert_eq!(a.row(1), Some((&[2][..], &[5.0][..])));
 /// # Ok::<(), wgsparse::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Csr<T> {
     pattern: Pattern,
     values: Array<T>,
@@ -141,6 +142,18 @@ impl<T: Scalar> Csr<T> {
         &self.values
     }
 
+    /// The values, to change in place. They are copied first if they are shared or lent, so no clone
+    /// and no uploaded matrix changes.
+    pub fn values_mut(&mut self) -> &mut [T] {
+        self.values.make_mut()
+    }
+
+    /// The value of an entry, or `None` if there is none at that place.
+    pub fn get(&self, row: usize, column: usize) -> Option<T> {
+        let (columns, values) = self.row(row)?;
+        Some(values[columns.binary_search(&u32::try_from(column).ok()?).ok()?])
+    }
+
     /// The columns and values of one row, or `None` past the last.
     pub fn row(&self, row: usize) -> Option<(&[u32], &[T])> {
         (row < self.rows()).then(|| self.entries(row))
@@ -155,12 +168,7 @@ impl<T: Scalar> Csr<T> {
 
     /// A copy of some consecutive rows.
     pub fn slice_rows(&self, rows: Range<usize>) -> Result<Self> {
-        if rows.start > rows.end || rows.end > self.rows() {
-            return Err(Error::InvalidArgument(format!(
-                "{rows:?} is not a range of the matrix's {} rows",
-                self.rows()
-            )));
-        }
+        Error::check_row_range(&rows, self.rows())?;
         if rows.len() == self.rows() {
             return Ok(self.clone());
         }
@@ -179,7 +187,7 @@ impl<T: Scalar> Csr<T> {
     }
 
     /// The rows and the columns.
-    pub(crate) fn shape(&self) -> (usize, usize) {
+    pub fn shape(&self) -> (usize, usize) {
         (self.rows(), self.cols())
     }
 
@@ -215,6 +223,22 @@ impl<T: Scalar> Csr<T> {
     /// Refuses more entries than a 32-bit offset can count.
     pub(crate) fn check_nnz(nnz: u64) -> Result<usize> {
         Ok(Error::check_index("the number of entries", nnz)? as usize)
+    }
+}
+
+/// The shape and the first few entries.
+impl<T: Debug> Debug for Csr<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 12;
+        let Pattern { cols, row_offsets, columns } = &self.pattern;
+        write!(f, "Csr({}×{cols}, {} entries", self.pattern.rows(), columns.len())?;
+        for (entry, (column, value)) in
+            columns.iter().zip(self.values.iter()).take(SHOWN).enumerate()
+        {
+            let row = row_offsets.partition_point(|&start| start as usize <= entry) - 1;
+            write!(f, "{} ({row}, {column}) = {value:?}", if entry == 0 { ':' } else { ',' })?;
+        }
+        f.write_str(if columns.len() > SHOWN { ", …)" } else { ")" })
     }
 }
 
@@ -265,6 +289,31 @@ mod tests {
         assert!(matches!(Csr::<f32>::from_triplets(max, 1, []), Err(Error::Limit { .. })));
         assert!(matches!(Csr::<f32>::from_triplets(1, max + 1, []), Err(Error::Limit { .. })));
         assert_eq!(Csr::from_triplets(1, max, [(0, u32::MAX - 1, 1)]).unwrap().nnz(), 1);
+    }
+
+    #[test]
+    fn values_are_read_by_place_and_changed_in_one_clone_alone() {
+        let mut a = Csr::<i32>::from_picture("1 .; . .; 2 3");
+        assert_eq!(
+            [(2, 1), (0, 1), (3, 0), (0, usize::MAX)].map(|(i, j)| a.get(i, j)),
+            [Some(3), None, None, None]
+        );
+        let (clone, shared) = (a.clone(), a.values().as_ptr());
+        a.values_mut()[0] = 7;
+        let own = a.values().as_ptr();
+        a.values_mut()[2] = 8;
+        assert_eq!((a.values(), clone.values()), (&[7, 2, 8][..], &[1, 2, 3][..]));
+        assert!(own != shared && own == a.values().as_ptr());
+    }
+
+    #[test]
+    fn debug_is_short_whatever_the_size() {
+        let a = Csr::<i32>::from_picture("1 .; . .; . 3");
+        assert_eq!(format!("{a:?}"), "Csr(3×2, 2 entries: (0, 0) = 1, (2, 1) = 3)");
+        let large = format!("{:?}", crate::reference::identity::<i32>(1000).unwrap());
+        assert!(
+            large.starts_with("Csr(1000×1000, 1000 entries") && large.ends_with("(11, 11) = 1, …)")
+        );
     }
 
     #[test]

@@ -75,7 +75,7 @@ impl<T: Scalar> Dense<T> {
     }
 
     /// The rows and the columns.
-    pub(crate) fn shape(&self) -> (usize, usize) {
+    pub fn shape(&self) -> (usize, usize) {
         (self.rows, self.cols)
     }
 

@@ -2,7 +2,7 @@
 
 use super::device_csr::DeviceCsr;
 use super::device_dense::DeviceDense;
-use super::roles::ROW_NUMBERS;
+use super::roles::{A, B, B_ROW_NUMBERS, ROW_NUMBERS};
 use crate::runtime::{Arguments, Device, Job, Lease, Purpose};
 use crate::{Result, ScalarKind};
 
@@ -99,6 +99,21 @@ impl DeviceMatrix {
         }
     }
 
+    /// This matrix as A, for [`ENTRY_PLACE`](super::roles::ENTRY_PLACE) and a lane for each of its
+    /// [`values`](DeviceMatrix::values).
+    pub(crate) fn place_arguments(&self) -> Arguments {
+        let arguments = match self {
+            Self::Rows(a) => a.arguments().word("has_pattern", 1),
+            Self::Cells(a) => (Arguments::default().buffer(A.values, &a.values))
+                .optional((A.pattern, "has_pattern"), None, &a.values)
+                .optional(ROW_NUMBERS, None, &a.values)
+                .word(A.columns, 0)
+                .word("rows", a.rows)
+                .word("entries", a.rows * a.cols),
+        };
+        arguments.word("cols", self.shape().1)
+    }
+
     pub(crate) fn as_sparse(&self) -> Option<&DeviceCsr> {
         match self {
             Self::Rows(Rows { csr, numbering: None }) => Some(csr),
@@ -147,6 +162,12 @@ impl Rows {
     /// [`DeviceCsr::arguments`], with the [`ROW_NUMBERS`].
     pub(crate) fn arguments(&self) -> Arguments {
         self.csr.arguments().optional(ROW_NUMBERS, self.row_numbers(), &self.csr.pattern)
+    }
+
+    /// This matrix as B, for [`NUMBERED_RIGHT`](super::roles::NUMBERED_RIGHT).
+    pub(crate) fn bind_right(&self, arguments: Arguments) -> Arguments {
+        let arguments = self.csr.bind(&B, arguments).word("b_rows", self.csr.rows);
+        arguments.optional(B_ROW_NUMBERS, self.row_numbers(), &self.csr.pattern)
     }
 
     /// The same rows with other entries.

@@ -25,6 +25,11 @@ pub(crate) const LEFT: Source = source!("lib/left")
     .bindings(&[&[A.read()[0]]]);
 pub(crate) const RIGHT: Source =
     source!("lib/right").needs(&[INTEGERS]).parameters(&[&[B.columns]]).bindings(&[&[B.read()[0]]]);
+/// Finds a row of a sparse or hypersparse B by its number.
+pub(crate) const NUMBERED_RIGHT: Source = source!("lib/numbered_right")
+    .needs(&[RIGHT])
+    .parameters(&[&[B_ROW_NUMBERS.1, "b_rows"]])
+    .bindings(&[&[Binding::read(B_ROW_NUMBERS.0, Item::Word)]]);
 /// Dots of rows of A and B.
 pub(crate) const INTERSECT: Source = source!("lib/intersect", cuda)
     .needs(&[INTEGERS, TEAM])
@@ -49,6 +54,10 @@ pub(crate) const ROW_NUMBER: Source = source!("lib/row_number")
     .needs(&[ROW_SEARCH])
     .parameters(&[&[ROW_NUMBERS.1]])
     .bindings(&[&[NUMBERS]]);
+/// Finds the row and the column of a value of A, in any format.
+pub(crate) const ENTRY_PLACE: Source = source!("lib/entry_place")
+    .needs(&[ROW_NUMBER])
+    .parameters(&[&[A.columns, "cols", "has_pattern"]]);
 
 impl Role {
     pub(crate) const fn read(&self) -> [Binding; 2] {
@@ -62,6 +71,7 @@ impl Role {
 
 /// The optional buffers of the formats, each with the parameter that says whether it is there.
 pub(crate) const ROW_NUMBERS: (&str, &str) = ("row_numbers", "has_row_numbers");
+pub(crate) const B_ROW_NUMBERS: (&str, &str) = ("b_row_numbers", "has_b_row_numbers");
 pub(crate) const BITMAP: (&str, &str) = ("bitmap", "has_bitmap");
 pub(crate) const NUMBERS: Binding = Binding::read(ROW_NUMBERS.0, Item::Word);
 

@@ -6,7 +6,7 @@ use crate::host::{Axis, HostMatrix};
 use crate::matrix::Extent;
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::device_matrix::{DeviceMatrix, Rows};
-use crate::matrix::roles::{A, B, C, RIGHT, ROW_NUMBER};
+use crate::matrix::roles::{A, B, C, NUMBERED_RIGHT, ROW_NUMBER};
 use crate::primitives::compact::{PLACE, compact, count_kept};
 use crate::primitives::convert::{self, of_keys};
 use crate::primitives::formula::with_formula;
@@ -16,20 +16,18 @@ use crate::resident::Resident;
 use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::value::by_kind;
 use crate::value::expression::checked;
-use crate::{Error, Expression, IntoExpression, Matrix, Pending, Result, ValueType, reference};
+use crate::{
+    Error, Expression, IntoExpression, Matrix, Operator, Pending, Result, ValueType, reference,
+};
 
-const B_ROW_NUMBERS: (&str, &str) = ("b_row_numbers", "has_b_row_numbers");
 const RANKS: Binding = Binding::read("ranks", Item::Word);
 
 static LOCATE: Kernel = Kernel {
     name: "combine_locate",
-    parameters: &[&[A.columns, B_ROW_NUMBERS.1, "b_rows"]],
-    bindings: &[
-        &[Binding::read(B_ROW_NUMBERS.0, Item::Word)],
-        &[Binding::write("ranks", Item::Word)],
-    ],
+    parameters: &[&[A.columns]],
+    bindings: &[&[Binding::write("ranks", Item::Word)]],
     constants: &[],
-    sources: &[INTEGERS, KEPT, ROW_NUMBER, RIGHT, source!("combine/locate")],
+    sources: &[INTEGERS, KEPT, ROW_NUMBER, NUMBERED_RIGHT, source!("combine/locate")],
 };
 
 static PAIR: Kernel = Kernel {
@@ -63,9 +61,35 @@ static MERGE: Kernel = Kernel {
 };
 
 impl<T: ValueType> Matrix<T> {
+    /// The sum, where an absent entry is a zero. It has the entries and the format of a
+    /// [`union`](Matrix::union), so values that cancel stay as a stored zero.
+    ///
+    /// ```
+    /// use wgsparse::{Context, Csr};
+    ///
+    /// let gpu = Context::open().wait()?;
+    /// let x = gpu.upload(&Csr::from_triplets(1, 3, [(0, 0, 1), (0, 1, 2)])?)?;
+    /// let y = gpu.upload(&Csr::from_triplets(1, 3, [(0, 1, 30), (0, 2, 40)])?)?;
+    /// assert_eq!(x.add(&y).wait()?.download().wait()?.values(), [1, 32, 40]);
+    /// assert_eq!(x.subtract(&y).wait()?.download().wait()?.values(), [1, -28, -40]);
+    /// # Ok::<(), wgsparse::Error>(())
+    /// ```
+    pub fn add<'a>(&'a self, other: &'a Self) -> Pending<'a, Matrix<T>> {
+        self.union(other, Operator::Plus)
+    }
+
+    /// The difference, as [`Matrix::add`] gives the sum. For `bool` it is the exclusive or.
+    pub fn subtract<'a>(&'a self, other: &'a Self) -> Pending<'a, Matrix<T>> {
+        Pending::new(async {
+            self.check_like(other)?;
+            let negated = other.map("-a", None).await?;
+            self.union(&negated, reference::plus_negated(self.kind())).await
+        })
+    }
+
     /// An entry wherever either matrix has one: `op` of this one's `a` and the other's `b` where
     /// both do, and else the one value as it is. The result is hypersparse if both are, and else
-    /// sparse.
+    /// sparse. So `"a - b"` leaves a lone `b` positive, which [`Matrix::subtract`] does not.
     ///
     /// ```
     /// use wgsparse::{Context, Csr, Operator};
@@ -77,7 +101,7 @@ impl<T: ValueType> Matrix<T> {
     /// assert_eq!(x.intersection(&y, "b - a").wait()?.download().wait()?.values(), [28]);
     /// # Ok::<(), wgsparse::Error>(())
     /// ```
-    #[doc(alias = "add", alias = "ewise_add")]
+    #[doc(alias = "ewise_add")]
     pub fn union<'a>(&'a self, other: &'a Self, op: impl IntoExpression) -> Pending<'a, Matrix<T>> {
         Pending::new(self.combined(other, checked(op, self.kind()), true))
     }
@@ -93,10 +117,14 @@ impl<T: ValueType> Matrix<T> {
         Pending::new(self.combined(other, checked(op, self.kind()), false))
     }
 
+    fn check_like(&self, other: &Self) -> Result<()> {
+        Error::check_scalar("second operand", other.kind(), self.kind())?;
+        Error::check_shape("second operand", other.shape(), self.shape())
+    }
+
     async fn combined(&self, other: &Self, op: Result<Expression>, is_union: bool) -> Result<Self> {
         let (op, both) = (op?, self.resident.with(&other.resident)?);
-        Error::check_scalar("second operand", other.kind(), self.kind())?;
-        Error::check_shape("second operand", other.shape(), self.shape())?;
+        self.check_like(other)?;
         let (device, (a, b)) = match both {
             Resident::Host((a, b)) => {
                 return Matrix::from_host(move || on_host(&a, &b, op, is_union)).await;
@@ -155,11 +183,7 @@ impl Located {
         let nnz = a.csr.nnz;
         let (ranks, shared) = (job.scratch_words(nnz)?, kept::none(job, nnz, Purpose::Scratch)?);
         let located = Self { matrix: a.clone(), ranks, shared };
-        let arguments = (b.csr.bind(&B, located.arguments()).word("b_rows", b.csr.rows)).optional(
-            B_ROW_NUMBERS,
-            b.row_numbers(),
-            &b.csr.pattern,
-        );
+        let arguments = b.bind_right(located.arguments());
         let workgroups = nnz.div_ceil(LANES);
         job.launch_long(&Variant::new(&LOCATE, LANES), workgroups, &arguments, 4 * u64::from(nnz))?;
         Ok(located)

@@ -1,13 +1,25 @@
-//! A matrix's diagonal as a vector.
+//! From a matrix's diagonal to a vector, and back.
+
+use std::sync::Arc;
 
 use crate::backend::{Binding, Item, Kernel, Variant, source};
 use crate::host::HostDense;
+use crate::matrix::Extent;
+use crate::matrix::device_csr::DeviceCsr;
+use crate::matrix::device_dense::DeviceDense;
 use crate::matrix::roles::{A, Y};
-use crate::primitives::{INTEGERS, LANES, convert};
+use crate::primitives::cast::copy_cells;
+use crate::primitives::convert::{self, fill};
+use crate::primitives::copy::copy;
+use crate::primitives::origins::numbers;
+use crate::primitives::{INTEGERS, LANES};
 use crate::resident::Resident;
-use crate::runtime::Job;
+use crate::runtime::{Device, Job, Purpose};
 use crate::value::by_kind;
-use crate::{DenseMatrix, Error, Matrix, Pending, ScalarKind, Step, ValueType, reference};
+use crate::{
+    Context, Csr, DenseMatrix, Error, Matrix, Pending, Result, Scalar, ScalarKind, Step, ValueType,
+    reference,
+};
 
 static EXTRACT: Kernel = Kernel {
     name: "diagonal_extract",
@@ -67,6 +79,74 @@ impl<T: ValueType> Matrix<T> {
             }
         })
     }
+}
+
+impl<T: ValueType> DenseMatrix<T> {
+    /// The square, sparse matrix with a copy of each of this vector's values on its diagonal, zeros too.
+    pub fn to_diagonal(&self) -> Pending<'_, Matrix<T>> {
+        Pending::new(async {
+            Error::check_shape("vector", self.shape(), (self.rows(), 1))?;
+            match self.resident.clone() {
+                Resident::Host(x) => {
+                    let matrix = move || by_kind!(x.values.kind, U => Ok((&reference::to_diagonal(&x.typed::<U>()?)?).into()));
+                    Matrix::from_host(matrix).await
+                }
+                Resident::Device(device, x) => {
+                    diagonal_matrix(&device, x.kind, x.rows, |job, values| {
+                        copy_cells(job, &x, values)
+                    })
+                    .await
+                }
+            }
+        })
+    }
+}
+
+impl Context {
+    /// The sparse identity matrix of so many rows.
+    ///
+    /// ```
+    /// use wgsparse::{Context, Csr};
+    ///
+    /// let gpu = Context::open().wait()?;
+    /// let a = gpu.upload(&Csr::from_triplets(2, 2, [(0, 1, 5)])?)?;
+    /// let shifted = gpu.identity(2).wait()?.subtract(&a).wait()?;
+    /// assert_eq!(shifted.download().wait()?.values(), [1, -5, 1]);
+    /// # Ok::<(), wgsparse::Error>(())
+    /// ```
+    #[doc(alias = "eye")]
+    pub fn identity<T: Scalar>(&self, rows: usize) -> Pending<'_, Matrix<T>> {
+        Pending::new(async move {
+            Csr::<T>::check_shape(rows as u64, rows as u64)?;
+            let Resident::Device(device, ()) = &self.engine else {
+                return Matrix::from_host(move || Ok((&reference::identity::<T>(rows)?).into()))
+                    .await;
+            };
+            device.check_scalar(T::KIND)?;
+            diagonal_matrix(device, T::KIND, rows as u32, |job, values| {
+                fill(job, values, T::ONE.to_value())
+            })
+            .await
+        })
+    }
+}
+
+/// A finished diagonal matrix, whose values `write` launches the work for.
+async fn diagonal_matrix<T>(
+    device: &Arc<Device>,
+    kind: ScalarKind,
+    rows: u32,
+    write: impl FnOnce(&mut Job, &DeviceDense) -> Result<()>,
+) -> Result<Matrix<T>> {
+    let (job, entries) =
+        (&mut Job::new(device), Extent { total: rows.into(), greatest: rows.min(1) });
+    let a = DeviceCsr::allocate(job, kind, (rows, rows), entries, Purpose::Result)?;
+    let numbers = numbers(job, rows + 1, Purpose::Scratch)?.values;
+    copy(job, (&numbers, 0), (&a.pattern, 0), rows + 1, 0)?;
+    copy(job, (&numbers, 0), (&a.pattern, a.first_column()), rows, 0)?;
+    write(job, &DeviceDense::vector(kind, &a.values, rows))?;
+    job.finish().await?;
+    Ok(Matrix::new(device, a))
 }
 
 #[cfg(test)]

@@ -2,15 +2,16 @@
 
 use crate::host::HostMatrix;
 use crate::primitives::formula::mapped;
+use crate::reference::entrywise;
 use crate::resident::Resident;
 use crate::runtime::{Job, Purpose};
 use crate::value::expression::checked_with;
 use crate::value::{Erase, by_kind};
-use crate::{IntoExpression, Matrix, Pending, ValueType, reference};
+use crate::{IntoExpression, Matrix, Pending, ValueType};
 
 impl<T: ValueType> Matrix<T> {
     /// The same pattern and format, with `op` of each value `a` and the scalar `b`, which may be
-    /// `None` if `op` does not use it.
+    /// `None` if `op` does not use it. It may also use the entry's `row` and `column`.
     ///
     /// Each new text of `op` compiles a kernel and a new `b` does not, so a number that changes
     /// belongs in `b`.
@@ -26,14 +27,14 @@ impl<T: ValueType> Matrix<T> {
     /// ```
     #[doc(alias = "apply")]
     pub fn map(&self, op: impl IntoExpression, b: impl Into<Option<T>>) -> Pending<'_, Matrix<T>> {
-        let formula = checked_with(op, b.into(), self.kind());
+        let formula = checked_with(op, b.into(), self.kind(), self.shape());
         Pending::new(async {
             let (op, b) = formula?;
             match self.resident.clone() {
                 Resident::Host(a) => {
                     Matrix::from_host(move || {
                         by_kind!(a.kind(), U => {
-                            let c = reference::map(&a.stored_rows::<U>()?, op, U::from_value(b))?;
+                            let c = entrywise::mapped(&a.stored_rows::<U>()?, &op, U::from_value(b), |row| a.row_number(row))?;
                             Ok(a.with_values(HostMatrix::from(&c).values))
                         })
                     })
@@ -41,9 +42,9 @@ impl<T: ValueType> Matrix<T> {
                 }
                 Resident::Device(device, a) => {
                     let job = &mut Job::new(&device);
-                    let mapped = mapped(job, &a.values(), &op, b, Purpose::Result)?;
+                    let mapped = mapped(job, &a, &op, b, Purpose::Result)?;
                     job.finish().await?;
-                    Ok(Matrix::new(&device, a.with_values(mapped)))
+                    Ok(Matrix::new(&device, mapped))
                 }
             }
         })

@@ -14,6 +14,7 @@ pub(crate) mod matmul;
 pub(crate) mod parts;
 pub(crate) mod plan;
 pub(crate) mod reduce;
+mod rows;
 pub(crate) mod scale;
 pub(crate) mod select;
 pub(crate) mod spmm;
@@ -30,6 +31,7 @@ pub(crate) fn entrywise_variants(kind: crate::ScalarKind) -> Vec<crate::backend:
         combine::variants(kind, op),
         diagonal::variants(kind),
         reduce::variants(kind),
+        rows::variants(kind),
         scale::variants(kind, op),
         select::variants(),
         triangles::variants(),

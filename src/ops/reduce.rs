@@ -12,8 +12,8 @@ use crate::resident::Resident;
 use crate::runtime::{Arguments, Job, Purpose};
 use crate::value::by_kind;
 use crate::{
-    DenseMatrix, Matrix, Monoid, Operator, Pending, Result, ScalarKind, Semiring, Value, ValueType,
-    reference,
+    DenseMatrix, Matrix, Monoid, Operator, Pending, Result, ScalarKind, Semiring, Step, Value,
+    ValueType, reference,
 };
 
 static REDUCE: Kernel = Kernel {
@@ -64,8 +64,7 @@ impl<T: ValueType> Matrix<T> {
         })
     }
 
-    /// The vector of each row's sum in a monoid. An empty row gives the monoid's identity. For the
-    /// columns' sums, [`transpose`](Matrix::transpose) first.
+    /// The vector of each row's sum in a monoid. An empty row gives the monoid's identity.
     pub fn reduce_rows(&self, monoid: Monoid) -> Pending<'_, DenseMatrix<T>> {
         Pending::new(async move {
             let semiring = &monoid_of(monoid);
@@ -90,6 +89,38 @@ impl<T: ValueType> Matrix<T> {
             job.finish().await?;
             Ok(DenseMatrix::new(&device, y))
         })
+    }
+
+    /// [`Matrix::reduce_rows`] of the transpose. The vector is one column, as
+    /// [`scale_columns`](Matrix::scale_columns) takes it.
+    pub fn reduce_columns(&self, monoid: Monoid) -> Pending<'_, DenseMatrix<T>> {
+        Pending::new(async move {
+            monoid_of(monoid).check(self.kind())?;
+            self.transpose().await?.reduce_rows(monoid).await
+        })
+    }
+
+    /// A [`Step`] that writes [`Matrix::reduce_rows`] to `y`.
+    pub fn reduce_rows_step(&self, monoid: Monoid, y: &mut DenseMatrix<T>) -> Pending<'_, Step> {
+        Pending::new(self.sums_step(monoid, y.clone(), false))
+    }
+
+    /// A [`Step`] that writes [`Matrix::reduce_columns`] to `y`.
+    pub fn reduce_columns_step(&self, monoid: Monoid, y: &mut DenseMatrix<T>) -> Pending<'_, Step> {
+        Pending::new(self.sums_step(monoid, y.clone(), true))
+    }
+
+    /// A product with a vector that the multiply ignores.
+    async fn sums_step(
+        &self,
+        monoid: Monoid,
+        mut y: DenseMatrix<T>,
+        by_column: bool,
+    ) -> Result<Step> {
+        let length = if by_column { self.rows() } else { self.cols() };
+        let x = self.resident.context().zeros_in(self.kind(), (length, 1)).await?;
+        let product = self.matmul_dense(&x).semiring(monoid_of(monoid));
+        if by_column { product.transposed() } else { product }.step(&mut y).await
     }
 }
 

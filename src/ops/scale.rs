@@ -4,20 +4,20 @@ use crate::backend::{Binding, Item, Kernel, source};
 use crate::host::{HostDense, HostMatrix};
 use crate::matrix::device_dense::DeviceDense;
 use crate::matrix::device_matrix::DeviceMatrix;
-use crate::matrix::roles::{A, C, ROW_NUMBER, ROW_NUMBERS, X};
+use crate::matrix::roles::{A, C, ENTRY_PLACE, X};
 use crate::primitives::formula::with_formula;
 use crate::resident::Resident;
-use crate::runtime::{Arguments, Job, Purpose};
+use crate::runtime::{Job, Purpose};
 use crate::value::by_kind;
 use crate::value::expression::checked;
 use crate::{DenseMatrix, Error, Expression, IntoExpression, Matrix, Pending, Result, ValueType};
 
 static SCALE: Kernel = Kernel {
     name: "scale",
-    parameters: &[&X.parameters(), &[A.columns, "cols", "has_pattern", "by_column"]],
+    parameters: &[&X.parameters(), &["by_column"]],
     bindings: &[&A.read(), &[Binding::read(X.values, Item::Value), C.write()[1]]],
     constants: &[],
-    sources: &[ROW_NUMBER, source!("scale/apply")],
+    sources: &[ENTRY_PLACE, source!("scale/apply")],
 };
 
 impl<T: ValueType> Matrix<T> {
@@ -93,17 +93,7 @@ async fn on_device(
 ) -> Result<DeviceMatrix> {
     let values = a.values();
     let scaled = values.like(job, Purpose::Result)?;
-    let arguments = match a {
-        DeviceMatrix::Rows(a) => a.arguments().word("has_pattern", 1),
-        DeviceMatrix::Cells(a) => (Arguments::default().buffer(A.values, &a.values))
-            .optional((A.pattern, "has_pattern"), None, &a.values)
-            .optional(ROW_NUMBERS, None, &a.values)
-            .word(A.columns, 0)
-            .word("rows", a.rows)
-            .word("entries", values.rows),
-    };
-    let arguments = (x.bind(&X, arguments).buffer(C.values, &scaled.values))
-        .word("cols", a.shape().1)
+    let arguments = (x.bind(&X, a.place_arguments()).buffer(C.values, &scaled.values))
         .word("by_column", by_column.into());
     job.launch_lanes(&with_formula(&SCALE, a.kind(), op), values.rows, &arguments)?;
     job.finish().await?;

@@ -8,11 +8,12 @@ use crate::primitives::compact::compact;
 use crate::primitives::formula::passing;
 use crate::primitives::kept::{self, KEPT};
 use crate::primitives::{LANES, convert};
+use crate::reference::entrywise;
 use crate::resident::Resident;
 use crate::runtime::{Arguments, Job, Purpose};
 use crate::value::expression::checked_with;
 use crate::value::{Erase, by_kind};
-use crate::{IntoExpression, Matrix, Pending, Result, Select, ValueType, reference};
+use crate::{IntoExpression, Matrix, Pending, Result, Select, ValueType};
 
 static BY_PLACE: Kernel = Kernel {
     name: "select_places",
@@ -53,25 +54,25 @@ impl<T: ValueType> Matrix<T> {
     }
 
     /// The entries for whose value `a` the `test` is not zero, in the format that
-    /// [`Matrix::select`] gives. `b` is a scalar as in [`Matrix::map`], such as a threshold.
+    /// [`Matrix::select`] gives. `b`, such as a threshold, `row` and `column` are as in [`Matrix::map`].
     #[doc(alias = "filter")]
     pub fn select_values(
         &self,
         test: impl IntoExpression,
         b: impl Into<Option<T>>,
     ) -> Pending<'_, Matrix<T>> {
-        let formula = checked_with(test, b.into(), self.kind());
+        let formula = checked_with(test, b.into(), self.kind(), self.shape());
         Pending::new(async {
             let (test, b) = formula?;
             match self.resident.clone() {
                 Resident::Host(a) => Matrix::from_host(move || by_kind!(a.kind(), U => {
-                    let c = reference::select_values(&a.stored_rows::<U>()?, test, U::from_value(b))?;
+                    let c = entrywise::passing(&a.stored_rows::<U>()?, &test, U::from_value(b), |row| a.row_number(row))?;
                     Ok(a.with_rows(&c))
                 })).await,
                 Resident::Device(device, a) => {
                     let job = &mut Job::new(&device);
                     let a = convert::rows(job, &a).await?;
-                    let bits = passing(job, &a.csr, &test, b)?;
+                    let bits = passing(job, &a, &test, b)?;
                     let passed = compact(job, &a.csr, &bits, Purpose::Result).await?;
                     Ok(Matrix::new(&device, a.with(passed)))
                 }

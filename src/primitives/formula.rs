@@ -2,18 +2,17 @@
 
 use crate::backend::{Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
-use crate::matrix::device_dense::DeviceDense;
-use crate::matrix::device_matrix::DeviceMatrix;
-use crate::matrix::roles::{A, C};
+use crate::matrix::device_matrix::{DeviceMatrix, Rows};
+use crate::matrix::roles::{A, C, ENTRY_PLACE};
 use crate::primitives::kept::{self, KEPT};
 use crate::primitives::{LANES, TEAM, WORKGROUP};
-use crate::runtime::{Arguments, Job, Lease, Purpose};
+use crate::runtime::{Job, Lease, Purpose};
 use crate::{Expression, Operator, Result, ScalarKind, Value};
 
 /// The parameters that hold the scalar `b`.
 const B_VALUE: [&str; 4] = ["b_low", "b_high", "b_imaginary_low", "b_imaginary_high"];
 
-const APPLY: Source = source!("formula/apply").flags(&["SELECT"]);
+const APPLY: Source = source!("formula/apply").flags(&["SELECT", "PLACED"]);
 
 static MAP: Kernel = Kernel {
     name: "map",
@@ -31,25 +30,38 @@ static TEST: Kernel = Kernel {
     sources: &[WORKGROUP, TEAM, KEPT, APPLY],
 };
 
+static MAP_PLACED: Kernel = Kernel {
+    name: "map_placed",
+    constants: &[&[("PLACED", 1)]],
+    sources: &[ENTRY_PLACE, APPLY],
+    ..MAP
+};
+
+static TEST_PLACED: Kernel = Kernel {
+    name: "test_placed",
+    constants: &[&[("SELECT", 1), ("PLACED", 1)]],
+    sources: &[WORKGROUP, TEAM, KEPT, ENTRY_PLACE, APPLY],
+    ..TEST
+};
+
 /// A kernel that calls the user's expression as `formula(a, b)`.
 pub(crate) fn with_formula(kernel: &'static Kernel, kind: ScalarKind, op: &Expression) -> Variant {
     Variant::new(kernel, LANES).scalar(kind).function("formula", op)
 }
 
-/// The vector of `op` of each value and `b`.
+/// The same pattern, with `op` of each value and `b`.
 pub(crate) fn mapped(
     job: &mut Job,
-    values: &DeviceDense,
+    a: &DeviceMatrix,
     op: &Expression,
     b: Value,
     purpose: Purpose,
-) -> Result<DeviceDense> {
-    let mapped = values.like(job, purpose)?;
-    let arguments = (Arguments::default().word("entries", values.rows).value(B_VALUE, b))
-        .buffer(A.values, &values.values)
-        .buffer(C.values, &mapped.values);
-    job.launch_lanes(&with_formula(&MAP, values.kind, op), values.rows, &arguments)?;
-    Ok(mapped)
+) -> Result<DeviceMatrix> {
+    let (mapped, kernel) =
+        (a.values().like(job, purpose)?, if op.has_place() { &MAP_PLACED } else { &MAP });
+    let arguments = a.place_arguments().value(B_VALUE, b).buffer(C.values, &mapped.values);
+    job.launch_lanes(&with_formula(kernel, a.kind(), op), mapped.rows, &arguments)?;
+    Ok(a.with_values(mapped))
 }
 
 /// The same pattern, with the conjugate of each value.
@@ -58,24 +70,28 @@ pub(crate) fn conjugated(
     a: &DeviceMatrix,
     purpose: Purpose,
 ) -> Result<DeviceMatrix> {
-    let (op, unused) = (Expression::conjugate(), Value::zero(a.kind()));
-    Ok(a.with_values(mapped(job, &a.values(), &op, unused, purpose)?))
+    mapped(job, a, &Expression::conjugate(), Value::zero(a.kind()), purpose)
 }
 
 /// The bits of the entries for which `test` of the value and `b` is not zero.
-pub(crate) fn passing(job: &mut Job, a: &DeviceCsr, test: &Expression, b: Value) -> Result<Lease> {
-    let bits = kept::none(job, a.nnz, Purpose::Scratch)?;
-    let arguments = a.arguments().value(B_VALUE, b).buffer("kept", &bits);
-    job.launch_lanes(&with_formula(&TEST, a.kind, test), a.nnz, &arguments)?;
+pub(crate) fn passing(job: &mut Job, a: &Rows, test: &Expression, b: Value) -> Result<Lease> {
+    let (DeviceCsr { nnz, kind, .. }, kernel) =
+        (&a.csr, if test.has_place() { &TEST_PLACED } else { &TEST });
+    let bits = kept::none(job, *nnz, Purpose::Scratch)?;
+    let arguments =
+        DeviceMatrix::from(a.clone()).place_arguments().value(B_VALUE, b).buffer("kept", &bits);
+    job.launch_lanes(&with_formula(kernel, *kind, test), *nnz, &arguments)?;
     Ok(bits)
 }
 
 /// The bits of the entries that are not zero.
 pub(crate) fn nonzero(job: &mut Job, a: &DeviceCsr) -> Result<Lease> {
-    passing(job, a, &Operator::First.into(), Value::zero(a.kind))
+    passing(job, &a.clone().into(), &Operator::First.into(), Value::zero(a.kind))
 }
 
 #[cfg(test)]
 pub(crate) fn variants(kind: ScalarKind) -> Vec<Variant> {
-    [&MAP, &TEST].map(|kernel| with_formula(kernel, kind, &Operator::Times.into())).into()
+    let placed = Expression::parse("a * row - b * column").unwrap().with_place();
+    let plain = [&MAP, &TEST].map(|kernel| with_formula(kernel, kind, &Operator::Times.into()));
+    [plain, [&MAP_PLACED, &TEST_PLACED].map(|kernel| with_formula(kernel, kind, &placed))].concat()
 }

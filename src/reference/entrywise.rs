@@ -1,7 +1,7 @@
 //! The operations that look at one entry at a time.
 
 use crate::value::expression::{checked, checked_with};
-use crate::{Csr, Dense, Error, IntoExpression, Result, Scalar, Select};
+use crate::{Csr, Dense, Error, Expression, IntoExpression, Result, Scalar, Select};
 
 /// `op` of each value and the scalar `b`.
 pub fn map<T: Scalar>(
@@ -9,9 +9,21 @@ pub fn map<T: Scalar>(
     op: impl IntoExpression,
     b: impl Into<Option<T>>,
 ) -> Result<Csr<T>> {
-    let (op, b) = checked_with(op, b.into(), T::KIND)?;
-    let b = T::from_value(b);
-    a.with_values(a.values().iter().map(|&value| op.apply(value, b)))
+    let (op, b) = checked_with(op, b.into(), T::KIND, a.shape())?;
+    mapped(a, &op, T::from_value(b), |row| row as u32)
+}
+
+/// [`map`] for a checked expression, on stored rows whose numbers `number_of` gives.
+pub(crate) fn mapped<T: Scalar>(
+    a: &Csr<T>,
+    op: &Expression,
+    b: T,
+    number_of: impl Fn(usize) -> u32,
+) -> Result<Csr<T>> {
+    a.with_values(
+        a.triplets()
+            .map(|(row, column, value)| op.apply_at(value, b, (number_of(row as usize), column))),
+    )
 }
 
 /// The entries in a triangle, on the diagonal or off it.
@@ -25,9 +37,18 @@ pub fn select_values<T: Scalar>(
     test: impl IntoExpression,
     b: impl Into<Option<T>>,
 ) -> Result<Csr<T>> {
-    let (test, b) = checked_with(test, b.into(), T::KIND)?;
-    let b = T::from_value(b);
-    a.filter(|_, _, value| test.apply(value, b) != T::ZERO)
+    let (test, b) = checked_with(test, b.into(), T::KIND, a.shape())?;
+    passing(a, &test, T::from_value(b), |row| row as u32)
+}
+
+/// [`select_values`] as [`mapped`] is [`map`].
+pub(crate) fn passing<T: Scalar>(
+    a: &Csr<T>,
+    test: &Expression,
+    b: T,
+    number_of: impl Fn(usize) -> u32 + Sync,
+) -> Result<Csr<T>> {
+    a.filter(|row, column, value| test.apply_at(value, b, (number_of(row), column)) != T::ZERO)
 }
 
 /// `op` of each value and the one that `vector` has for its row.
@@ -89,6 +110,8 @@ mod tests {
         let (a, vector) = (picture("0 2; . 4"), Dense::new(2, 1, vec![10, 20]).unwrap());
         assert_eq!(map(&a, "a - b", 2).unwrap(), picture("-2 0; . 2"));
         assert_eq!(select_values(&a, "a > b", 2).unwrap(), picture(". .; . 4"));
+        assert_eq!(map(&a, "10 * row + column", None).unwrap(), picture("0 1; . 11"));
+        assert_eq!(select_values(&a, "column - row == b", 1).unwrap(), picture(". 2; . ."));
         assert_eq!(select_values(&a, "a", None).unwrap(), picture(". 2; . 4"));
         assert_eq!(scale_rows(&a, &vector, "b - a").unwrap(), picture("10 8; . 16"));
         assert_eq!(scale_columns(&a, &vector, "b - a").unwrap(), picture("10 18; . 16"));

@@ -20,6 +20,11 @@ pub fn reduce_rows<T: Scalar>(a: &Csr<T>, monoid: Monoid) -> Result<Dense<T>> {
     Ok(sums)
 }
 
+/// The vector of each column's sum.
+pub fn reduce_columns<T: Scalar>(a: &Csr<T>, monoid: Monoid) -> Result<Dense<T>> {
+    reduce_rows(&super::transpose(a)?, monoid)
+}
+
 /// The sum of the values, which does not wrap.
 pub fn exact_sum(a: &Csr<u32>) -> Result<u64> {
     Ok(a.values().iter().copied().map(u64::from).sum())
@@ -33,5 +38,6 @@ fn empty_sums_are_absent_or_the_identity_and_totals_do_not_wrap() {
         (Some(4), (1 << 32) + 4)
     );
     assert_eq!(reduce_rows(&a, Monoid::Min).unwrap().values(), [2, u32::MAX, 3]);
+    assert_eq!(reduce_columns(&a, Monoid::Min).unwrap().values(), [u32::MAX, 2]);
     assert_eq!(reduce(&Csr::<f32>::from_picture("."), Monoid::Plus).unwrap(), None);
 }

@@ -43,8 +43,12 @@ fn chosen(kind: ScalarKind) -> Vec<&'static str> {
         a || b; select(a == b, 1, a); 1 / 0; a / 0; 0 - 1";
     let ordering = "min(a, b); max(a, b); a < b; a <= b; a > b; a >= b; select(a < b, 1, a)";
     let own = match kind {
-        ScalarKind::F32 => "sqrt(a); sqrt(-1); 0.1; -3.4028235e38; 3e38 * 3e38; 1 + 1e-45",
-        ScalarKind::F64 => "sqrt(a); 0.1; -1.7976931348623157e308; 1e308 * 1e308; 1 + 5e-324",
+        ScalarKind::F32 => {
+            "sqrt(a); sqrt(-1); 0.1; -3.4028235e38; 3e38 * 3e38; 1 + 1e-45; exp(a); log(a); pow(a, b)"
+        }
+        ScalarKind::F64 => {
+            "sqrt(a); 0.1; -1.7976931348623157e308; 1e308 * 1e308; 1 + 5e-324; exp(a); log(a); pow(a, b)"
+        }
         ScalarKind::I32 => "-2147483648 / -1; a / -1; abs(-2147483648); 2147483647 + 1",
         ScalarKind::U32 => "4294967295 * 4294967295; -(1); a / 4294967295",
         ScalarKind::Bool => "a + b == 1; -a == a",

@@ -13,6 +13,7 @@ mod declarations;
 mod dense;
 mod direct3d;
 mod dot;
+mod elementary;
 mod embedding;
 mod entrywise;
 mod every;
@@ -36,6 +37,7 @@ mod products;
 mod pruning;
 mod resources;
 pub mod rig;
+mod rows;
 mod semirings;
 mod shaders;
 mod shared_data;
@@ -140,6 +142,10 @@ macro_rules! suite {
             solve::a_step_stops_changing_x_and_follows_its_operands
             solve::a_call_starts_again_where_its_residual_has_drifted
             solve::solves_refuse_what_does_not_fit
+            elementary::exp_log_and_pow_hold_over_the_whole_range
+            rows::rows_are_taken_and_placed_in_every_format
+            rows::the_rows_of_a_vast_matrix_cost_only_their_entries
+            rows::transposed_steps_follow_their_values
             complex::what_needs_an_order_refuses_complex_values
             casts::casts_mean_what_rust_does
             extremes::nan_loses_every_min_and_max_and_no_float_is_a_marker

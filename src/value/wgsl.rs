@@ -19,6 +19,12 @@ pub(crate) fn value_library(kind: ScalarKind) -> String {
     alias("Value", kind) + functions
 }
 
+/// Defines `exp_of`, `log_of` and `pow_of` if this source calls any of them. Few kernels do.
+pub(crate) fn elementary_library(source: &str) -> &'static str {
+    let is_called = ["exp_of(", "log_of(", "pow_of("].iter().any(|call| source.contains(call));
+    if is_called { include_str!("../../shaders/lib/elementary.wgsl") } else { "" }
+}
+
 /// A statement that names a value.
 pub(crate) fn local(name: &str, value: &str) -> String {
     format!("    let {name} = {value};\n")

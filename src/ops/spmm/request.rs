@@ -35,8 +35,8 @@ impl<T: ValueType> Matrix<T> {
     /// ```
     #[doc(alias = "spmv", alias = "spmm")]
     pub fn matmul_dense<'a>(&'a self, x: &'a DenseMatrix<T>) -> MatmulDense<'a, T> {
-        let (semiring, alpha, beta, is_timed) = Default::default();
-        MatmulDense { a: self, x, semiring, alpha, beta, is_timed }
+        let (semiring, alpha, beta, is_transposed, is_timed) = Default::default();
+        MatmulDense { a: self, x, semiring, alpha, beta, is_transposed, is_timed }
     }
 }
 
@@ -50,6 +50,7 @@ pub struct MatmulDense<'a, T> {
     semiring: Semiring,
     alpha: Option<Value>,
     beta: Option<Value>,
+    is_transposed: bool,
     is_timed: bool,
 }
 
@@ -57,6 +58,13 @@ impl<'a, T: ValueType> MatmulDense<'a, T> {
     /// The semiring; plus-times unless set.
     pub fn semiring(self, semiring: Semiring) -> Self {
         Self { semiring, ..self }
+    }
+
+    /// Multiplies by the sparse matrix's transpose, with no conjugate. A call makes that transpose. A
+    /// step makes its pattern once and gathers its values in each run, so if they never change, it is
+    /// faster to [`transpose`](Matrix::transpose) first.
+    pub fn transposed(self) -> Self {
+        Self { is_transposed: true, ..self }
     }
 
     /// Scales the product. It needs plus-times.
@@ -92,6 +100,10 @@ impl<'a, T: ValueType> MatmulDense<'a, T> {
                 ));
             }
             let products = self.a.nnz() as u64 * self.x.cols() as u64;
+            let both = match self.is_transposed {
+                true => self.a.transpose().await?.resident.with(&self.x.resident)?,
+                false => both,
+            };
             let (device, (a, x)) = match both {
                 Resident::Host((a, x)) => {
                     let Self { semiring, alpha, .. } = self;
@@ -117,35 +129,53 @@ impl<'a, T: ValueType> MatmulDense<'a, T> {
     pub fn step(self, y: &mut DenseMatrix<T>) -> Pending<'a, Step> {
         let y = y.clone();
         Pending::new(async move {
-            let all = self.checked()?.with(&y.resident)?;
+            self.checked()?.with(&y.resident)?;
             Error::check_scalar("output", y.kind(), self.a.kind())?;
-            Error::check_shape("output", y.shape(), (self.a.rows(), self.x.cols()))?;
-            let (device, ((a, x), y)) = match all {
-                Resident::Host(((a, x), y)) => {
-                    y.values.check_apart([&a.values, &x.values])?;
-                    let (Self { semiring, alpha, beta, .. }, a) = (self, a.to_sparse()?);
-                    return Ok(Step::on_host(move || {
-                        let new = on_host((&a, &x), &semiring, alpha, beta.zip(Some(&y)));
-                        new.map(|new| y.values.assign(&new.values))
-                    }));
-                }
-                Resident::Device(device, operands) => (device, operands),
-            };
-            let mut job = Job::new(&device);
-            let a = convert::sparse_view(&mut job, &a).await?;
-            // A schedule finishes its job, which would take a bitmap's gather out of the step.
-            let mut product = job.branch();
-            self.launch(&mut product, &a, &x, &y).await?;
-            job.append(product);
-            Step::of_job(job)
+            Error::check_shape("output", y.shape(), (self.a_shape().0, self.x.cols()))?;
+            if !self.is_transposed {
+                return self.step_with(self.a, &y).await;
+            }
+            y.check_apart(&self.a.values().ok())?;
+            let (plan, mut transpose) = self.a.transpose_plan().await?;
+            let gather = plan.refill(self.a, &mut transpose).await?;
+            y.resident.context().chain([&gather, &self.step_with(&transpose, &y).await?])
         })
+    }
+
+    /// The step for `a`, which is the sparse matrix after any transpose.
+    async fn step_with(&self, a: &Matrix<T>, y: &DenseMatrix<T>) -> Result<Step> {
+        let (device, ((a, x), y)) = match a.resident.with(&self.x.resident)?.with(&y.resident)? {
+            Resident::Host(((a, x), y)) => {
+                y.values.check_apart([&a.values, &x.values])?;
+                let (a, semiring, alpha, beta) =
+                    (a.to_sparse()?, self.semiring.clone(), self.alpha, self.beta);
+                return Ok(Step::on_host(move || {
+                    let new = on_host((&a, &x), &semiring, alpha, beta.zip(Some(&y)));
+                    new.map(|new| y.values.assign(&new.values))
+                }));
+            }
+            Resident::Device(device, operands) => (device, operands),
+        };
+        let mut job = Job::new(&device);
+        let a = convert::sparse_view(&mut job, &a).await?;
+        // A schedule finishes its job, which would take a bitmap's gather out of the step.
+        let mut product = job.branch();
+        self.launch(&mut product, &a, &x, &y).await?;
+        job.append(product);
+        Step::of_job(job)
+    }
+
+    /// The sparse matrix's shape after any transpose.
+    fn a_shape(&self) -> (usize, usize) {
+        let (rows, cols) = self.a.shape();
+        if self.is_transposed { (cols, rows) } else { (rows, cols) }
     }
 
     /// The operands, if they and the options fit together.
     fn checked(&self) -> Result<Resident<(HostMatrix, HostDense), (DeviceMatrix, DeviceDense)>> {
         let (both, kind) = (self.a.resident.with(&self.x.resident)?, self.a.kind());
         Error::check_scalar("dense operand", self.x.kind(), kind)?;
-        Error::check_product(self.a.shape(), self.x.shape())?;
+        Error::check_product(self.a_shape(), self.x.shape())?;
         self.semiring.check(kind)?;
         for factor in self.alpha.into_iter().chain(self.beta) {
             factor.check("factor", kind)?;

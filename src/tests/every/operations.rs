@@ -2,7 +2,7 @@
 
 use super::operands::{Host, Resident};
 use crate::check::answer::IntoAnswer;
-use crate::check::operations::{self, pairs};
+use crate::check::operations::{self, listed, pairs};
 use crate::reference::{self as host, Sieve};
 use crate::tests::entrywise::MINUS;
 use crate::{Context, Csr, Dense, GramKernel, Monoid, Operator, Result, Select, Semiring};
@@ -75,6 +75,7 @@ operations! { |h|
     "transpose_plan" => host::transpose(&h.a),
 
     "matmul_dense" => host::matmul_dense(&h.a, &h.x, PLAIN),
+    "spmm of a transpose" => host::matmul_dense(&host::transpose(&h.a)?, &h.by_row, PLAIN),
     "steps" => host::matmul_dense(&h.a, &h.by_column, PLAIN),
     "chain" => {
         let product = host::matmul_dense(&h.a, &h.by_column, PLAIN)?;
@@ -102,6 +103,12 @@ operations! { |h|
     "scale_columns" => host::scale_columns(&h.a, &h.by_column, MINUS),
     "reduce" => host::reduce(&h.a, Monoid::Plus),
     "reduce_rows" => host::reduce_rows(&h.a, Monoid::Min),
+    "reduce_columns" => host::reduce_columns(&h.a, Monoid::Min),
+    "subtract" => host::subtract(&h.a, &h.like_a),
+    "slice_rows" => h.a.slice_rows(h.a.rows() / 3..h.a.rows()),
+    "take_rows" => host::take_rows(&h.a, &listed(h.a.rows())),
+    "identity" => host::identity::<f32>(h.a.rows()),
+    "to_diagonal" => host::to_diagonal(&h.by_row),
     "diagonal" => host::diagonal(&h.a),
     "cast and exact_sum" => host::exact_sum(&host::cast(&h.a)?),
 

@@ -40,13 +40,16 @@ pub(crate) fn checked(op: impl IntoExpression, kind: ScalarKind) -> Result<Expre
     Ok(op)
 }
 
-/// The same with a value for `b`, which only an expression without `b` can do without.
+/// The same for the entries of a matrix of this shape, whose places it may use, with a value for `b`.
+/// Only an expression without `b` can do without one.
 pub(crate) fn checked_with(
     op: impl IntoExpression,
     b: Option<impl ValueType>,
     kind: ScalarKind,
+    shape: (usize, usize),
 ) -> Result<(Expression, Value)> {
-    let op = checked(op, kind)?;
+    let op = checked(op.into_expression()?.with_place(), kind)?;
+    op.check_places(kind, shape)?;
     if b.is_none() {
         op.check_unary()?;
     }

@@ -18,6 +18,11 @@ impl Expression {
         self.apply_to(&[a, b])
     }
 
+    /// The same for an entry in this row and column.
+    pub(crate) fn apply_at<T: Scalar>(&self, a: T, b: T, (row, column): (u32, u32)) -> T {
+        self.apply_to(&[a, b, convert(row), convert(column)])
+    }
+
     /// The same with a value for each of its [variables](Expression::variables).
     pub(crate) fn apply_to<T: Scalar>(&self, variables: &[T]) -> T {
         self.value_of(self.steps.len() - 1, variables)
@@ -48,6 +53,8 @@ fn unary<T: Scalar>(function: Unary, x: T) -> T {
         (Unary::Abs, Exact::Complex(x)) => convert(x.norm()),
         // Only real floats pass the check.
         (Unary::Sqrt, _) => convert(convert::<T, f64>(x).sqrt()),
+        (Unary::Exp, _) => convert(convert::<T, f64>(x).exp()),
+        (Unary::Log, _) => convert(convert::<T, f64>(x).ln()),
     }
 }
 
@@ -69,6 +76,7 @@ fn binary<T: Scalar>(operator: Binary, x: T, y: T) -> T {
         Binary::Test(test) => truth(holds(test, x, y)),
         Binary::Min => lesser(x, y),
         Binary::Max => greater(x, y),
+        Binary::Power => convert(convert::<T, f64>(x).powf(convert(y))),
     }
 }
 

@@ -29,6 +29,8 @@ use crate::{Error, Monoid, Result, ScalarKind};
 /// | `+` `-`, then `*` `/`, then `-x` | |
 /// | `a`, `b`, `2`, `-0.5`, `1e-3`, `(x)` | |
 /// | `min(x, y)`, `max(x, y)`, `abs(x)`, `sqrt(x)` | a NaN loses a `min` or `max`; `sqrt` needs real floats |
+/// | `exp(x)`, `log(x)`, `pow(x, y)` | they need real floats; the logarithm is the natural one |
+/// | `row`, `column` | the entry's place, only in [`map`](crate::Matrix::map) and [`select_values`](crate::Matrix::select_values) |
 /// | `conj(x)` | the complex conjugate; any other value is its own |
 /// | `select(x < y, then, otherwise)` | the condition comes first |
 ///
@@ -59,6 +61,9 @@ pub struct Expression {
 /// The variables that tell where a cell lies.
 const PLACE: [&str; 2] = ["row", "column"];
 
+/// The variables of a text that comes with no names.
+const OF_ENTRY: [&str; 4] = ["a", "b", PLACE[0], PLACE[1]];
+
 struct Step {
     action: Action,
     /// The offset of its token in the text.
@@ -86,6 +91,8 @@ enum Unary {
     Abs,
     Conjugate,
     Sqrt,
+    Exp,
+    Log,
 }
 
 #[derive(Clone, Copy)]
@@ -94,6 +101,7 @@ enum Binary {
     Test(Test),
     Min,
     Max,
+    Power,
 }
 
 #[derive(Clone, Copy)]
@@ -123,7 +131,7 @@ impl Expression {
     pub fn parse(text: &str) -> Result<Self> {
         let text = text.trim();
         Ok(Self {
-            steps: parse::expression(text, &["a", "b"])?.into(),
+            steps: parse::expression(text, &OF_ENTRY)?.into(),
             text: text.into(),
             names: None,
         })
@@ -141,6 +149,18 @@ impl Expression {
         })
     }
 
+    /// The same for a call that knows each entry's place. Unless it has that, `row` and `column` are refused.
+    pub(crate) fn with_place(self) -> Self {
+        let reads_place =
+            self.steps.iter().any(|step| matches!(step.action, Action::Variable(2..)));
+        Self { names: reads_place.then(|| OF_ENTRY.map(String::from).into()), ..self }
+    }
+
+    /// Whether its variables end with a row and a column.
+    pub(crate) fn has_place(&self) -> bool {
+        self.names.is_some()
+    }
+
     /// The number of its variables, also those that do not occur.
     pub(crate) fn variables(&self) -> usize {
         self.names.as_ref().map_or(2, |names| names.len())
@@ -155,7 +175,7 @@ impl Expression {
         let (first, greatest) = (self.variables() - PLACE.len(), kind.greatest_count());
         self.refuse(|action| {
             let Action::Variable(index) = action else { return None };
-            let side = index.checked_sub(first)?;
+            let side = index.checked_sub(first).filter(|_| self.has_place())?;
             let (name, last) = (PLACE[side], [rows, cols][side].saturating_sub(1));
             (last as u64 > greatest)
                 .then(|| format!("the type {kind} cannot hold every {name} up to {last}"))
@@ -169,11 +189,17 @@ impl Expression {
 
     /// Refuses what has no meaning on this scalar.
     pub(crate) fn check(&self, kind: ScalarKind) -> Result<()> {
+        let lack_of_floats =
+            |name| (!kind.is_float()).then(|| format!("{name} needs f32 or f64, not {kind}"));
         self.refuse(|action| match action {
-            Action::Number(number) => number.fault(kind),
-            Action::Unary(Unary::Sqrt, _) if !kind.is_float() => {
-                Some(format!("sqrt needs f32 or f64, not {kind}"))
+            Action::Variable(index) if index >= self.variables() => {
+                Some("of the operations on sparse matrices, only map and select_values know an entry's place".into())
             }
+            Action::Number(number) => number.fault(kind),
+            Action::Unary(Unary::Sqrt, _) => lack_of_floats("sqrt"),
+            Action::Unary(Unary::Exp, _) => lack_of_floats("exp"),
+            Action::Unary(Unary::Log, _) => lack_of_floats("log"),
+            Action::Binary(Binary::Power, ..) => lack_of_floats("pow"),
             Action::Binary(Binary::Min, ..) => kind.lack_of_order("min"),
             Action::Binary(Binary::Max, ..) => kind.lack_of_order("max"),
             Action::Binary(

@@ -205,12 +205,15 @@ impl<'a> Parser<'a> {
             "abs" => Ok(unary(Unary::Abs, self.arguments()?)),
             "conj" => Ok(unary(Unary::Conjugate, self.arguments()?)),
             "sqrt" => Ok(unary(Unary::Sqrt, self.arguments()?)),
+            "exp" => Ok(unary(Unary::Exp, self.arguments()?)),
+            "log" => Ok(unary(Unary::Log, self.arguments()?)),
+            "pow" => Ok(binary(Binary::Power, self.arguments()?)),
             "min" => Ok(binary(Binary::Min, self.arguments()?)),
             "max" => Ok(binary(Binary::Max, self.arguments()?)),
             "select" => self.select(),
             "inf" => Err(self.error("WGSL has no infinity, so only an identity can be inf")),
             name if name.starts_with(char::is_alphabetic) => Err(self.error(format!(
-                "unknown name {name:?}: choose from {}, min, max, abs, sqrt, conj, select",
+                "unknown name {name:?}: choose from {}, min, max, abs, sqrt, exp, log, pow, conj, select",
                 self.names.join(", ")
             ))),
             _ => Err(self.expected("a value")),

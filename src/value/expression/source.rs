@@ -54,6 +54,8 @@ fn unary(function: Unary, kind: ScalarKind, x: &str) -> String {
     use Class::*;
     match (function, kind.class()) {
         (Unary::Sqrt, _) => format!("root_of({x})"),
+        (Unary::Exp, _) => format!("exp_of({x})"),
+        (Unary::Log, _) => format!("log_of({x})"),
         (Unary::Negate, Float | Complex) => format!("negated({x})"),
         (Unary::Negate, Signed | Unsigned | Logical) => {
             arithmetic(Arithmetic::Minus, kind, ZERO, x)
@@ -72,6 +74,7 @@ fn binary(operator: Binary, kind: ScalarKind, x: &str, y: &str) -> String {
         Binary::Test(test) => truth(&condition(test, x, y)),
         Binary::Min => format!("lesser_of({x}, {y})"),
         Binary::Max => format!("greater_of({x}, {y})"),
+        Binary::Power => format!("pow_of({x}, {y})"),
     }
 }
 

@@ -146,6 +146,9 @@ fn what_a_scalar_lacks_is_refused_at_its_place() {
         }
     }
     refused(I32, "1 + ^sqrt(a)", "not i32");
+    refused(I32, "^exp(a)", "exp needs f32 or f64");
+    refused(C64, "^pow(a, 2)", "pow needs f32 or f64");
+    refused(F32, "a + ^row", "only map and select_values");
     let unary = |text| Expression::parse(text).unwrap().check_unary();
     assert!(unary("abs(a)").is_ok());
     assert!(matches!(unary("a + b"), Err(Error::Expression { position: 4, .. })));

@@ -6,6 +6,7 @@ mod dense;
 mod embedding;
 mod plans;
 mod products;
+mod solving;
 mod steps;
 mod verify;
 
@@ -63,6 +64,8 @@ checks! {
     steps::entrywise_steps,
     steps::combinations,
     steps::reductions,
+    solving::formulas,
+    solving::conjugate_gradients,
     plans::refills,
     embedding::recording,
     embedding::large_transfers,

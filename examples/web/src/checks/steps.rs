@@ -27,6 +27,12 @@ pub async fn entrywise_steps(gpu: &Context) -> Outcome {
     let wanted = reference::select_values(&a, "a > b", 1.0)?;
     same("select_values", &resident.select_values("a > b", 1.0).await?, &wanted).await?;
 
+    let wanted = reference::map(&a, "a + row - column", None)?;
+    same("map by place", &resident.map("a + row - column", None).await?, &wanted).await?;
+    same("slice_rows", &resident.slice_rows(3..20).await?, &a.slice_rows(3..20)?).await?;
+    let wanted = reference::take_rows(&a, &[7, 1, 0, 7])?;
+    same("take_rows", &resident.take_rows(&[7, 1, 0, 7]).await?, &wanted).await?;
+
     let (v, resident_v) = dense(gpu, 40, 1)?;
     let wanted = reference::scale_rows(&a, &v, "a * b")?;
     same("scale_rows", &resident.scale_rows(&resident_v, "a * b").await?, &wanted).await?;
