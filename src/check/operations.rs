@@ -4,8 +4,9 @@ use super::answer::{Answer, IntoAnswer, download, stacked};
 use super::operands::Untyped;
 use crate::value::by_kind;
 use crate::{
-    Context, Format, GramKernel, GramMethod, Hypersparse, Mask, Matrix, Method, Monoid, Operator,
-    Result, ScalarKind, Select, Semiring, Triplets, Value,
+    ConjugateGradients, Context, Csr, Dense, Format, GramKernel, GramMethod, Hypersparse, Mask,
+    Matrix, Method, Monoid, Operator, Result, ScalarKind, Select, Semiring, Triplets, Value,
+    reference,
 };
 
 pub(crate) struct Operation {
@@ -60,9 +61,29 @@ pub(crate) fn pairs(rows: usize) -> Vec<(u32, u32)> {
     (0..2 * rows).map(|pair| (pair / 2, pair * 7 % rows)).collect()
 }
 
+/// Some of so many rows, out of order and with repeats.
+pub(crate) fn listed(rows: usize) -> Vec<u32> {
+    pairs(rows).into_iter().map(|(_, row)| row).collect()
+}
+
 /// The cells of a matrix, in the format of a dense one.
 fn full(matrix: &Matrix<Value>) -> Result<Matrix<Value>> {
     matrix.to_dense(Value::U32(0).cast(matrix.kind())).wait()?.to_matrix().wait()
+}
+
+/// A system of so many rows that a few iterations solve. Row i of its solution is i mod 7, and a half.
+fn system(gpu: &Context, kind: ScalarKind, rows: usize) -> Result<ConjugateGradients<Value>> {
+    let last = rows.saturating_sub(1) as u32;
+    let sides = (0..last).flat_map(|row| [(row, row + 1, -1.0), (row + 1, row, -1.0)]);
+    let a =
+        Csr::from_triplets(rows, rows, sides.chain((0..rows as u32).map(|row| (row, row, 32.0))))?;
+    let x = Dense::new(rows, 1, (0..rows).map(|row| (row % 7) as f64 + 0.5).collect())?;
+    let b = reference::matmul_dense(&a, &x, &Semiring::PLUS_TIMES)?;
+    by_kind!(kind, T => {
+        let b = Context::host().upload_dense(&b)?.cast::<T>().wait()?.download().wait()?;
+        let a = gpu.upload(&reference::cast::<f64, T>(&a)?)?.untyped();
+        Ok(a.cg(&gpu.upload_dense(&b)?.untyped()).max_iterations(4))
+    })
 }
 
 macro_rules! operations {
@@ -117,10 +138,17 @@ pub(crate) const OPERATIONS: &[Operation] = operations! { |gpu, h, d|
     },
 
     "matmul_dense", Any: d.a.matmul_dense(&d.x).wait(),
+    "spmm of a transpose", Any: d.a.matmul_dense(&d.by_row).transposed().wait(),
     "steps", Any: {
         let (mut x, mut y) = (d.by_column.cast_to(d.kind()).wait()?, d.by_row.cast_to(d.kind()).wait()?);
         let steps = [x.copy_step(&d.by_column).wait()?, d.a.matmul_dense(&x).step(&mut y).wait()?];
         gpu.run(&steps).wait().and(Ok(y))
+    },
+    "chain", Any: {
+        let mut y = d.by_row.cast_to(d.kind()).wait()?;
+        let add = d.a.matmul_dense(&d.by_column).beta(Value::U32(1).cast(d.kind())).step(&mut y).wait()?;
+        let once = gpu.chain([&y.copy_step(&d.by_row).wait()?, &add])?;
+        gpu.run([&gpu.chain([&add, &once])?]).wait().and(Ok(y))
     },
     "gram", Any: d.a.gram(&d.like_a).wait(),
     "gram by dense vectors", Any: d.a.gram(&d.like_a).method(GramMethod::DenseVector).wait(),
@@ -153,7 +181,25 @@ pub(crate) const OPERATIONS: &[Operation] = operations! { |gpu, h, d|
     "scale_columns", Any: d.a.scale_columns(&d.by_column, MINUS).wait(),
     "reduce", Any: d.a.reduce(Monoid::Plus).wait(),
     "reduce_rows", Ordered: d.a.reduce_rows(Monoid::Min).wait(),
+    "reduce_columns", Ordered: d.a.reduce_columns(Monoid::Min).wait(),
+    "subtract", Any: d.a.subtract(&d.like_a).wait(),
+    "slice_rows", Any: d.a.slice_rows(d.a.rows() / 3..d.a.rows()).wait(),
+    "take_rows", Any: d.a.take_rows(&listed(d.a.rows())).wait(),
+    "identity", Any: by_kind!(h.kind(), T => gpu.identity::<T>(h.a.rows()).wait()?.untyped()),
+    "to_diagonal", Any: d.by_row.to_diagonal().wait(),
+    "diagonal", Any: d.a.diagonal().wait(),
     "cast and exact_sum", Any: d.a.cast::<u32>().wait()?.exact_sum().wait(),
+
+    "zeros", Any: by_kind!(h.kind(), T => gpu.zeros::<T>(h.x.rows(), h.x.cols()).wait()?.untyped()),
+    "write", Any: by_kind!(h.kind(), T => {
+        let mut x = gpu.zeros::<T>(h.x.rows(), h.x.cols()).wait()?;
+        x.write(&h.x.typed()?.download().wait()?).wait().and(Ok(x.untyped()))
+    }),
+    "evaluate", Any: {
+        gpu.evaluate("x - c * v").with("x", &d.x).with("v", &d.by_column).constant("c", d.value(2.0)).wait()
+    },
+    "dense reduce_columns", Any: d.x.reduce_columns(Monoid::Plus).wait(),
+    "cg", Floats: system(gpu, h.kind(), h.a.rows())?.wait()?.cast_to(ScalarKind::I32).wait(),
 };
 
 /// The options and formats under which some of those launch other kernels.
@@ -171,6 +217,18 @@ pub(super) const VARIATIONS: &[Operation] = operations! { |gpu, h, d|
         let (plan, mut c) = old.matmul(&d.b).mask(Mask::from(&d.mask).complement()).plan().wait()?;
         let copy = (d.a.to_format(Format::Bitmap).wait()?).to_format(d.a.format()).wait()?;
         gpu.run([&plan.refill(&copy, &d.b, &mut c).wait()?]).wait().and(Ok(c))
+    },
+    "add", Any: d.a.add(&d.like_a).wait(),
+    "map by place", Floats: d.a.map("a + row - column", None).wait(),
+    "filter by place", Floats: d.a.select_values("row < column + a", None).wait(),
+    "map by exp, log and pow", Floats: d.a.map("exp(a) + log(abs(a) + 1) + pow(2, a)", None).wait(),
+    "dense reduce_rows", Ordered: d.x.reduce_rows(Monoid::Max).wait(),
+    "dense dots", Any: d.by_row.dots(&d.by_row).wait(),
+    "dense norms", Floats: d.x.norms().wait(),
+    "cg with Jacobi, as a step", Floats: {
+        let mut x = d.by_row.cast_to(d.kind()).wait()?;
+        let (step, _) = system(gpu, h.kind(), h.a.rows())?.jacobi().tolerance(1e-14).step(&mut x).wait()?;
+        gpu.run([&step; 4]).wait().and(Ok(x))
     },
     "gram with itself", Any: d.a.gram(&d.a).wait(),
     "gram by pair-merge", Any: d.a.gram(&d.like_a).method(GramMethod::PairMerge).wait(),

@@ -5,6 +5,8 @@ pub(crate) mod build;
 mod cast;
 pub(crate) mod combine;
 mod convert;
+pub(crate) mod dense;
+mod diagonal;
 pub(crate) mod dot;
 pub(crate) mod gram;
 mod map;
@@ -12,6 +14,7 @@ pub(crate) mod matmul;
 pub(crate) mod parts;
 pub(crate) mod plan;
 pub(crate) mod reduce;
+mod rows;
 pub(crate) mod scale;
 pub(crate) mod select;
 pub(crate) mod spmm;
@@ -26,7 +29,9 @@ pub(crate) fn entrywise_variants(kind: crate::ScalarKind) -> Vec<crate::backend:
     [
         build::variants(kind, op),
         combine::variants(kind, op),
+        diagonal::variants(kind),
         reduce::variants(kind),
+        rows::variants(kind),
         scale::variants(kind, op),
         select::variants(),
         triangles::variants(),

@@ -68,15 +68,15 @@ impl Wgpu {
                 for (index, command) in run.iter().enumerate() {
                     let Command::Launch(launch) = command else { continue };
                     let group = match &launch.prepared {
-                        Some(prepared) => prepared.get::<wgpu::BindGroup>()?.clone(),
+                        Some(prepared) => prepared.get::<wgpu::BindGroup>()?,
                         None => {
                             bound += 1;
-                            self.bind_group(launch, uniforms.as_ref(), bound - 1)?
+                            &self.bind_group(launch, uniforms.as_ref(), bound - 1)?
                         }
                     };
                     let is_overlapped =
                         matches!(run[index + 1..], [Command::Alongside, Command::Launch(_), ..]);
-                    self.dispatch(&mut pass, launch, &group, is_overlapped)?;
+                    self.dispatch(&mut pass, launch, group, is_overlapped)?;
                 }
                 ledger.inspect(|ledger| ledger.mark_pass(&mut pass));
                 passes += 1;

@@ -2,7 +2,7 @@
 
 use super::operands::{Host, Resident};
 use crate::check::answer::IntoAnswer;
-use crate::check::operations::{self, pairs};
+use crate::check::operations::{self, listed, pairs};
 use crate::reference::{self as host, Sieve};
 use crate::tests::entrywise::MINUS;
 use crate::{Context, Csr, Dense, GramKernel, Monoid, Operator, Result, Select, Semiring};
@@ -75,7 +75,13 @@ operations! { |h|
     "transpose_plan" => host::transpose(&h.a),
 
     "matmul_dense" => host::matmul_dense(&h.a, &h.x, PLAIN),
+    "spmm of a transpose" => host::matmul_dense(&host::transpose(&h.a)?, &h.by_row, PLAIN),
     "steps" => host::matmul_dense(&h.a, &h.by_column, PLAIN),
+    "chain" => {
+        let product = host::matmul_dense(&h.a, &h.by_column, PLAIN)?;
+        let sums = product.values().iter().zip(h.by_row.values()).map(|(a, b)| a + b);
+        Dense::new(h.a.rows(), 1, sums.collect())
+    },
     "gram" => gram(h),
     "gram by dense vectors" => gram(h),
     "gram panels" => gram(h),
@@ -97,7 +103,26 @@ operations! { |h|
     "scale_columns" => host::scale_columns(&h.a, &h.by_column, MINUS),
     "reduce" => host::reduce(&h.a, Monoid::Plus),
     "reduce_rows" => host::reduce_rows(&h.a, Monoid::Min),
+    "reduce_columns" => host::reduce_columns(&h.a, Monoid::Min),
+    "subtract" => host::subtract(&h.a, &h.like_a),
+    "slice_rows" => h.a.slice_rows(h.a.rows() / 3..h.a.rows()),
+    "take_rows" => host::take_rows(&h.a, &listed(h.a.rows())),
+    "identity" => host::identity::<f32>(h.a.rows()),
+    "to_diagonal" => host::to_diagonal(&h.by_row),
+    "diagonal" => host::diagonal(&h.a),
     "cast and exact_sum" => host::exact_sum(&host::cast(&h.a)?),
+
+    "zeros" => Dense::filled(h.x.rows(), h.x.cols(), 0f32),
+    "write" => h.x.clone(),
+    "evaluate" => {
+        let cell = |(place, x)| x - 2.0 * h.by_column.values()[place / h.x.cols()];
+        Dense::<f32>::new(h.x.rows(), h.x.cols(), h.x.values().iter().enumerate().map(cell).collect())
+    },
+    "dense reduce_columns" => {
+        let sum = |column| h.x.values().iter().skip(column).step_by(h.x.cols()).sum();
+        Dense::<f32>::new(1, h.x.cols(), (0..h.x.cols()).map(sum).collect())
+    },
+    "cg" => Dense::new(h.a.rows(), 1, (0..h.a.rows() as i32).map(|row| row % 7).collect()),
 }
 
 #[test]

@@ -15,14 +15,23 @@ use crate::value::scalar::{convert, greater, lesser, truth};
 impl Expression {
     /// The value, on a scalar that has passed [`Expression::check`].
     pub(crate) fn apply<T: Scalar>(&self, a: T, b: T) -> T {
-        self.value_of(self.steps.len() - 1, a, b)
+        self.apply_to(&[a, b])
     }
 
-    fn value_of<T: Scalar>(&self, step: usize, a: T, b: T) -> T {
-        let value = |step| self.value_of(step, a, b);
+    /// The same for an entry in this row and column.
+    pub(crate) fn apply_at<T: Scalar>(&self, a: T, b: T, (row, column): (u32, u32)) -> T {
+        self.apply_to(&[a, b, convert(row), convert(column)])
+    }
+
+    /// The same with a value for each of its [variables](Expression::variables).
+    pub(crate) fn apply_to<T: Scalar>(&self, variables: &[T]) -> T {
+        self.value_of(self.steps.len() - 1, variables)
+    }
+
+    fn value_of<T: Scalar>(&self, step: usize, variables: &[T]) -> T {
+        let value = |step| self.value_of(step, variables);
         match self.steps[step].action {
-            Action::A => a,
-            Action::B => b,
+            Action::Variable(index) => variables[index],
             Action::Number(number) => number.value(),
             Action::Unary(function, x) => unary(function, value(x)),
             Action::Binary(operator, x, y) => binary(operator, value(x), value(y)),
@@ -44,6 +53,8 @@ fn unary<T: Scalar>(function: Unary, x: T) -> T {
         (Unary::Abs, Exact::Complex(x)) => convert(x.norm()),
         // Only real floats pass the check.
         (Unary::Sqrt, _) => convert(convert::<T, f64>(x).sqrt()),
+        (Unary::Exp, _) => convert(convert::<T, f64>(x).exp()),
+        (Unary::Log, _) => convert(convert::<T, f64>(x).ln()),
     }
 }
 
@@ -65,6 +76,7 @@ fn binary<T: Scalar>(operator: Binary, x: T, y: T) -> T {
         Binary::Test(test) => truth(holds(test, x, y)),
         Binary::Min => lesser(x, y),
         Binary::Max => greater(x, y),
+        Binary::Power => convert(convert::<T, f64>(x).powf(convert(y))),
     }
 }
 
