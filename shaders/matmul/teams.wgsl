@@ -1,4 +1,4 @@
-// A workgroup of 32 lanes, divided into teams that each take a task and have a part of `table`.
+// A workgroup, divided into teams that each take a task and have a part of `table`.
 //
 // Teams are interleaved: lane n is of team n modulo their number, and so is word n of an array on chip.
 // So lanes that go through their own teams' words together use different memory banks.

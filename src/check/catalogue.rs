@@ -58,7 +58,7 @@ fn thresholds(tuning: &Tuned) -> Vec<u32> {
     let tables = tuning.counts.iter().map(|table| (table.lanes, table.slots));
     let fills = tuning.narrow_fills.iter().map(|fill| match *fill {
         Fill::Expand { lanes, items } => (lanes, lanes * items),
-        Fill::Teams(table) | Fill::Runs(table) => (32 * table.keys, table.entries),
+        Fill::Teams(table) | Fill::Runs(table) => (table.lanes, table.entries),
         Fill::Ranked { lanes, sums, .. } => (lanes, sums),
         Fill::Hash(table) | Fill::Window(table) => (table.lanes, table.slots),
     });
@@ -82,6 +82,25 @@ fn sized_rows(tuning: &Tuned, stride: u32, overlap: bool) -> Case {
     });
     let name = format!("sizes on the thresholds, {stride} apart, overlap {overlap}");
     case(&name, matrix(rows, 2 * rows, |row| [2 * row, 2 * row + 1]), b)
+}
+
+/// The square of a band of nodes, whose rows come in runs of 1 to 7 with the same columns, `stride` apart.
+/// A leaves some columns out, so it does not always select whole runs of B.
+fn nodes(name: &str, size: u32, reach: u32, stride: u32) -> Case {
+    let node = |index: u32| {
+        let starts = [0, 3, 4, 6, 13, 16, 20, 24];
+        let next = starts.partition_point(|&start| start <= index % 24);
+        (index / 24 * 24 + starts[next - 1], index / 24 * 24 + starts[next])
+    };
+    let near = |row| node(row).0.saturating_sub(reach)..size.min(node(row).1 + reach);
+    let a = matrix(size, size, |row| near(row).filter(|column| column % 11 != 5));
+    case(name, a, matrix(size, size * stride, |row| near(row).map(|column| column * stride)))
+}
+
+/// Rows that teams take with no bins, of which two have `long` entries in A.
+fn even_rows(name: &str, rows: u32, long: u32, cols: u32) -> Case {
+    let length = |row| if row % (rows / 2) == 3 { long } else { 3 + row % 5 };
+    case(name, random(23, rows, 3000, length), random(24, 3000, cols, |row| 5 + row % 3))
 }
 
 /// A few cases that between them reach every kernel under lowered limits.
@@ -111,6 +130,8 @@ pub fn core() -> Vec<Case> {
             matrix(9, 40, |row| row..row + 12),
             matrix(40, 1 << 20, |row| (row..row + 12).map(|column| column << 14)),
         ),
+        nodes("nodes", 50, 5, 3),
+        even_rows("even rows", 61, 60, 1 << 20),
         case("dense", matrix(3, 120, |_| 0..120), matrix(120, 110, |_| 0..110)),
         case(
             "a long row",
@@ -200,6 +221,21 @@ pub fn all(tuning: &Tuned, scale: u32) -> Vec<Case> {
             random(19, 2, 2000, |_| 40 * scale + 60),
             random(20, 2000, 1 << 30, |_| 20),
         ),
+        nodes("nodes past a workgroup", 300, 4, 1),
+        nodes("nodes with scattered columns", 90, 18, 1 << 12),
+        nodes("nodes with many entries", 200, 45, 1),
+        even_rows("even rows in a bitmap", 90, 20, 300),
+        even_rows("even rows up to the last key", 90, 9, u32::MAX >> 7),
+        case(
+            "short rows that never meet",
+            random(25, 99, 9000, |_| 3),
+            random(26, 9000, 1 << 22, |_| 3),
+        ),
+        case(
+            "nearly empty",
+            random(27, 999, 50, |row| row % 9 / 8 * 3),
+            random(28, 50, 50, |row| row % 4),
+        ),
         square("gen:grid5:12"),
         square("gen:grid27:4"),
         square("gen:fem:2"),
@@ -215,16 +251,26 @@ pub fn all(tuning: &Tuned, scale: u32) -> Vec<Case> {
 /// Cases that reach every kernel under a stock table.
 pub fn stock(tuning: &Tuned) -> Vec<Case> {
     let mut cases = all(tuning, 12);
-    // Enough rows for the kernels that meshes get: rows of few entries, of many, and shuffled.
+    // Enough rows for the kernels that meshes get. Their columns are too many to go without bins.
     let rows = tuning.teams.least_rows;
     let a = matrix(rows, 400, |row| {
         (0..if row % 256 == 0 { 40 } else { 0 }).map(move |step| row / 256 * 11 + step)
     });
     let b = matrix(400, 1 << 30, |row| {
-        (0..if row < 268 { 70 } else { 10 })
-            .map(move |step| [row + step, 7 * row + step, (row + step) << 20][row as usize / 134])
+        (0..if row < 120 { 70 } else { 10 })
+            .map(move |step| (row + step) << (u32::from(row > 200) * 20))
     });
-    cases.push(case("a large mesh", a, b));
+    cases.extend([
+        case("a large mesh", a, b),
+        nodes("many nodes", rows, 5, 1 << 13),
+        even_rows("even rows and two large", 200, 150, 1 << 20),
+    ]);
+    // With no larger rows beside them, even a few go to each of the expanding kernels.
+    for length in [20, 30] {
+        let [a, b] = [(29, 9, 99), (30, 99, 1 << 20)]
+            .map(|(seed, rows, cols)| random(seed, rows, cols, |_| length));
+        cases.push(case(&format!("scattered rows of {length}"), a, b));
+    }
     // And for the kernel that gives a lane to each row, alone and beside others.
     let rows = tuning.lane_merge.least_rows;
     for (name, long) in [("only short rows", 3), ("nearly all short rows", 60)] {

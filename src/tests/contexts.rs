@@ -7,8 +7,8 @@ use super::rig::{Subgroups, rig_of};
 use crate::backend::{self, Backend, BackendKind, Settings};
 use crate::runtime::Device;
 use crate::runtime::tuning::{
-    Bitmasks, ClassicGram, DotTile, Dots, Fill, LaneMerge, Pruning, Spmm, Spread, Tuned, expand,
-    hash, table, window,
+    ClassicGram, DotTile, Dots, Fill, LaneMerge, Pruning, Spmm, Spread, Teams, Tuned, expand, hash,
+    ranked, table, team_table, window,
 };
 use crate::{Context, DeviceInfo, Result};
 
@@ -98,11 +98,12 @@ pub fn lowered_with_widths(
 
 pub static LOWERED_TUNING: LazyLock<Tuned> = LazyLock::new(|| {
     let fills = vec![
+        Fill::Runs(team_table(64, 2, 2, 160)),
+        Fill::Teams(team_table(32, 4, 2, 64)),
         expand(32, 2),
-        Fill::Bitmasks { sums: 100 },
-        hash(32, 2, 64),
         expand(64, 3),
         window(64, 2, 96),
+        ranked(64, 2, 2048, 48),
         hash(64, 2, 128),
     ];
     Tuned {
@@ -133,13 +134,28 @@ pub static LOWERED_TUNING: LazyLock<Tuned> = LazyLock::new(|| {
             vector_bytes: 40_000,
             ..Tuned::roomy().classic_gram
         },
-        lane_merge: LaneMerge { lanes: 32, ways: 4, products: 12, stage: 4, least_rows: 100 },
-        bitmasks: Bitmasks {
-            table: table(32, 2, 32),
-            most: 20,
-            products: 1000,
-            b_length: 4,
+        lane_merge: LaneMerge {
+            lanes: 32,
+            ways: 4,
+            products: 12,
+            stage: 4,
+            least_rows: 100,
+            empty_rows: 4,
+        },
+        teams: Teams {
+            items: 2,
+            entries: 64,
+            count_slots: 8,
+            run_slots: 4,
+            least_width: 2,
+            least_workgroups: 2,
             least_rows: 5,
+            steps: 16,
+            lone_steps: 64,
+            direct_products: 13,
+            scattered_products: 6,
+            run_products: 24,
+            ..Tuned::roomy().teams
         },
         counts: vec![table(32, 2, 64), table(64, 2, 128)],
         narrow_fills: fills.clone(),
@@ -162,6 +178,7 @@ pub static LOWERED_TUNING: LazyLock<Tuned> = LazyLock::new(|| {
         bands: [table(32, 2, 96); 2],
         pruning: Pruning {
             scratch_bytes: 60_000,
+            run_bytes: 30_000,
             sparsity: 4,
             least_rows: 20,
             ..Tuned::roomy().pruning

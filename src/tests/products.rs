@@ -55,7 +55,7 @@ pub fn row_merge_matches_the_reference_on_the_catalogue(gpu: &Context) {
 pub fn stock_limits_match_the_reference<T: Testable>(gpu: &Context) {
     let cases = catalogue::stock(gpu.tuned());
     let ran = assert_cases::<T>(gpu, &cases, &Semiring::PLUS_TIMES, Method::Auto);
-    assert!(ran.contains("fill_bitmasks/32") && ran.contains("fill_hash/32"), "{ran:?}");
+    assert_all_ran(gpu, Method::Auto, T::KIND, &ran);
 }
 
 #[test]

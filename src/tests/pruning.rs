@@ -103,6 +103,14 @@ pub fn pruned_products_match_the_reference(gpu: &Context) {
             assert_pruned::<f32>(gpu, x, options, &Semiring::PLUS_TIMES);
         }
     }
+    // The best entries fall to nine lanes of each 32, so their bound lets too many through at first.
+    let value = |column: u32| (column % 97 + u32::from(column % 32 < 9) * 100) as f32;
+    let row =
+        Csr::from_triplets(1, 500, (0..500).map(|column| (0, column, value(column)))).unwrap();
+    let (one, sieve) = (Csr::<f32>::from_picture("1"), Sieve::default().top_k(10));
+    let found = gpu.upload(&one).unwrap().matmul(&gpu.upload(&row).unwrap()).top_k(10).wait();
+    let expected = reference::matmul_sieved(&one, &row, &Semiring::PLUS_TIMES, &sieve).unwrap();
+    assert!(found.unwrap().download().wait().unwrap() == expected);
     // Two rows are too few for bands, and these are long enough for a large workgroup.
     let [a, b] =
         [matrix(2, 1, |_| [0]), matrix(1, 3000, |_| 0..3000)].map(|matrix| exact::<f32>(&matrix));

@@ -29,8 +29,8 @@ impl Tuned {
             fits(&format!("counts[{index}]"), array(table.slots, 4) + walk(table, 0) + tags)?;
         }
         let Teams { count_slots, run_slots, run, .. } = self.teams;
-        fits("teams.count_slots", self.team_bytes(count_slots, 1, 0))?;
-        fits("teams.run_slots", self.team_bytes(2 * run_slots, run, 0))?;
+        fits("teams.count_slots", self.team_bytes(TEAM_LANES, count_slots, 1, 0))?;
+        fits("teams.run_slots", self.team_bytes(TEAM_LANES, 2 * run_slots, run, 0))?;
         for (index, &fill) in self.fills(kind).iter().enumerate() {
             fits(&format!("{fills_name}[{index}]"), self.fill_bytes(fill, value))?;
         }
@@ -70,11 +70,13 @@ impl Tuned {
                 array(table.slots, slot_bytes) + walk(table, value) + tags
             }
             Fill::Teams(table) => {
-                self.team_bytes(table.slots, 1, value) + array(TEAM_LANES * table.slots, value)
+                self.team_bytes(table.lanes, table.slots, 1, value)
+                    + array(table.lanes * table.slots, value)
             }
             Fill::Runs(table) => {
                 let run = self.teams.run;
-                self.team_bytes(2 * table.slots, run, value) + array(run * table.entries, value)
+                self.team_bytes(table.lanes, 2 * table.slots, run, value)
+                    + array(run * table.entries, value)
             }
             Fill::Ranked { lanes, items, columns, sums } => {
                 let table = Table { lanes, items, slots: columns / 16 };
@@ -86,11 +88,10 @@ impl Tuned {
     }
 
     /// `matmul/team_walk` and what it needs, with so many words of table for each lane and rows in a run.
-    fn team_bytes(&self, lane_words: u32, run: u32, value: u32) -> u32 {
+    fn team_bytes(&self, lanes: u32, lane_words: u32, run: u32, value: u32) -> u32 {
         let depth = if run > 1 { 4 } else { 0 };
-        let staged = array(TEAM_LANES * self.teams.entries, 8 + depth + run * value);
-        let table = array(TEAM_LANES * lane_words, 4);
-        table + staged + array(TEAM_LANES, 4) + scan(TEAM_LANES)
+        let staged = array(lanes * self.teams.lane_entries(lanes), 8 + depth + run * value);
+        array(lanes * lane_words, 4) + staged + array(lanes, 4) + scan(lanes)
     }
 }
 

@@ -1,10 +1,10 @@
-//! Sizes and thresholds, as tables. `spacious` was measured on an H200 under CUDA, and `roomy` on the
-//! same card under Vulkan; `compact` is `roomy` cut down to WebGPU's 16 KiB of workgroup memory.
-//! `for_fxc` is `compact` cut down to what Direct3D's old compiler builds in a few seconds.
+//! Sizes and thresholds, as tables. `spacious` was measured on an H200 under CUDA and on Vulkan's compute
+//! queue, and `roomy` on its graphics queue. `compact` is `roomy` cut down to WebGPU's 16 KiB of workgroup
+//! memory, and `for_fxc` is `compact` cut down to what Direct3D's old compiler builds in a few seconds.
 //!
-//! On the queue that wgpu uses, NVIDIA's driver gives a multiprocessor 48 KiB of workgroup memory in
-//! all, and a kernel's time falls almost in step with the workgroups that fit in it. So in `roomy` no
-//! kernel for scalars of four bytes takes more than a third of that.
+//! On the graphics queue NVIDIA's driver gives a multiprocessor 48 KiB of workgroup memory in all, and
+//! a kernel's time falls almost in step with the workgroups that fit in it. So in `roomy` no kernel for
+//! scalars of four bytes takes more than a third of that.
 //!
 //! A new field needs a rule in [`rules`], and a term in [`memory`] if it sizes workgroup memory.
 
@@ -87,10 +87,11 @@ pub(crate) struct Tuned {
     pub long_gram_row: u32,
 }
 
-fn fills(window_columns: u32, expanded_items: u32, hash_slots: u32) -> Vec<Fill> {
+/// The fills of `roomy` and `compact`.
+fn fills(runs: TeamTable, window_columns: u32, expanded_items: u32, hash_slots: u32) -> Vec<Fill> {
     vec![
-        Fill::Runs(team_table(8, 4, 512)),
-        Fill::Teams(team_table(16, 8, 256)),
+        Fill::Runs(runs),
+        Fill::Teams(team_table(32, 8, 8, 192)),
         expand(32, 8),
         window(256, 4, window_columns),
         expand(64, 8),
@@ -99,6 +100,8 @@ fn fills(window_columns: u32, expanded_items: u32, hash_slots: u32) -> Vec<Fill>
         hash(256, 4, hash_slots),
     ]
 }
+
+const RUNS: TeamTable = team_table(128, 2, 2, 512);
 
 impl Tuned {
     pub(crate) fn for_device(info: &DeviceInfo) -> Self {
@@ -119,14 +122,30 @@ impl Tuned {
 
     fn spacious() -> Self {
         let roomy = Self::roomy();
-        let with_ranked = |mut fills: Vec<Fill>, ranked| {
-            fills.insert(fills.len() - 1, ranked);
-            fills
+        let fills = |expanded_items, ranked| {
+            vec![
+                Fill::Runs(RUNS),
+                Fill::Teams(team_table(32, 16, 8, 256)),
+                expand(32, 8),
+                window(256, 4, 4096),
+                expand(64, 8),
+                expand(128, 8),
+                expand(256, expanded_items),
+                ranked,
+                hash(256, 4, 2048),
+            ]
         };
         Self {
             counts: vec![table(32, 4, 512), table(128, 4, 2048), table(256, 4, 4096)],
-            narrow_fills: with_ranked(fills(4096, 12, 2048), ranked(256, 4, 1 << 16, 3584)),
-            wide_fills: with_ranked(fills(4096, 10, 2048), ranked(256, 4, 1 << 15, 2560)),
+            narrow_fills: fills(12, ranked(256, 4, 1 << 16, 3584)),
+            wide_fills: fills(10, ranked(256, 4, 1 << 15, 2560)),
+            teams: Teams {
+                entries: 64,
+                count_slots: 32,
+                run_slots: 16,
+                least_width: 2,
+                ..roomy.teams
+            },
             binning: BinRules { dense_sparsity: 2, ..roomy.binning },
             pruning: Pruning { run_bytes: 512 << 20, sparsity: 4, ..roomy.pruning },
             ..roomy
@@ -198,10 +217,10 @@ impl Tuned {
             },
             teams: Teams {
                 items: 4,
-                entries: 2,
-                count_slots: 32,
-                run_slots: 16,
-                least_width: 2,
+                entries: 32,
+                count_slots: 16,
+                run_slots: 8,
+                least_width: 4,
                 least_workgroups: 2048,
                 least_rows: 4096,
                 most_workgroups: 1 << 15,
@@ -219,8 +238,8 @@ impl Tuned {
                 run_gain: 2.5,
             },
             counts: vec![table(32, 4, 256), table(128, 4, 1024), table(256, 4, 2048)],
-            narrow_fills: fills(2048, 12, 1024),
-            wide_fills: fills(2048, 6, 1024),
+            narrow_fills: fills(RUNS, 2048, 12, 1024),
+            wide_fills: fills(RUNS, 2048, 6, 1024),
             dots: Dots {
                 lanes: 256,
                 wave_entries: 1 << 23,
@@ -274,11 +293,16 @@ impl Tuned {
     fn compact() -> Self {
         let roomy = Self::roomy();
         let dots = Dots { sketch_words: 512, probe_slice: 64, ..roomy.dots };
-        Self { narrow_fills: fills(2048, 11, 1024), wide_fills: fills(1024, 3, 512), dots, ..roomy }
+        Self {
+            narrow_fills: fills(RUNS, 2048, 11, 1024),
+            wide_fills: fills(team_table(64, 2, 2, 256), 1024, 3, 512),
+            dots,
+            ..roomy
+        }
     }
 
     /// FXC's time grows steeply with the unrolled loops in a kernel, so here a lane takes few items
-    /// and few slots. These sizes were chosen by compile time alone.
+    /// and few slots, and there are no teams. These sizes were chosen by compile time alone.
     fn for_fxc() -> Self {
         let compact = Self::compact();
         let fills = |window_columns, hash_lanes| {

@@ -97,11 +97,10 @@ impl Tuned {
             // A table that is three quarters full must have room for `items` more steps.
             power_of_two(teams.count_slots, 4 * teams.items..=64);
             power_of_two(teams.run_slots, 2 * teams.items..=32);
-            // A workgroup has at most 16 teams.
             power_of_two(teams.least_width, 2..=TEAM_LANES);
-            within(teams.entries, 1..=8);
-            // The narrowest team must stage a whole run.
-            within(teams.run, 2..=(teams.entries * teams.least_width).min(8));
+            within(teams.entries, 1..=256);
+            // The narrowest team must stage a whole run, and a wider workgroup has teams of 4 or more.
+            within(teams.run, 2..=(teams.lane_entries(TEAM_LANES) * teams.least_width).min(4));
             within(teams.least_workgroups, COUNT);
             within(teams.most_workgroups, COUNT);
             within(teams.steps, 0..=1 << 12);
@@ -219,7 +218,7 @@ impl Tuned {
         // A partition has 32 bins, of which the lane merge takes one.
         let bins: usize = fills.iter().map(|fill| if fill.is_shared() { 5 } else { 1 }).sum();
         holds(bins < 32, fills_name, || {
-            format!("it takes {bins} of 31 bins: five for a kernel of 32 lanes that tasks share")
+            format!("it takes {bins} of 31 bins: five for each kernel that tasks share")
         })?;
         for (index, &fill) in fills.iter().enumerate() {
             let name = format!("{fills_name}[{index}]");
@@ -271,9 +270,10 @@ fn hash_table(name: &str, table: Table) -> Result<()> {
 
 /// A table for teams that have room for so many entries a lane.
 fn team_table(name: &str, table: TeamTable, lane_entries: u32) -> Result<()> {
+    power_of_two(&format!("{name}.lanes"), table.lanes, LANES)?;
     power_of_two(&format!("{name}.slots"), table.slots, 2..=32)?;
     power_of_two(&format!("{name}.keys"), table.keys, 2..=table.slots)?;
-    within(&format!("{name}.entries"), table.entries, 1..=TEAM_LANES * lane_entries)
+    within(&format!("{name}.entries"), table.entries, 1..=table.lanes * lane_entries)
 }
 
 /// A dense accumulator, whose bitmap has a word for every `word_columns` columns.

@@ -169,8 +169,8 @@ impl Fill {
     /// The kernel with about half the sums, for values of twice the size. It keeps the rules of its kind.
     pub(crate) fn halved(self) -> Self {
         match self {
-            Self::Teams(table) => Self::Teams(table.halved()),
-            Self::Runs(table) => Self::Runs(table.halved()),
+            Self::Teams(table) => Self::Teams(table.halved(false)),
+            Self::Runs(table) => Self::Runs(table.halved(true)),
             Self::Expand { lanes, items } => expand(lanes, (items / 2).max(1)),
             Self::Ranked { lanes, items, columns, sums } => {
                 ranked(lanes, items, columns, (sums / 2).max(16))

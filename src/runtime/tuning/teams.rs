@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Their workgroup. It divides into 2^team_bits teams.
+/// The workgroup that counts, and the least that fills. A workgroup divides into 2^team_bits teams.
 pub(crate) const TEAM_LANES: u32 = 32;
 
 /// The kernels, and the tasks that they get.
@@ -11,7 +11,7 @@ pub(crate) const TEAM_LANES: u32 = 32;
 pub(crate) struct Teams {
     /// The steps whose loads overlap. In a step, a team takes a product for each lane.
     pub items: u32,
-    /// The entries of A that a lane loads at once.
+    /// The entries of A that a workgroup loads at once, unless it has more lanes.
     pub entries: u32,
     /// The slots for each lane in the counting kernel's table.
     pub count_slots: u32,
@@ -53,6 +53,17 @@ pub(crate) struct Teams {
 }
 
 impl Teams {
+    /// The entries of A that each of so many lanes loads at once.
+    pub(crate) fn lane_entries(&self, lanes: u32) -> u32 {
+        self.entries.div_ceil(lanes)
+    }
+
+    /// The ways to divide so many lanes among so many rows, as their team_bits, the most teams first.
+    pub(crate) fn divisions(&self, lanes: u32, rows: u32) -> impl Iterator<Item = u32> + use<> {
+        let most = (rows / self.least_workgroups).clamp(1, (lanes / self.least_width).min(16));
+        (0..=most.ilog2()).rev()
+    }
+
     /// The most products that a team is sure to be able to count.
     pub(crate) fn countable(&self, team_bits: u32) -> u32 {
         (TEAM_LANES * self.count_slots / 4 * 3) >> team_bits
@@ -63,6 +74,7 @@ impl Teams {
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TeamTable {
+    pub lanes: u32,
     /// The slots for each lane.
     pub slots: u32,
     /// How many of those a lane sorts.
@@ -79,19 +91,22 @@ impl TeamTable {
 
     /// The most columns that it can span: a word holds a column above the number of its slot.
     pub(crate) fn span(self, team_bits: u32) -> u32 {
-        u32::MAX / ((TEAM_LANES * self.slots) >> team_bits)
+        u32::MAX / ((self.lanes * self.slots) >> team_bits)
     }
 
-    pub(super) fn halved(self) -> Self {
+    /// The table with half the sums. Those of runs are as many as the entries, and others' as the slots.
+    pub(super) fn halved(self, is_for_runs: bool) -> Self {
+        let entries = self.entries.div_ceil(2);
         match self {
+            _ if is_for_runs => Self { entries, ..self },
             Self { slots: ..=2, .. } => self,
-            Self { slots, keys, entries } => {
-                team_table(slots / 2, (keys / 2).max(2), entries.div_ceil(2))
+            Self { lanes, slots, keys, .. } => {
+                team_table(lanes, slots / 2, (keys / 2).max(2), entries)
             }
         }
     }
 }
 
-pub(crate) const fn team_table(slots: u32, keys: u32, entries: u32) -> TeamTable {
-    TeamTable { slots, keys, entries }
+pub(crate) const fn team_table(lanes: u32, slots: u32, keys: u32, entries: u32) -> TeamTable {
+    TeamTable { lanes, slots, keys, entries }
 }

@@ -51,7 +51,7 @@ fn a_field_of_an_unknown_name_or_a_wrong_type_is_named() {
         ("spmm.lanes = 'many'", "spmm.lanes", "u32"),
         ("spmm = 1", "spmm", "invalid type"),
         ("long_row.lanes = 1", "long_row", "invalid type"),
-        ("bitmasks.table.size = 1", "bitmasks.table.size", "unknown field"),
+        ("teams.size = 1", "teams.size", "unknown field"),
         ("counts = [{ lanes = 32 }]", "counts", "missing field `items`"),
         ("wide_fills = [{ kernel = 'heap' }]", "wide_fills", "unknown variant"),
         ("wide_fills = [{ kernel = 'hash', size = 1 }]", "wide_fills", "unknown field"),

@@ -30,13 +30,25 @@ fn a_table_that_breaks_an_assumption_is_refused_by_field_and_rule() {
             kernels.map(|name| format!("{{kernel = '{name}', {}}}", table(2, slots)));
         format!("narrow_fills = [{{kernel = 'expand', lanes = 32, items = 3}}, {one}, {other}]")
     };
+    let after = |first| fills(["window", "hash"], 64).replacen('[', &format!("[{{{first}}}, "), 1);
     for (text, field, rule) in [
         ("buffer_sizes = 3", "buffer_sizes", "power of two"),
         ("long_row = 1", "long_row", "from 16"),
         ("long_gram_row = 4097", "long_gram_row", "to 4096"),
         ("binning.leftover_workgroups = 0", "binning.leftover_workgroups", "from 1"),
-        ("bitmasks.most = 128", "bitmasks.most", "to 127"),
-        ("bitmasks.table.items = 3", "bitmasks.table.items", "power of two"),
+        ("teams = { items = 8, count_slots = 16 }", "teams.count_slots", "from 32"),
+        ("teams = { entries = 32, least_width = 2, run = 3 }", "teams.run", "to 2"),
+        ("lane_merge.empty_rows = 33", "lane_merge.empty_rows", "to 32"),
+        (
+            &after("kernel = 'teams', lanes = 32, slots = 4, keys = 2, entries = 65"),
+            "narrow_fills[0].entries",
+            "to 64",
+        ),
+        (
+            &after("kernel = 'ranked', lanes = 32, items = 2, columns = 64, sums = 15"),
+            "narrow_fills[0].sums",
+            "from 16",
+        ),
         ("lane_merge = { lanes = 32, stage = 64 }", "lane_merge.stage", "to 32"),
         ("dots = { probe_lanes = 32, probe_slice = 33 }", "dots.probe_slice", "to 32"),
         ("dots.probe_spare_bits = 0", "dots.probe_spare_bits", "from 1"),

@@ -64,13 +64,13 @@ impl Rule {
     }
 
     /// What keeps a team busy, and its workgroup short.
-    fn for_team(teams: &Teams, team_bits: u32) -> Self {
-        let width = TEAM_LANES >> team_bits;
+    fn for_team(teams: &Teams, lanes: u32, team_bits: u32) -> Self {
+        let width = lanes >> team_bits;
         let steps = if team_bits == 0 { teams.lone_steps } else { teams.steps };
         Self {
             products: width * steps,
             length: steps,
-            b_length: if width == teams.least_width { 0 } else { width / teams.idle },
+            b_length: width.min(TEAM_LANES) / teams.idle,
             b_bits: if team_bits == 0 { ANY.b_bits } else { (width * teams.busy).ilog2() },
             takes_pieces: false,
             team_bits,
@@ -141,9 +141,9 @@ impl Bins {
             let teams = &tuning.teams;
             let stage = bins.add_stage(teams::count(teams, Tasks::Listed), true);
             bins.stages[stage].role = Role::LeavesTasks;
-            for team_bits in teams::divisions(teams, rows) {
+            for team_bits in teams.divisions(TEAM_LANES, rows) {
                 let size = if team_bits == 0 { ANY.size } else { teams.countable(team_bits) };
-                bins.add_rule(stage, Rule { size, ..Rule::for_team(teams, team_bits) });
+                bins.add_rule(stage, Rule { size, ..Rule::for_team(teams, TEAM_LANES, team_bits) });
             }
         }
         for (index, &shape) in tuning.counts.iter().enumerate() {
@@ -197,11 +197,11 @@ impl Bins {
                     let takes_runs = matches!(fill, Fill::Runs(_));
                     let tasks = if takes_runs { Tasks::Runs } else { Tasks::Listed };
                     let stage = bins.add_stage(teams::fill(&tuning.teams, table, tasks), true);
-                    for team_bits in teams::divisions(&tuning.teams, rows) {
+                    for team_bits in tuning.teams.divisions(table.lanes, rows) {
                         let (size, span) = (table.entries(team_bits), table.span(team_bits));
-                        let keys = (TEAM_LANES * table.keys) >> team_bits;
+                        let keys = (table.lanes * table.keys) >> team_bits;
                         let blocks = if takes_runs { keys } else { ANY.blocks };
-                        let rule = Rule::for_team(&tuning.teams, team_bits);
+                        let rule = Rule::for_team(&tuning.teams, table.lanes, team_bits);
                         bins.add_rule(stage, Rule { size, span, blocks, takes_runs, ..rule });
                     }
                 }

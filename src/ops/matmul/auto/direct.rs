@@ -30,12 +30,12 @@ impl Direct {
         }
         let table = team_table(part, tuning)?;
         let size = typical.min(part.b.cols.into());
-        let width = TEAM_LANES >> team_bits(part, tuning, size, |bits| table.entries(bits));
         let is_small = size <= f64::from(table.entries(0)) * teams.direct_excess
             && (f64::from(teams.direct_products)..=f64::from(teams.countable(0)))
                 .contains(&typical);
         let is_even = most as f64 <= typical * teams.direct_spread
             && most <= (TEAM_LANES * teams.lone_steps).into();
+        let width = TEAM_LANES >> counting_bits(part, tuning);
         let is_busy = part.b.mean_length() * f64::from(teams.idle) >= width.into();
         (is_small && is_even && is_busy)
             .then_some(Self::Team(table, tuning.last_hash(part.a.kind)?))
@@ -51,8 +51,7 @@ impl Direct {
             }
             Self::Team(table, _) => {
                 let teams = &tuning.teams;
-                let team_bits =
-                    team_bits(part, tuning, part.typical_products(), |bits| teams.countable(bits));
+                let team_bits = counting_bits(part, tuning);
                 let group_rows =
                     rows.div_ceil(teams.most_workgroups).max(1).next_multiple_of(1 << team_bits);
                 let arguments = (arguments.word("team_bits", team_bits))
@@ -93,7 +92,7 @@ impl Direct {
             },
         };
         let arguments = arguments.word("most_entries", table.entries(0));
-        let team_bits = team_bits(part, tuning, c.mean_length(), |bits| table.entries(bits));
+        let team_bits = filling_bits(part, tuning, table, c.mean_length());
         let fill = part.with_values(teams::fill(&tuning.teams, table, Tasks::EveryRow));
         let arguments = arguments.word("team_bits", team_bits);
         job.launch_long(&fill, rows.div_ceil(1 << team_bits), &arguments, products)
@@ -111,10 +110,9 @@ pub(super) fn lane_merge(part: &Part, tuning: &Tuned) -> LaneMerge {
 /// The first table for teams, unless its keys cannot hold the part's columns.
 fn team_table(part: &Part, tuning: &Tuned) -> Option<TeamTable> {
     let table = tuning.team_table(part.a.kind)?;
-    let most = part.most_products();
-    let widest = teams::divisions(&tuning.teams, part.row_count())
-        .find(|&bits| most <= table.entries(bits).into() && suits_b(part, tuning, bits));
-    (part.b.cols <= table.span(widest.unwrap_or(0))).then_some(table)
+    // No row needs a wider team than one that holds all its products.
+    let widest = filling_bits(part, tuning, table, f64::INFINITY);
+    (part.b.cols <= table.span(widest)).then_some(table)
 }
 
 /// Whether the products hardly ever met, as where rows of B are taken from all over. Then each lane of
@@ -130,16 +128,27 @@ fn is_scattered(
         && part.most_products() <= table.entries(0).into()
 }
 
-fn suits_b(part: &Part, tuning: &Tuned, team_bits: u32) -> bool {
-    team_bits == 0
-        || part.b.mean_length() <= f64::from(tuning.teams.busy * (TEAM_LANES >> team_bits))
+fn counting_bits(part: &Part, tuning: &Tuned) -> u32 {
+    let room = |bits| tuning.teams.countable(bits);
+    team_bits(part, tuning, (TEAM_LANES, part.typical_products()), room)
 }
 
-/// The division into the narrowest teams that have `room` for any row, or for most rows of this mean size.
-fn team_bits(part: &Part, tuning: &Tuned, mean: f64, room: impl Fn(u32) -> u32) -> u32 {
-    let size = (mean * tuning.teams.direct_excess).min(part.most_products() as f64);
-    teams::divisions(&tuning.teams, part.row_count())
-        .find(|&bits| size <= room(bits).into() && suits_b(part, tuning, bits))
+fn filling_bits(part: &Part, tuning: &Tuned, table: TeamTable, mean_entries: f64) -> u32 {
+    team_bits(part, tuning, (table.lanes, mean_entries), |bits| table.entries(bits))
+}
+
+/// Divides so many lanes into the narrowest teams that suit the rows of B, and have `room` for any row,
+/// or for most rows of this mean size.
+fn team_bits(
+    part: &Part,
+    Tuned { teams, .. }: &Tuned,
+    (lanes, mean): (u32, f64),
+    room: impl Fn(u32) -> u32,
+) -> u32 {
+    let size = (mean * teams.direct_excess).min(part.most_products() as f64);
+    let suits = |bits: u32| part.b.mean_length() <= f64::from(teams.busy * (lanes >> bits));
+    (teams.divisions(lanes, part.row_count()))
+        .find(|&bits| size <= room(bits).into() && suits(bits))
         .unwrap_or(0)
 }
 

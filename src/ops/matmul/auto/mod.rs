@@ -62,7 +62,9 @@ pub(super) async fn count(
     let has_many_short_rows = part.row_count() >= lanes.least_rows
         && part.a.mean_length() <= lanes.ways.into()
         && part.typical_products() <= lanes.products.into();
-    let suits_teams = part.row_count() >= tuning.teams.least_rows && part.has_regular_b(tuning);
+    let suits_teams = tuning.team_table(part.a.kind).is_some()
+        && part.row_count() >= tuning.teams.least_rows
+        && part.has_regular_b(tuning);
     let extras = Extras {
         lanes: has_many_short_rows.then_some(lanes),
         team_rows: suits_teams.then_some(part.row_count()),
@@ -196,23 +198,25 @@ pub(crate) fn variants(
     kind: crate::ScalarKind,
     semiring: &crate::Semiring,
 ) -> Vec<crate::backend::Variant> {
-    use teams::Tasks;
-    let extras = Extras { lanes: Some(tuning.lane_merge), team_rows: Some(1) };
-    let [count_all, fill_all] = kernels::lane_merges(
-        crate::runtime::tuning::LaneMerge { empty_rows: 1, ..tuning.lane_merge },
-        false,
-    );
-    let [count_empty, fill_empty] = kernels::lane_merges(tuning.lane_merge, false);
-    let by_team = [Tasks::EveryRow, Tasks::Runs].map(|tasks| teams::count(&tuning.teams, tasks));
-    let counts = Bins::for_counting(extras, tuning).variants().chain(by_team);
-    let by_team = tuning.team_table(kind).map(|it| teams::fill(&tuning.teams, it, Tasks::EveryRow));
-    let fills = Bins::for_filling(extras, true, tuning, kind).variants().chain(by_team);
-    let fills =
-        fills.chain([fill_all, fill_empty]).map(|fill| fill.scalar(kind).semiring(semiring));
-    [kernels::analyse(tuning), kernels::list_rows(tuning), runs::finding(&tuning.teams)]
+    let table = tuning.team_table(kind);
+    let extras = Extras { lanes: Some(tuning.lane_merge), team_rows: table.map(|_| 1) };
+    let mut counts = Vec::from_iter(Bins::for_counting(extras, tuning).variants());
+    let mut fills = Vec::from_iter(Bins::for_filling(extras, true, tuning, kind).variants());
+    for empty_rows in [1, tuning.lane_merge.empty_rows] {
+        let lanes = crate::runtime::tuning::LaneMerge { empty_rows, ..tuning.lane_merge };
+        let [count, fill] = kernels::lane_merges(lanes, false);
+        counts.push(count);
+        fills.push(fill);
+    }
+    if let Some(table) = table {
+        let (teams, every_row) = (&tuning.teams, teams::Tasks::EveryRow);
+        counts.extend([every_row, teams::Tasks::Runs].map(|tasks| teams::count(teams, tasks)));
+        counts.extend([runs::finding(teams), plain(&kernels::LIST_LARGE)]);
+        fills.push(teams::fill(teams, table, every_row));
+    }
+    [kernels::analyse(tuning), kernels::list_rows(tuning), plain(&BIN_TASKS), plain(&LIST_TASKS)]
         .into_iter()
-        .chain([&BIN_TASKS, &LIST_TASKS, &kernels::LIST_LARGE].map(plain))
-        .chain(counts.chain([count_all, count_empty]))
-        .chain(fills)
+        .chain(counts)
+        .chain(fills.into_iter().map(|fill| fill.scalar(kind).semiring(semiring)))
         .collect()
 }

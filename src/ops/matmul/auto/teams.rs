@@ -61,15 +61,20 @@ pub(super) enum Tasks {
     Runs,
 }
 
-fn variant(kernel: &'static Kernel, teams: &Teams, tasks: Tasks, lane_slots: u32) -> Variant {
+fn variant(
+    kernel: &'static Kernel,
+    teams: &Teams,
+    tasks: Tasks,
+    (lanes, lane_slots): (u32, u32),
+) -> Variant {
     // Among runs, each slot has a bitmask too.
     let (run, slot_words) = if tasks == Tasks::Runs { (teams.run, 2) } else { (1, 1) };
-    (Variant::new(kernel, TEAM_LANES).constant("ITEMS", teams.items))
-        .constant("ENTRIES", teams.entries)
+    (Variant::new(kernel, lanes).constant("ITEMS", teams.items))
+        .constant("ENTRIES", teams.lane_entries(lanes))
         .constant("RUN", run)
         .constant("LANE_SLOTS", lane_slots)
-        .constant("SLOTS", lane_slots * TEAM_LANES)
-        .constant("TABLE", slot_words * lane_slots * TEAM_LANES)
+        .constant("SLOTS", lanes * lane_slots)
+        .constant("TABLE", slot_words * lanes * lane_slots)
 }
 
 pub(super) fn count(teams: &Teams, tasks: Tasks) -> Variant {
@@ -79,7 +84,7 @@ pub(super) fn count(teams: &Teams, tasks: Tasks) -> Variant {
         Tasks::Runs => &COUNT_RUNS,
     };
     let slots = if tasks == Tasks::Runs { teams.run_slots } else { teams.count_slots };
-    variant(kernel, teams, tasks, slots)
+    variant(kernel, teams, tasks, (TEAM_LANES, slots))
 }
 
 pub(super) fn fill(teams: &Teams, table: TeamTable, tasks: Tasks) -> Variant {
@@ -88,14 +93,8 @@ pub(super) fn fill(teams: &Teams, table: TeamTable, tasks: Tasks) -> Variant {
         Tasks::Listed => &FILL_TEAMS,
         Tasks::Runs => &FILL_RUNS,
     };
-    (variant(kernel, teams, tasks, table.slots).constant("KEYS", table.keys))
+    (variant(kernel, teams, tasks, (table.lanes, table.slots)).constant("KEYS", table.keys))
         .constant("PAIRS", table.keys / 2)
         .constant("KEY_BITS", table.keys.ilog2())
         .constant("SUMS", table.entries)
-}
-
-/// The ways to divide a workgroup among so many rows, as the logarithm of its teams, the most first.
-pub(super) fn divisions(teams: &Teams, rows: u32) -> impl Iterator<Item = u32> + use<> {
-    let most = (rows / teams.least_workgroups).clamp(1, TEAM_LANES / teams.least_width);
-    (0..=most.ilog2()).rev()
 }
