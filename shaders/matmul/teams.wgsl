@@ -2,7 +2,6 @@
 //
 // Teams are interleaved: lane n is of team n modulo their number, and so is word n of an array on chip.
 // So lanes that go through their own teams' words together use different memory banks.
-// With LISTED the tasks come from `tasks`; without, every row of A is one.
 
 struct Team {
     // There are 2^bits teams.
@@ -55,22 +54,3 @@ fn scan_team(value: u32, team_bits: u32) -> Scan {
     }
     return scan;
 }
-
-#if LISTED
-// The task of this lane's team, or an empty one.
-fn task_of_team(group: TaskGroup) -> Task {
-    if team.number >= group.tasks {
-        return Task();
-    }
-    return load_task(group.first_task + team.number);
-}
-#else
-// The row of this lane's team, among the first of these, or an empty task.
-fn task_of_team(rows: Range) -> Task {
-    let row = rows.start + team.number;
-    if row >= rows.end {
-        return Task();
-    }
-    return Task(a_row(row), Range(0u, params.cols), params.c_first_row + row, 0u, 1u, 0u, 0u);
-}
-#endif

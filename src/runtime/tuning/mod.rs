@@ -97,7 +97,7 @@ fn fills(runs: TeamTable, window_columns: u32, expanded_items: u32, hash_slots: 
         expand(64, 8),
         expand(128, 8),
         expand(256, expanded_items),
-        hash(256, 4, hash_slots),
+        hash(hash_slots / 4, 4, hash_slots),
     ]
 }
 

@@ -16,9 +16,6 @@ pub(super) const TASK_WORDS: u64 = 8;
 /// The parameters that say how many tasks go 1, 2, 4, 8 and 16 to a workgroup.
 pub(super) const GROUP_SIZES: [&str; 5] = ["tasks_1", "tasks_2", "tasks_4", "tasks_8", "tasks_16"];
 
-pub(super) const GROUP_CONSTANTS: &[(&str, u32)] =
-    &[("GROUP_SIZES", GROUP_SIZES.len() as u32), ("MAX_TEAMS", 1 << (GROUP_SIZES.len() - 1))];
-
 /// A piece finds its place by adding up those before it, so a row has no more than this.
 pub(super) const MAX_PIECES: u32 = 4096;
 
@@ -39,7 +36,10 @@ pub(super) const COUNTED: Source = source!("matmul/counted")
 pub(super) const TASK_GROUP: Source = source!("matmul/task_group")
     .needs(&[LISTED_TASKS])
     .parameters(&[TASK_RANGE, &GROUP_SIZES])
-    .constants(&[GROUP_CONSTANTS])
+    .constants(&[&[
+        ("GROUP_SIZES", GROUP_SIZES.len() as u32),
+        ("MAX_TEAMS", 1 << (GROUP_SIZES.len() - 1)),
+    ]])
     .flags(&["SHARED"]);
 const CHUNK: Source =
     source!("matmul/chunk").needs(&[TASK_GROUP, WALK, LEFT]).bindings(&[&A.read()]);

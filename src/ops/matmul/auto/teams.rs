@@ -1,6 +1,6 @@
 //! The kernels in which a team of lanes takes a small task, and what each width of team can hold.
 
-use super::kernels::{COUNTED, GROUP_CONSTANTS, TASK, TASK_GROUP, counting, filling};
+use super::kernels::{COUNTED, TASK, TASK_GROUP, counting, filling};
 use super::runs::RUN_WORDS;
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::roles::{A, B, C, LEFT, RIGHT};
@@ -9,47 +9,52 @@ use crate::primitives::totals::{self, TALLY};
 use crate::primitives::{RANK, TABLE, WORKGROUP};
 use crate::runtime::tuning::{TEAM_LANES, TeamTable, Teams};
 
-const TEAMS: Source =
-    source!("matmul/teams").needs(&[WORKGROUP, TASK, LEFT]).flags(&["LISTED", "RUNS", "IN_RANGES"]);
+const TEAMS: Source = source!("matmul/teams").needs(&[WORKGROUP]);
 const TEAM_WALK: Source = source!("matmul/team_walk")
-    .needs(&[TEAMS, TABLE, RIGHT, RUN_WORDS])
-    .bindings(&[&A.read(), &B.read()]);
-const TEAM_TABLE: Source = source!("matmul/team_table").needs(&[TEAM_WALK]);
+    .needs(&[TEAMS, TASK, LEFT, RIGHT, RUN_WORDS])
+    .bindings(&[&A.read(), &B.read()])
+    .flags(&["RUNS", "IN_RANGES"]);
+const TEAM_TABLE: Source = source!("matmul/team_table").needs(&[TEAM_WALK, TABLE]);
 const TEAM_SORT: Source = source!("matmul/team_sort").needs(&[TEAM_TABLE]);
 const COUNT: Source = source!("matmul/count_teams").needs(&[TEAM_TABLE]);
 const FILL: Source = source!("matmul/fill_teams").needs(&[TEAM_SORT]);
-const LISTED: Source = TASK_GROUP.constants(&[GROUP_CONSTANTS, &[("LISTED", 1), ("SHARED", 1)]]);
+const LISTED: Source = source!("matmul/team_tasks")
+    .needs(&[TEAMS, TASK_GROUP])
+    .constants(&[&[("LISTED", 1), ("SHARED", 1)]]);
+const EVERY_ROW: Source = source!("matmul/team_rows")
+    .needs(&[TEAMS, TASK, LEFT])
+    .parameters(&[&["task_count", "c_first_row", "cols", "team_bits", "most_entries"]])
+    .constants(&[&[("LISTED", 0)]]);
 const BLOCKS: Source = source!("matmul/team_blocks")
     .needs(&[TEAM_TABLE, RANK])
     .bindings(&[&[Binding::read("b_runs", Item::Word)]])
     .constants(&[&[("RUNS", 1)]]);
-const EVERY_ROW: &[&str] = &["task_count", "c_first_row", "cols", "team_bits", "most_entries"];
 
 static COUNT_TEAMS: Kernel =
     counting("count_by_team", &[totals::CONSTANTS], &[LISTED, COUNTED, COUNT]);
 static COUNT_RUNS: Kernel = counting(
-    "count_runs",
+    "count_by_run",
     &[totals::CONSTANTS],
     &[LISTED, BLOCKS, COUNTED, source!("matmul/count_runs")],
 );
 static FILL_TEAMS: Kernel = filling("fill_by_team", &[], &[LISTED, FILL]);
 static FILL_RUNS: Kernel =
-    filling("fill_runs", &[], &[LISTED, BLOCKS, TEAM_SORT, source!("matmul/fill_runs")]);
+    filling("fill_by_run", &[], &[LISTED, BLOCKS, TEAM_SORT, source!("matmul/fill_runs")]);
 
 static COUNT_ALL: Kernel = Kernel {
     name: "count_all_by_team",
-    parameters: &[EVERY_ROW, &["group_rows"]],
+    parameters: &[&["group_rows"]],
     bindings: &[ROW_ENTRIES],
-    constants: &[&[("IN_RANGES", 1), ("LISTED", 0)]],
-    sources: &[TALLY, COUNT],
+    constants: &[&[("IN_RANGES", 1)]],
+    sources: &[EVERY_ROW, TALLY, COUNT],
 };
 
 static FILL_ALL: Kernel = Kernel {
     name: "fill_all_by_team",
-    parameters: &[EVERY_ROW, &[C.columns]],
+    parameters: &[&[C.columns]],
     bindings: &[&C.write()],
     constants: &[],
-    sources: &[FILL],
+    sources: &[EVERY_ROW, FILL],
 };
 
 /// Where a kernel's tasks come from.
