@@ -1,5 +1,5 @@
-// Counts tasks among runs of rows, a team each, and their blocks of columns. If a team has too many
-// blocks, the workgroup's tasks are left in `leftovers`.
+// Counts tasks among runs of rows, a team each, and their blocks of columns. A task with too many
+// blocks is left in `leftovers`. The others go on: no task's kernel may depend on its company, which is arbitrary.
 
 // A table that is no fuller has room for ITEMS more steps.
 const MOST_BLOCKS = SLOTS - ITEMS * LANES;
@@ -9,6 +9,7 @@ fn run(workgroup: u32) {
     form_teams(group.team_bits);
     let task = task_of_team(group);
     clear_blocks();
+    let most_blocks = MOST_BLOCKS >> group.team_bits;
     var claimed = 0u;
     var blocks = 0u;
     var entry = task.entries.start;
@@ -17,14 +18,12 @@ fn run(workgroup: u32) {
         while any_lane(has_steps(cursor)) {
             claimed += mark_blocks(load_steps(&cursor, task.columns));
             blocks = scan_team(claimed, group.team_bits).total;
-            if any_lane(blocks > MOST_BLOCKS >> group.team_bits) {
-                if lane < group.tasks {
-                    leftovers[atomicAdd(&totals[LEFTOVERS], 1u)] = group.first_task + lane;
-                }
-                return;
+            if blocks > most_blocks {
+                cursor.left = vec2(1u, 0u);
+                cursor.stop = 0u;
             }
         }
-        entry += entries_taken(cursor);
+        entry = select(entry + entries_taken(cursor), task.entries.end, blocks > most_blocks);
     }
     workgroupBarrier();
     var count = 0u;
@@ -34,6 +33,10 @@ fn run(workgroup: u32) {
     }
     count = scan_team(count, group.team_bits).total;
     if lane < group.tasks {
-        write_count(group.first_task + lane, task, count, blocks);
+        if blocks > most_blocks {
+            leftovers[atomicAdd(&totals[LEFTOVERS], 1u)] = group.first_task + lane;
+        } else {
+            write_count(group.first_task + lane, task, count, blocks);
+        }
     }
 }

@@ -97,6 +97,7 @@ fn run(workgroup: u32) {
     var alone_until = 0u;
     var left = Range(0u, params.cols);
     var width = params.cols;
+    var knows_span = false;
     var total = Tally();
     while rows.start < rows.end {
         let team_bits = select(params.team_bits, 0u, rows.start < alone_until);
@@ -107,14 +108,22 @@ fn run(workgroup: u32) {
         var tally = Tally();
         workgroupBarrier();
         if !count_columns(task, team_bits, false, &tally) {
-            if team_bits == 0u {
+            if team_bits != 0u {
+                alone_until = rows.start + (1u << team_bits);
+            } else if knows_span {
                 width = divide_up(length_of(columns), 2u);
             } else {
-                alone_until = rows.start + (1u << team_bits);
+                let span = span_of(Range(task.entries.start + lane, task.entries.end), LANES);
+                left = Range(~as_uniform(workgroup_max(~span.start)), as_uniform(workgroup_max(span.end)));
+                knows_span = true;
             }
             continue;
         }
-        total = Tally(total.columns + scan_team(tally.columns, team_bits).total, total.products + tally.products);
+        let count = scan_team(tally.columns, team_bits).total;
+        total = Tally(total.columns + count, total.products + tally.products);
+        if knows_span {
+            width = select(width, 2u * min(width, NONE / 2u), any_lane(count < TABLE / 4u));
+        }
         left.start = columns.end;
         if left.start == left.end {
             if team.member == 0u && total.columns != 0u {
@@ -124,8 +133,9 @@ fn run(workgroup: u32) {
                 }
             }
             rows.start += 1u << team_bits;
-            left.start = 0u;
+            left = Range(0u, params.cols);
             width = params.cols;
+            knows_span = false;
             total.columns = 0u;
         }
     }

@@ -73,10 +73,14 @@ fn run(workgroup: u32) {
     let is_last = member_of_lane(group) + 1u == team_width(group);
     let spans = workgroup_scan(select(0u, length_of(task.columns), is_last));
     let sizes = workgroup_scan(select(0u, task.size, is_last));
+    let entries = as_uniform(sizes.total);
+    if entries == 0u {
+        return;
+    }
     let key_shift = spans.before - task.columns.start;
     var chunk = open_chunk(group, task, 0u, key_shift);
     let places = Places(key_shift, Range(sizes.before, sizes.before + task.size), task.output);
-    fill_batch(group, &chunk, places, as_uniform(spans.total), as_uniform(sizes.total));
+    fill_batch(group, &chunk, places, as_uniform(spans.total), entries);
 }
 #else
 // The width of a range that would nearly fill a batch, where this many products lie in `width`.

@@ -10,7 +10,12 @@ fn run(workgroup: u32) {
     // A row of A that is empty here may be another part's.
     if length_of(output) > params.most_entries && length_of(entries) != 0u {
         let size = length_of(output);
-        let task = Task(entries, Range(0u, params.cols), output.start, 0u, 1u, size, size);
+        // The span matters only to a row that has to be filled in ranges.
+        var span = Range(0u, params.cols);
+        if size > params.whole_entries {
+            span = span_of(entries, 1u);
+        }
+        let task = Task(entries, span, output.start, 0u, 1u, size, size);
         let place = atomicAdd(&totals[params.first_bin], 1u);
         listed[2u * place] = task_front(task);
         listed[2u * place + 1u] = task_back(task);

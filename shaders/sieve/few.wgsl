@@ -69,7 +69,10 @@ fn run(workgroup: u32) {
     // Each round rules out an entry. The bound on them holds even if a driver's comparisons are not an order.
     for (var round = entries.start; round < entries.end; round++) {
         let bound = find_bound(count);
-        for (var entry = entries.start + lane; entry < entries.end; entry += LANES) {
+        // Later rounds start anywhere, or a row that ascends would always give its worst.
+        let skipped = (round - entries.start) * SHUFFLE % length_of(entries);
+        for (var index = skipped + lane; index < skipped + length_of(entries); index += LANES) {
+            let entry = entries.start + index - select(0u, length_of(entries), index >= length_of(entries));
             if reaches(entry, bound, workgroup) {
                 let place = atomicAdd(&gathered_count, 1u);
                 if place < ROOM {

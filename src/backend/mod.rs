@@ -38,7 +38,7 @@ pub(crate) trait Backend: Any + Send + Sync {
 
     /// Whether the two are parts of one allocation, which a launch cannot both read and write.
     fn is_same_memory(&self, one: &Buffer, other: &Buffer) -> bool {
-        Arc::ptr_eq(&one.0, &other.0)
+        one.is_same(other)
     }
 
     /// Copies from the host, ahead of every later submit.
@@ -74,6 +74,10 @@ impl Handle {
     #[cfg(test)]
     pub(crate) fn watch(&self) -> std::sync::Weak<dyn Any + Send + Sync> {
         Arc::downgrade(&self.0)
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     pub(crate) fn get<T: Any>(&self) -> Result<&T> {

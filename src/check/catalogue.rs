@@ -131,6 +131,11 @@ pub fn core() -> Vec<Case> {
             matrix(40, 1 << 20, |row| (row..row + 12).map(|column| column << 14)),
         ),
         nodes("nodes", 50, 5, 3),
+        case(
+            "even rows that never meet, and empty ones",
+            random(32, 45, 3000, |row| if row / 4 == 5 { 0 } else { 5 }),
+            random(33, 3000, 1 << 20, |_| 6),
+        ),
         even_rows("even rows", 61, 60, 1 << 20),
         case("dense", matrix(3, 120, |_| 0..120), matrix(120, 110, |_| 0..110)),
         case(
@@ -223,6 +228,13 @@ pub fn all(tuning: &Tuned, scale: u32) -> Vec<Case> {
         ),
         nodes("nodes past a workgroup", 300, 4, 1),
         nodes("nodes with scattered columns", 90, 18, 1 << 12),
+        case(
+            "even rows, some with two far clusters",
+            random(31, 40, 3000, |row| if row % 9 == 4 { 60 } else { 5 }),
+            matrix(3000, 1 << 24, |row| {
+                (0..6).map(move |step| ((row % 2) << 23) + draw(row, step) % 900)
+            }),
+        ),
         nodes("nodes with many entries", 200, 45, 1),
         even_rows("even rows in a bitmap", 90, 20, 300),
         even_rows("even rows up to the last key", 90, 9, u32::MAX >> 7),
@@ -266,7 +278,7 @@ pub fn stock(tuning: &Tuned) -> Vec<Case> {
         even_rows("even rows and two large", 200, 150, 1 << 20),
     ]);
     // With no larger rows beside them, even a few go to each of the expanding kernels.
-    for length in [20, 30] {
+    for length in [15, 20, 30] {
         let [a, b] = [(29, 9, 99), (30, 99, 1 << 20)]
             .map(|(seed, rows, cols)| random(seed, rows, cols, |_| length));
         cases.push(case(&format!("scattered rows of {length}"), a, b));

@@ -90,7 +90,6 @@ impl Scan {
     }
 }
 
-#[cfg(test)]
 pub(crate) fn variants(tuning: &Tuned) -> Vec<Variant> {
     vec![Variant::new(&REDUCE, LANES), writing(tuning)]
 }

@@ -69,14 +69,18 @@ impl Device {
         Ok(pipeline)
     }
 
+    pub(crate) fn has_compiled(&self, variant: &Variant) -> bool {
+        self.pipelines.lock().contains_key(variant)
+    }
+
     /// Compiles side by side those of these variants that are new.
     pub(crate) fn compile_all<'a>(
         &self,
         variants: impl IntoIterator<Item = &'a Variant>,
     ) -> Result<()> {
-        let is_new = |variant: &&Variant| !self.pipelines.lock().contains_key(variant);
-        let new = Vec::from_iter(variants.into_iter().filter(is_new));
-        new.into_par_iter().try_for_each(|variant| self.pipeline(variant).map(drop))
+        let new =
+            Vec::from_iter(variants.into_iter().filter(|variant| !self.has_compiled(variant)));
+        new.into_par_iter().with_max_len(1).try_for_each(|variant| self.pipeline(variant).map(drop))
     }
 
     /// The variant with the constants that choose its team operations, and its forms for FXC.

@@ -81,6 +81,7 @@ fn open_raw(
         ash::DeviceFnV1_0 {
             cmd_pipeline_barrier: record_barrier,
             cmd_dispatch: record_dispatch,
+            begin_command_buffer: begin_recording,
             ..plain.fp_v1_0().clone()
         },
         plain.fp_v1_1().clone(),
@@ -94,6 +95,17 @@ fn open_raw(
         adapter.device_from_raw(device, None, &extensions, features, limits, hints, family, 0)
     }
     .ok()
+}
+
+/// `vkBeginCommandBuffer`. A recording that wgpu gave up must not cost this one a barrier.
+unsafe extern "system" fn begin_recording(
+    commands: vk::CommandBuffer,
+    info: *const vk::CommandBufferBeginInfo<'_>,
+) -> vk::Result {
+    IS_OVERLAPPING.set(false);
+    let Some(loader) = LOADER.get() else { return vk::Result::ERROR_UNKNOWN };
+    // SAFETY: the caller's arguments are valid.
+    unsafe { (loader.begin_command_buffer)(commands, info) }
 }
 
 /// `vkCmdPipelineBarrier`, less the graphics stages. wgpu names them only beside the compute stage.

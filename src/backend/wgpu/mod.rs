@@ -59,6 +59,8 @@ struct Compiled {
     name: &'static str,
     pipeline: wgpu::ComputePipeline,
     layout: wgpu::BindGroupLayout,
+    /// Of each buffer. Kernels that agree in these have one layout.
+    accesses: Vec<Access>,
 }
 
 impl Wgpu {
@@ -180,7 +182,8 @@ impl Wgpu {
             },
             cache: None,
         });
-        Compiled { name, pipeline, layout }
+        let accesses = variant.bindings().map(|binding| binding.access).collect();
+        Compiled { name, pipeline, layout, accesses }
     }
 }
 

@@ -122,9 +122,10 @@ impl Tuned {
 
     fn spacious() -> Self {
         let roomy = Self::roomy();
-        let fills = |expanded_items, ranked| {
+        let fills = |runs, expanded_items, ranked| {
             vec![
-                Fill::Runs(RUNS),
+                Fill::Runs(runs),
+                Fill::Teams(team_table(32, 8, 4, 128)),
                 Fill::Teams(team_table(32, 16, 8, 256)),
                 expand(32, 8),
                 window(256, 4, 4096),
@@ -137,15 +138,9 @@ impl Tuned {
         };
         Self {
             counts: vec![table(32, 4, 512), table(128, 4, 2048), table(256, 4, 4096)],
-            narrow_fills: fills(12, ranked(256, 4, 1 << 16, 3584)),
-            wide_fills: fills(10, ranked(256, 4, 1 << 15, 2560)),
-            teams: Teams {
-                entries: 64,
-                count_slots: 32,
-                run_slots: 16,
-                least_width: 2,
-                ..roomy.teams
-            },
+            narrow_fills: fills(team_table(64, 4, 2, 448), 12, ranked(256, 4, 1 << 16, 3584)),
+            wide_fills: fills(RUNS, 10, ranked(256, 4, 1 << 15, 2560)),
+            teams: Teams { entries: 64, count_slots: 32, least_width: 2, ..roomy.teams },
             binning: BinRules { dense_sparsity: 2, ..roomy.binning },
             pruning: Pruning { run_bytes: 512 << 20, sparsity: 4, ..roomy.pruning },
             ..roomy
@@ -222,7 +217,7 @@ impl Tuned {
                 run_slots: 8,
                 least_width: 4,
                 least_workgroups: 2048,
-                least_rows: 4096,
+                least_rows: 2048,
                 most_workgroups: 1 << 15,
                 steps: 64,
                 lone_steps: 512,
@@ -329,9 +324,17 @@ impl Tuned {
         self.bands[usize::from(kind.bytes() > 4)]
     }
 
-    /// The first table for teams that take a row each.
-    pub(crate) fn team_table(&self, kind: ScalarKind) -> Option<TeamTable> {
+    /// The items of the expanding kernel that tasks share.
+    pub(crate) fn shared_items(&self, kind: ScalarKind) -> Option<u32> {
         self.fills(kind).into_iter().find_map(|fill| match fill {
+            Fill::Expand { items, .. } if fill.is_shared() => Some(items),
+            _ => None,
+        })
+    }
+
+    /// The last table for teams that take a row each, which should be the largest.
+    pub(crate) fn team_table(&self, kind: ScalarKind) -> Option<TeamTable> {
+        self.fills(kind).into_iter().rev().find_map(|fill| match fill {
             Fill::Teams(table) => Some(table),
             _ => None,
         })

@@ -352,7 +352,6 @@ impl Bins {
             .collect()
     }
 
-    #[cfg(test)]
     pub(super) fn variants(self) -> impl Iterator<Item = Variant> {
         self.stages.into_iter().map(|stage| stage.variant)
     }

@@ -74,6 +74,11 @@ impl Direct {
     ) -> Result<()> {
         let (rows, products, device) = (part.row_count(), totals.products(), job.device.clone());
         let (tuning, arguments) = (&device.tuning, arguments.word("task_count", rows));
+        if let Some((items, team_bits)) = self.expansion(part, c, products, tuning) {
+            let fill = part.with_values(kernels::fill_all_expand(TEAM_LANES, items, part.a.kind));
+            let arguments = kernels::all_tasks(arguments, rows, team_bits);
+            return job.launch_long(&fill, rows.div_ceil(1 << team_bits), &arguments, products);
+        }
         let table = match self {
             Self::Team(table, hash) if totals.leftovers() > 0 => {
                 fill_large_rows(job, (part, c), totals, (table, hash), &arguments)?;
@@ -97,6 +102,27 @@ impl Direct {
         let arguments = arguments.word("team_bits", team_bits);
         job.launch_long(&fill, rows.div_ceil(1 << team_bits), &arguments, products)
     }
+
+    /// The items and the team_bits of the shared expanding kernel, if all rows fit it and keep it busy,
+    /// and so few products repeat that a hash table would only add to the sorting.
+    fn expansion(
+        self,
+        part: &Part,
+        c: &DeviceCsr,
+        products: u64,
+        tuning: &Tuned,
+    ) -> Option<(u32, u32)> {
+        let items = tuning.shared_items(part.a.kind)?;
+        let batch = u64::from(TEAM_LANES * items);
+        let team_bits = (0..kernels::GROUP_SIZES.len() as u32).rev().find(|&bits| {
+            part.most_products() <= batch >> bits
+                && part.a.longest_row <= TEAM_LANES >> bits
+                && part.b.cols <= u32::MAX >> bits
+        })?;
+        let is_busy = products << team_bits > batch / 2 * u64::from(part.row_count());
+        let has_few_repeats = u64::from(c.nnz) >= products - products / 8;
+        (matches!(self, Self::Team(..)) && is_busy && has_few_repeats).then_some((items, team_bits))
+    }
 }
 
 /// The lane merge, with no more cursors than the part needs, and rows to look through only if most are empty.
@@ -107,7 +133,7 @@ pub(super) fn lane_merge(part: &Part, tuning: &Tuned) -> LaneMerge {
     LaneMerge { ways, empty_rows, ..tuning.lane_merge }
 }
 
-/// The first table for teams, unless its keys cannot hold the part's columns.
+/// The table for teams, unless its keys cannot hold the part's columns.
 fn team_table(part: &Part, tuning: &Tuned) -> Option<TeamTable> {
     let table = tuning.team_table(part.a.kind)?;
     // No row needs a wider team than one that holds all its products.
@@ -160,15 +186,15 @@ fn fill_large_rows(
     arguments: &Arguments,
 ) -> Result<()> {
     let (large, tuning) = (totals.leftovers(), &job.device.tuning);
-    let hash = kernels::fill_hash(tuning, hash);
+    let fill = part.with_values(kernels::fill_hash(tuning, hash));
     let listed = job.scratch_words(kernels::TASK_WORDS * u64::from(large))?;
     let arguments = (arguments.clone().buffer("offsets", &c.pattern))
         .buffer("listed", &listed)
         .word("most_entries", table.entries(0))
+        .word("whole_entries", hash.slots / 2)
         .word("first_bin", first_bin(FILLING));
     job.launch_lanes(&kernels::plain(&kernels::LIST_LARGE), part.row_count(), &arguments)?;
-    let arguments = arguments.buffer("tasks", &listed).word("first_task", 0);
-    let arguments = (kernels::GROUP_SIZES.iter()).fold(arguments, |all, name| all.word(name, 0));
+    let arguments = kernels::all_tasks(arguments.buffer("tasks", &listed), large, 0);
     let products = part.most_products() * u64::from(large);
-    job.launch_long(&part.with_values(hash), large, &arguments, products.min(totals.products()))
+    job.launch_long(&fill, large, &arguments, products.min(totals.products()))
 }

@@ -8,6 +8,7 @@ use crate::matrix::roles::{A, B, C, LEFT, RIGHT};
 use crate::primitives::totals::{self, PARTITION, TALLY};
 use crate::primitives::walk::{ADD_BATCH, WALK, walking};
 use crate::primitives::{INTEGERS, LANES, MASK_BITS, RANK, TABLE, TRIE, WORKGROUP};
+use crate::runtime::Arguments;
 use crate::runtime::tuning::{LaneMerge, Table, Tuned};
 
 /// The size of a task in a list, in words.
@@ -20,6 +21,7 @@ pub(super) const GROUP_SIZES: [&str; 5] = ["tasks_1", "tasks_2", "tasks_4", "tas
 pub(super) const MAX_PIECES: u32 = 4096;
 
 pub(super) const TASK: Source = source!("matmul/task").needs(&[INTEGERS]);
+pub(super) const SPAN: Source = source!("matmul/span").needs(&[LEFT, RIGHT]);
 const RULES: Source = source!("matmul/rules")
     .needs(&[TASK])
     .parameters(&[&["rule_count"]])
@@ -43,6 +45,11 @@ pub(super) const TASK_GROUP: Source = source!("matmul/task_group")
     .flags(&["SHARED"]);
 const CHUNK: Source =
     source!("matmul/chunk").needs(&[TASK_GROUP, WALK, LEFT]).bindings(&[&A.read()]);
+const UNLISTED: Source = source!("matmul/unlisted")
+    .needs(&[TASK, LEFT])
+    .parameters(&[&["c_first_row", "cols"]])
+    .bindings(&[&C.write()]);
+const CHUNK_OF_ROWS: Source = CHUNK.needs(&[TASK_GROUP.needs(&[UNLISTED]), WALK, LEFT]);
 const SUMS: Source = source!("matmul/sums").needs(&[TABLE]).flags(&["SUMS_IN_TABLE"]);
 const ADD_TO_SUMS: Source = ADD_BATCH.needs(&[WALK, SUMS]);
 const REBIN: Source = source!("matmul/rebin")
@@ -97,10 +104,17 @@ pub(super) static LIST_TASKS: Kernel = Kernel {
 
 pub(super) static LIST_LARGE: Kernel = Kernel {
     name: "list_large_rows",
-    parameters: &[&["task_count", "c_first_row", "cols", "most_entries", "first_bin"]],
+    parameters: &[&[
+        "task_count",
+        "c_first_row",
+        "cols",
+        "most_entries",
+        "whole_entries",
+        "first_bin",
+    ]],
     bindings: &[totals::BINDINGS, &[Binding::read("offsets", Item::Word), LISTED]],
     constants: &[],
-    sources: &[TASK, LEFT, source!("matmul/list_large")],
+    sources: &[TASK, SPAN, source!("matmul/list_large")],
 };
 
 static COUNT_ALL_LANES: Kernel = Kernel {
@@ -154,6 +168,12 @@ static FILL_EXPAND: Kernel = filling(
     &[TRIE, CHUNK, ADD_TO_SUMS, source!("matmul/fill_expand")],
 );
 
+static FILL_ALL_EXPAND: Kernel = filling(
+    "fill_all_expand",
+    &[&[("FEW_PRODUCTS", 1)]],
+    &[TRIE, CHUNK_OF_ROWS, ADD_TO_SUMS, source!("matmul/fill_expand")],
+);
+
 static FILL_HASH: Kernel =
     filling("fill_hash", &[], &[TRIE, CHUNK, ADD_TO_SUMS, source!("matmul/fill_hash")]);
 
@@ -162,6 +182,14 @@ static FILL_RANKED: Kernel =
 
 static FILL_WINDOW: Kernel =
     filling("fill_window", &[], &[RANK, CHUNK, ADD_TO_SUMS, source!("matmul/fill_window")]);
+
+/// Gives a launch all of so many tasks, 2^team_bits to a workgroup.
+pub(super) fn all_tasks(arguments: Arguments, tasks: u32, team_bits: u32) -> Arguments {
+    let arguments = arguments.word("first_task", 0).word("task_count", tasks);
+    (GROUP_SIZES.iter().zip(0..)).fold(arguments, |all, (name, bits)| {
+        all.word(name, if bits == team_bits { tasks } else { 0 })
+    })
+}
 
 pub(super) fn plain(kernel: &'static Kernel) -> Variant {
     Variant::new(kernel, LANES)
@@ -201,7 +229,21 @@ pub(super) fn count(tuning: &Tuned, shape: Table, is_shared: bool) -> Variant {
 }
 
 pub(super) fn fill_expand(lanes: u32, items: u32, is_shared: bool, kind: ScalarKind) -> Variant {
-    (walking(&FILL_EXPAND, Table { lanes, items, slots: lanes * items }))
+    expanding(&FILL_EXPAND, (lanes, items), is_shared, kind)
+}
+
+/// The shared kernel, for every row.
+pub(super) fn fill_all_expand(lanes: u32, items: u32, kind: ScalarKind) -> Variant {
+    expanding(&FILL_ALL_EXPAND, (lanes, items), true, kind)
+}
+
+fn expanding(
+    kernel: &'static Kernel,
+    (lanes, items): (u32, u32),
+    is_shared: bool,
+    kind: ScalarKind,
+) -> Variant {
+    (walking(kernel, Table { lanes, items, slots: lanes * items }))
         .constant("SHARED", is_shared.into())
         .constant("KEYS", items)
         .constant("SUMS", lanes * items)

@@ -18,9 +18,9 @@ use kernels::{BIN_TASKS, LIST_TASKS, MAX_PIECES, TASK_WORDS, plain};
 use super::part::Part;
 use crate::matrix::device_csr::DeviceCsr;
 use crate::matrix::roles::C;
-use crate::primitives::LANES;
 use crate::primitives::bands::Right;
 use crate::primitives::totals::{Totals, first_bin};
+use crate::primitives::{LANES, scan};
 use crate::runtime::tuning::Tuned;
 use crate::runtime::{Arguments, Device, Job, Lease};
 use crate::{Error, Result};
@@ -77,8 +77,7 @@ pub(super) async fn count(
         .optional(runs::A_RUNS, runs.as_ref().map(|runs| &runs.a), &part.a.pattern)
         .word("piece_products", tuning.piece_products);
     let analysing = bins::bind_cuts(&tuning.fills(part.a.kind), analysing);
-    let listing = [kernels::list_rows(tuning), plain(&BIN_TASKS), plain(&LIST_TASKS)];
-    device.compile_all(listing.iter().chain([&kernels::analyse(tuning)]))?;
+    compile_ahead(&device, &part, extras, runs.is_some())?;
     analyse(job, tuning, &part, &analysing)?;
     let totals = Totals::read_now(job, totals).await?;
 
@@ -113,6 +112,27 @@ pub(super) async fn count(
     let arguments = bins.bind(job, arguments, first_bin(FILLING))?.word("task_count", task_count);
     job.launch_lanes(&plain(&BIN_TASKS), task_count, &arguments)?;
     Ok(Binning { part, arguments, route: Route::Binned { bins, task_count, work } })
+}
+
+/// Compiles the kernels that bin tasks. With cores to spare, it also compiles those of every bin, which
+/// then takes no longer than the slowest, and saves waiting for each phase's in turn.
+fn compile_ahead(device: &Device, part: &Part, extras: Extras, has_runs: bool) -> Result<()> {
+    const MANY_CORES: usize = 8;
+    let (tuning, kind) = (&device.tuning, part.a.kind);
+    let listing = [kernels::list_rows(tuning), plain(&BIN_TASKS), plain(&LIST_TASKS)];
+    let mut variants = Vec::from_iter(listing.into_iter().chain([kernels::analyse(tuning)]));
+    let hash =
+        tuning.last_hash(kind).map(|hash| part.with_values(kernels::fill_hash(tuning, hash)));
+    if rayon::current_num_threads() >= MANY_CORES
+        && !device.info.is_software
+        && hash.is_some_and(|hash| !device.has_compiled(&hash))
+    {
+        let fills = Bins::for_filling(extras, has_runs, tuning, kind).variants();
+        variants.extend(fills.map(|fill| part.with_values(fill)));
+        variants.extend(Bins::for_counting(extras, tuning).variants());
+        variants.extend(scan::variants(tuning));
+    }
+    device.compile_all(&variants)
 }
 
 /// The kernels run side by side, the largest tasks first. One that takes leftovers comes after them.
@@ -213,6 +233,8 @@ pub(crate) fn variants(
         counts.extend([every_row, teams::Tasks::Runs].map(|tasks| teams::count(teams, tasks)));
         counts.extend([runs::finding(teams), plain(&kernels::LIST_LARGE)]);
         fills.push(teams::fill(teams, table, every_row));
+        let expand = |items| kernels::fill_all_expand(32, items, kind);
+        fills.extend(tuning.shared_items(kind).map(expand));
     }
     [kernels::analyse(tuning), kernels::list_rows(tuning), plain(&BIN_TASKS), plain(&LIST_TASKS)]
         .into_iter()

@@ -1,6 +1,6 @@
 //! The kernels in which a team of lanes takes a small task, and what each width of team can hold.
 
-use super::kernels::{COUNTED, TASK, TASK_GROUP, counting, filling};
+use super::kernels::{COUNTED, SPAN, TASK, TASK_GROUP, counting, filling};
 use super::runs::RUN_WORDS;
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::roles::{A, B, C, LEFT, RIGHT};
@@ -46,7 +46,7 @@ static COUNT_ALL: Kernel = Kernel {
     parameters: &[&["group_rows"]],
     bindings: &[ROW_ENTRIES],
     constants: &[&[("IN_RANGES", 1)]],
-    sources: &[EVERY_ROW, TALLY, COUNT],
+    sources: &[EVERY_ROW, SPAN, TALLY, COUNT],
 };
 
 static FILL_ALL: Kernel = Kernel {

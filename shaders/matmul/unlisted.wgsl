@@ -1,0 +1,8 @@
+// Every row of A as a task to fill, with no list.
+
+fn load_task(row: u32) -> Task {
+    let output = Range(c_pattern[params.c_first_row + row], c_pattern[params.c_first_row + row + 1u]);
+    // A row that is empty here may be another part's to fill.
+    let size = select(length_of(output), 0u, length_of(a_row(row)) == 0u);
+    return Task(a_row(row), Range(0u, params.cols), output.start, 0u, 1u, size, size);
+}
