@@ -72,6 +72,8 @@ use_lavapipe() {
     export LD_LIBRARY_PATH=$prefix/loader${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
     use_driver "$prefix"/share/vulkan/icd.d/lvp_icd*.json
     export LP_NATIVE_VECTOR_WIDTH=256 WGSPARSE_SUBGROUP_WIDTH=8
+    # The tests spend longer compiling shaders than running them.
+    export GALLIVM_PERF=nopt
 }
 
 # use_driver MANIFEST: makes that the only Vulkan driver.

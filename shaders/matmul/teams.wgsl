@@ -33,9 +33,15 @@ fn exchange(value: u32, mask: u32) -> u32 {
 #else
 var<workgroup> exchanged: array<u32, LANES>;
 
+#if SUBGROUPS
 fn any_lane(is_so: bool) -> bool {
-    return as_uniform(workgroup_max(u32(is_so))) != 0u;
+    return workgroup_max(u32(is_so)) != 0u;
 }
+#else
+fn any_lane(is_so: bool) -> bool {
+    return any_team(is_so);
+}
+#endif
 
 fn exchange(value: u32, mask: u32) -> u32 {
     workgroupBarrier();

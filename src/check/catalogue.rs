@@ -100,7 +100,7 @@ fn nodes(name: &str, size: u32, reach: u32, stride: u32) -> Case {
 /// Rows that teams take with no bins, of which two have `long` entries in A.
 fn even_rows(name: &str, rows: u32, long: u32, cols: u32) -> Case {
     let length = |row| if row % (rows / 2) == 3 { long } else { 3 + row % 5 };
-    case(name, random(23, rows, 3000, length), random(24, 3000, cols, |row| 5 + row % 3))
+    case(name, random(23, rows, 2000, length), random(24, 2000, cols, |row| 5 + row % 3))
 }
 
 /// A few cases that between them reach every kernel under lowered limits.
@@ -133,8 +133,8 @@ pub fn core() -> Vec<Case> {
         nodes("nodes", 50, 5, 3),
         case(
             "even rows that never meet, and empty ones",
-            random(32, 45, 3000, |row| if row / 4 == 5 { 0 } else { 5 }),
-            random(33, 3000, 1 << 20, |_| 6),
+            random(32, 45, 2000, |row| if row / 4 == 5 { 0 } else { 5 }),
+            random(33, 2000, 1 << 20, |_| 6),
         ),
         even_rows("even rows", 61, 60, 1 << 20),
         case("dense", matrix(3, 120, |_| 0..120), matrix(120, 110, |_| 0..110)),
@@ -275,6 +275,11 @@ pub fn stock(tuning: &Tuned) -> Vec<Case> {
     cases.extend([
         case("a large mesh", a, b),
         nodes("many nodes", rows, 5, 1 << 13),
+        case(
+            "long and heavy rows in one bitmap",
+            random(34, 2, 900, |row| 120 + 280 * row),
+            random(35, 900, 30_000, |row| 10 + row % 90),
+        ),
         even_rows("even rows and two large", 200, 150, 1 << 20),
     ]);
     // With no larger rows beside them, even a few go to each of the expanding kernels.

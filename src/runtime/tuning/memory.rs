@@ -91,7 +91,7 @@ impl Tuned {
     fn team_bytes(&self, lanes: u32, lane_words: u32, run: u32, value: u32) -> u32 {
         let depth = if run > 1 { 4 } else { 0 };
         let staged = array(lanes * self.teams.lane_entries(lanes), 8 + depth + run * value);
-        array(lanes * lane_words, 4) + staged + array(lanes, 4) + scan(lanes)
+        array(lanes * lane_words, 4) + staged + array(lanes, 4) + array(1, 4) + scan(lanes)
     }
 }
 

@@ -6,10 +6,10 @@ use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::roles::{A, B, C, LEFT, RIGHT};
 use crate::ops::matmul::part::ROW_ENTRIES;
 use crate::primitives::totals::{self, TALLY};
-use crate::primitives::{RANK, TABLE, WORKGROUP};
+use crate::primitives::{RANK, TABLE, TEAM};
 use crate::runtime::tuning::{TEAM_LANES, TeamTable, Teams};
 
-const TEAMS: Source = source!("matmul/teams").needs(&[WORKGROUP]);
+const TEAMS: Source = source!("matmul/teams").needs(&[TEAM]);
 const TEAM_WALK: Source = source!("matmul/team_walk")
     .needs(&[TEAMS, TASK, LEFT, RIGHT, RUN_WORDS])
     .bindings(&[&A.read(), &B.read()])
