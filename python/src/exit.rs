@@ -35,6 +35,11 @@ impl Drop for DriverUse {
     }
 }
 
+/// Whether Python has begun to exit.
+pub fn is_exiting() -> bool {
+    EXITING_THREAD.get().is_some()
+}
+
 /// Ends a daemon thread quietly once Python exits. Other exit handlers can still compute.
 pub fn check_exit() -> PyResult<()> {
     match EXITING_THREAD.get() {
@@ -47,10 +52,35 @@ pub fn check_exit() -> PyResult<()> {
 #[pyfunction]
 pub fn leave_drivers(py: Python<'_>) -> PyResult<()> {
     EXITING_THREAD.get_or_init(|| thread::current().id());
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if has_foreign_drivers() {
+        skip_earlier_handlers();
+    }
     let start = Instant::now();
     while USES.load(SeqCst) > 0 && !has_foreign_drivers() && start.elapsed() < PATIENCE {
         py.detach(|| thread::sleep(Duration::from_millis(5)));
         py.check_signals()?;
     }
     Ok(())
+}
+
+/// Ends a forked process, with its status, before the exit handlers of its parent's drivers can look
+/// for threads that it lacks. Python's own handlers run first.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn skip_earlier_handlers() {
+    use std::ffi::{c_int, c_void};
+    use std::ptr::null_mut;
+
+    unsafe extern "C" {
+        fn on_exit(handler: extern "C" fn(c_int, *mut c_void), argument: *mut c_void) -> c_int;
+    }
+    extern "C" fn end(status: c_int, _: *mut c_void) {
+        // SAFETY: a null stream stands for all, and the process may end at any time.
+        unsafe {
+            libc::fflush(null_mut());
+            libc::_exit(status)
+        }
+    }
+    // SAFETY: Python never unloads a module, so the handler stays.
+    unsafe { on_exit(end, null_mut()) };
 }

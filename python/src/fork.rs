@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use pyo3::PyResult;
 
 use crate::errors::DeviceError;
+use crate::exit::is_exiting;
 
 /// The process that first used a driver, or 0.
 static DRIVERS_PROCESS: AtomicU32 = AtomicU32::new(0);
@@ -30,6 +31,7 @@ pub fn claim_drivers() -> PyResult<()> {
 }
 
 /// Something that may hold a driver's objects. A forked process leaks it, since even freeing them can hang.
+/// So does one that exits, where threads that end would race with the driver's exit handlers.
 pub struct Guarded<T> {
     inner: ManuallyDrop<T>,
     process: u32,
@@ -51,7 +53,7 @@ impl<T> Deref for Guarded<T> {
 
 impl<T> Drop for Guarded<T> {
     fn drop(&mut self) {
-        if self.process == std::process::id() {
+        if !self.is_inherited() && !is_exiting() {
             // SAFETY: this is the only place that drops it, and nothing reads it afterwards.
             unsafe { ManuallyDrop::drop(&mut self.inner) }
         }

@@ -40,3 +40,23 @@ def test_an_exit_while_a_device_opens_or_compiles_does_not_crash(gpu):
     """
     for seconds in "0.02", "0.3", "1":
         assert output_of(script, gpu, seconds) == []
+
+
+def test_threads_that_used_a_driver_end_after_the_last_device_has_closed(gpu):
+    script = """
+        import gc, threading
+        a = ws.read("gen:rmat:8:4").astype("float32")
+
+        def work():
+            ws.devices()
+            ws.matmul(a, a, device=sys.argv[1])
+            ws._devices._contexts.clear()
+            gc.collect()
+
+        thread = threading.Thread(target=work)
+        thread.start()
+        thread.join()
+        time.sleep(0.2)
+        print(ws.matmul(a, a, device=sys.argv[1]).nnz == (a @ a).nnz)
+    """
+    assert output_of(script, gpu) == ["True"]

@@ -1,6 +1,6 @@
 """What a user sees of a device."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Device:
     backend: str
     index: int
     name: str
-    driver: str
+    driver: str = field(compare=False)  # An open CUDA device names its compiler too.
     is_software: bool
     has_float64: bool
     identity: str | None

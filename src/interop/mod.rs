@@ -14,7 +14,7 @@ use crate::{Error, Result};
 
 /// The back end and the device of something, with its form there, or the error that says that `what` needs a caller's device.
 ///
-/// A context that opened its own has a `wgpu::Instance` of its own. wgpu would take a caller's buffer or
+/// A context that opened its own is of the library's `wgpu::Instance`. wgpu would take a caller's buffer or
 /// encoder for whichever of ours has the same number.
 fn shared<'a, H, D>(
     resident: &'a Resident<H, D>,

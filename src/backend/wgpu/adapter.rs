@@ -1,5 +1,7 @@
 //! Finds adapters and opens a device on one.
 
+use std::sync::LazyLock;
+
 use wgpu::{DeviceType, Features, Limits};
 
 use super::{IMMEDIATE_BYTES, Wgpu};
@@ -31,7 +33,9 @@ pub(crate) fn wanted_limits(adapter: &wgpu::Adapter) -> Limits {
     wanted.or_worse_values_from(&adapter.limits())
 }
 
-async fn adapters() -> Vec<wgpu::Adapter> {
+/// It lasts as long as the process. With the last one gone, the loader would unload drivers that
+/// still have work to do when a thread that used them ends.
+static INSTANCE: LazyLock<wgpu::Instance> = LazyLock::new(|| {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     descriptor.flags = wgpu::InstanceFlags::empty();
     let mut descriptor = descriptor.with_env();
@@ -41,14 +45,17 @@ async fn adapters() -> Vec<wgpu::Adapter> {
     if matches!(compiler, wgpu::Dx12Compiler::StaticDxc) {
         *compiler = wgpu::Dx12Compiler::Auto;
     }
-    let instance = wgpu::Instance::new(descriptor);
+    wgpu::Instance::new(descriptor)
+});
+
+async fn adapters() -> Vec<wgpu::Adapter> {
     if cfg!(target_arch = "wasm32") {
         // A browser gives a single adapter, which on a laptop is the slower unless asked.
         let power_preference = wgpu::PowerPreference::HighPerformance;
         let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-        return instance.request_adapter(&options).await.into_iter().collect();
+        return INSTANCE.request_adapter(&options).await.into_iter().collect();
     }
-    let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+    let mut adapters = INSTANCE.enumerate_adapters(wgpu::Backends::all()).await;
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
         DeviceType::DiscreteGpu => 0,
         DeviceType::IntegratedGpu => 1,

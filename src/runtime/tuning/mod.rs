@@ -142,7 +142,8 @@ impl Tuned {
             wide_fills: fills(RUNS, 10, ranked(256, 4, 1 << 15, 2560)),
             teams: Teams { entries: 64, count_slots: 32, least_width: 2, ..roomy.teams },
             binning: BinRules { dense_sparsity: 2, ..roomy.binning },
-            pruning: Pruning { run_bytes: 512 << 20, sparsity: 4, ..roomy.pruning },
+            bands: [table(256, 4, 4096), table(128, 4, 2048)],
+            pruning: Pruning { run_bytes: 512 << 20, ..roomy.pruning },
             ..roomy
         }
     }
