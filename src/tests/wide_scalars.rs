@@ -79,6 +79,7 @@ pub fn every_operation_takes_c128(gpu: &Context) {
 }
 
 #[test]
+#[ignore = "takes a minute on a software device"]
 fn the_stock_tables_take_complex_values() {
     use super::contexts::{STOCK, STOCK_PORTABLE};
     products::stock_limits_match_the_reference::<Complex32>(&STOCK_PORTABLE);

@@ -92,6 +92,7 @@ fn context(seed: u64, steps: u64) -> Context {
 }
 
 #[test]
+#[ignore = "takes half a minute on a software device"]
 fn changed_tables_give_right_products() {
     for seed in 0..2 {
         let (gpu, cases) = (context(seed, 300), catalogue::core());

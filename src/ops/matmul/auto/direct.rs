@@ -35,7 +35,8 @@ impl Direct {
                 .contains(&typical);
         let is_even = most as f64 <= typical * teams.direct_spread
             && most <= (TEAM_LANES * teams.lone_steps).into();
-        let width = TEAM_LANES >> counting_bits(part, tuning);
+        // Few rows get wider teams than this, but those would have nothing else to do.
+        let width = TEAM_LANES >> counting_bits(part, u32::MAX, tuning);
         let is_busy = part.b.mean_length() * f64::from(teams.idle) >= width.into();
         (is_small && is_even && is_busy)
             .then_some(Self::Team(table, tuning.last_hash(part.a.kind)?))
@@ -51,7 +52,7 @@ impl Direct {
             }
             Self::Team(table, _) => {
                 let teams = &tuning.teams;
-                let team_bits = counting_bits(part, tuning);
+                let team_bits = counting_bits(part, rows, tuning);
                 let group_rows =
                     rows.div_ceil(teams.most_workgroups).max(1).next_multiple_of(1 << team_bits);
                 let arguments = (arguments.word("team_bits", team_bits))
@@ -154,26 +155,28 @@ fn is_scattered(
         && part.most_products() <= table.entries(0).into()
 }
 
-fn counting_bits(part: &Part, tuning: &Tuned) -> u32 {
+fn counting_bits(part: &Part, rows: u32, tuning: &Tuned) -> u32 {
     let room = |bits| tuning.teams.countable(bits);
-    team_bits(part, tuning, (TEAM_LANES, part.typical_products()), room)
+    team_bits(part, tuning, (TEAM_LANES, rows, part.typical_products()), room)
 }
 
 fn filling_bits(part: &Part, tuning: &Tuned, table: TeamTable, mean_entries: f64) -> u32 {
-    team_bits(part, tuning, (table.lanes, mean_entries), |bits| table.entries(bits))
+    team_bits(part, tuning, (table.lanes, part.row_count(), mean_entries), |bits| {
+        table.entries(bits)
+    })
 }
 
-/// Divides so many lanes into the narrowest teams that suit the rows of B, and have `room` for any row,
+/// Divides so many lanes, for so many rows, into the narrowest teams that suit the rows of B, and have `room` for any row,
 /// or for most rows of this mean size.
 fn team_bits(
     part: &Part,
     Tuned { teams, .. }: &Tuned,
-    (lanes, mean): (u32, f64),
+    (lanes, rows, mean): (u32, u32, f64),
     room: impl Fn(u32) -> u32,
 ) -> u32 {
     let size = (mean * teams.direct_excess).min(part.most_products() as f64);
     let suits = |bits: u32| part.b.mean_length() <= f64::from(teams.busy * (lanes >> bits));
-    (teams.divisions(lanes, part.row_count()))
+    (teams.divisions(lanes, rows))
         .find(|&bits| size <= room(bits).into() && suits(bits))
         .unwrap_or(0)
 }
