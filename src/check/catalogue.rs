@@ -266,7 +266,7 @@ pub fn stock(tuning: &Tuned) -> Vec<Case> {
     // Enough rows for the kernels that meshes get. Their columns are too many to go without bins.
     let rows = tuning.teams.least_rows;
     let a = matrix(rows, 400, |row| {
-        (0..if row % 256 == 0 { 40 } else { 0 }).map(move |step| row / 256 * 11 + step)
+        (0..if row % 128 == 0 { 40 } else { 0 }).map(move |step| row / 128 % 16 * 22 + step)
     });
     let b = matrix(400, 1 << 30, |row| {
         (0..if row < 120 { 70 } else { 10 })

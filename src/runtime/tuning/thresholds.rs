@@ -67,7 +67,7 @@ pub(crate) struct Pruning {
     pub spare_candidates: u32,
     /// The workgroup that copies a row's candidates to the result.
     pub pack_lanes: u32,
-    /// The workgroup that chooses the best entries of a short row.
+    /// The workgroup that chooses a few best entries of a short row.
     pub short_lanes: u32,
     /// Rows are short if their mean length is below this,
     pub short_mean: u32,

@@ -114,7 +114,11 @@ impl Sieve {
     /// The workgroup that finds a small top-k in one launch, with the other rules, if it can.
     fn lanes_for_few(&self, tuning: &Tuned, rows: &DeviceCsr) -> Option<u32> {
         let k = self.pruning.top_k.filter(|_| rows.longest_row <= tuning.spread.tiled_length())?;
-        [row_lanes(tuning, rows), LANES].into_iter().find(|&lanes| k <= lanes / 2)
+        let pruning = &tuning.pruning;
+        let is_short = rows.mean_length() < pruning.short_mean.into()
+            && rows.longest_row < pruning.short_longest;
+        let short = is_short.then_some(pruning.short_lanes);
+        short.into_iter().chain([LANES]).find(|&lanes| k <= lanes / 2)
     }
 
     /// What stays of the product's stored rows from `first_row` on, finished.
@@ -145,7 +149,7 @@ impl Sieve {
         drop((rows, arguments));
 
         job.clear_words(&kept, kept::words(passed.nnz));
-        let best = Variant::new(&BEST, row_lanes(&job.device.tuning, &passed)).scalar(passed.kind);
+        let best = Variant::new(&BEST, LANES).scalar(passed.kind);
         let arguments = (self.arguments(&passed).buffer("kept", &kept))
             .word("max_length", job.device.tuning.spread.tiled_length());
         job.launch_long(&best, passed.rows, &arguments, 4 * u64::from(passed.nnz))?;
@@ -154,21 +158,13 @@ impl Sieve {
     }
 }
 
-/// The workgroup that takes a row.
-fn row_lanes(tuning: &Tuned, rows: &DeviceCsr) -> u32 {
-    let pruning = &tuning.pruning;
-    let is_short =
-        rows.mean_length() < pruning.short_mean.into() && rows.longest_row < pruning.short_longest;
-    if is_short { pruning.short_lanes } else { LANES }
-}
-
 #[cfg(test)]
 pub(crate) fn variants(tuning: &Tuned, kind: crate::ScalarKind) -> Vec<Variant> {
     if kind.is_complex() {
         return vec![Variant::new(&FILTER, LANES).scalar(kind)];
     }
     let short = tuning.pruning.short_lanes;
-    let own = [(&FILTER, LANES), (&FEW, short), (&FEW, LANES), (&BEST, short), (&BEST, LANES)];
+    let own = [(&FILTER, LANES), (&FEW, short), (&FEW, LANES), (&BEST, LANES)];
     let own = own.map(|(kernel, lanes)| Variant::new(kernel, lanes).scalar(kind));
     own.into_iter()
         .chain(long_rows::variants(kind))
