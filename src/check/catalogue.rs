@@ -99,8 +99,8 @@ fn nodes(name: &str, size: u32, reach: u32, stride: u32) -> Case {
 
 /// Rows that teams take with no bins, of which two have `long` entries in A.
 fn even_rows(name: &str, rows: u32, long: u32, cols: u32) -> Case {
-    let length = |row| if row % (rows / 2) == 3 { long } else { 3 + row % 5 };
-    case(name, random(23, rows, 2000, length), random(24, 2000, cols, |row| 5 + row % 3))
+    let length = |row| if row % (rows / 2) == 3 { long } else { 2 + row % 5 };
+    case(name, random(23, rows, 2000, length), random(24, 2000, cols, |row| 4 + row % 3))
 }
 
 /// A few cases that between them reach every kernel under lowered limits.
@@ -280,10 +280,10 @@ pub fn stock(tuning: &Tuned) -> Vec<Case> {
             random(34, 2, 900, |row| 120 + 280 * row),
             random(35, 900, 30_000, |row| 10 + row % 90),
         ),
-        even_rows("even rows and two large", 200, 150, 1 << 20),
+        even_rows("even rows and two large", 200, 170, 1 << 20),
     ]);
     // With no larger rows beside them, even a few go to each of the expanding kernels.
-    for length in [15, 20, 30] {
+    for length in [10, 15, 20, 30] {
         let [a, b] = [(29, 9, 99), (30, 99, 1 << 20)]
             .map(|(seed, rows, cols)| random(seed, rows, cols, |_| length));
         cases.push(case(&format!("scattered rows of {length}"), a, b));
