@@ -117,7 +117,7 @@ pub async fn sampled_products(gpu: &Context) -> Outcome {
 }
 
 pub async fn pruning(gpu: &Context) -> Outcome {
-    for (rows, kernel) in [(260, "sieve_windowed"), (40, "sieve_best")] {
+    for (rows, kernel) in [(260, "sieve_windowed"), (40, "sieve_few")] {
         let (x, resident) = sparse(gpu, rows, 50, &[0, 1, 5, 9])?;
         let t = reference::transpose(&x)?;
         let wanted = |sieve| reference::matmul_sieved(&x, &t, PLUS_TIMES, &sieve);
