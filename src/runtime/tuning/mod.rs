@@ -15,6 +15,8 @@ mod shapes;
 mod teams;
 mod thresholds;
 
+use std::borrow::Cow;
+
 pub use file::Tuning;
 use serde::{Deserialize, Serialize};
 pub(crate) use shapes::*;
@@ -327,7 +329,7 @@ impl Tuned {
 
     /// The items of the expanding kernel that tasks share.
     pub(crate) fn shared_items(&self, kind: ScalarKind) -> Option<u32> {
-        self.fills(kind).into_iter().find_map(|fill| match fill {
+        self.fills(kind).iter().find_map(|&fill| match fill {
             Fill::Expand { items, .. } if fill.is_shared() => Some(items),
             _ => None,
         })
@@ -335,7 +337,7 @@ impl Tuned {
 
     /// The last table for teams that take a row each, which should be the largest.
     pub(crate) fn team_table(&self, kind: ScalarKind) -> Option<TeamTable> {
-        self.fills(kind).into_iter().rev().find_map(|fill| match fill {
+        self.fills(kind).iter().rev().find_map(|&fill| match fill {
             Fill::Teams(table) => Some(table),
             _ => None,
         })
@@ -349,10 +351,10 @@ impl Tuned {
         }
     }
 
-    pub(crate) fn fills(&self, kind: ScalarKind) -> Vec<Fill> {
+    pub(crate) fn fills(&self, kind: ScalarKind) -> Cow<'_, [Fill]> {
         match kind.bytes() {
-            ..=4 => self.narrow_fills.clone(),
-            5..=8 => self.wide_fills.clone(),
+            ..=4 => Cow::Borrowed(&self.narrow_fills),
+            5..=8 => Cow::Borrowed(&self.wide_fills),
             _ => self.wide_fills.iter().map(|fill| fill.halved()).collect(),
         }
     }

@@ -339,13 +339,10 @@ impl Bins {
                 if workgroups == 0 {
                     return None;
                 }
-                let arguments =
-                    arguments.clone().word("first_task", first_task).word("task_count", tasks);
-                let groups = GROUP_SIZES.iter().zip(groups.into_iter().chain(std::iter::repeat(0)));
                 Some(BinLaunch {
                     variant: stage.variant,
                     workgroups,
-                    arguments: groups.fold(arguments, |all, (name, tasks)| all.word(name, tasks)),
+                    arguments: kernels::bind_tasks(arguments.clone(), first_task, &groups),
                     takes_leftovers: stage.role == Role::TakesLeftovers && at_risk > 0,
                 })
             })

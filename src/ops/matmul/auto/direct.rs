@@ -75,9 +75,13 @@ impl Direct {
     ) -> Result<()> {
         let (rows, products, device) = (part.row_count(), totals.products(), job.device.clone());
         let (tuning, arguments) = (&device.tuning, arguments.word("task_count", rows));
-        if let Some((items, team_bits)) = self.expansion(part, c, products, tuning) {
+        if let Self::Team(..) = self
+            && let Some((items, team_bits)) = expansion(part, c, products, tuning)
+        {
             let fill = part.with_values(kernels::fill_all_expand(TEAM_LANES, items, part.a.kind));
-            let arguments = kernels::all_tasks(arguments, rows, team_bits);
+            let mut groups = [0; kernels::GROUP_SIZES.len()];
+            groups[team_bits as usize] = rows;
+            let arguments = kernels::bind_tasks(arguments, 0, &groups);
             return job.launch_long(&fill, rows.div_ceil(1 << team_bits), &arguments, products);
         }
         let table = match self {
@@ -103,27 +107,21 @@ impl Direct {
         let arguments = arguments.word("team_bits", team_bits);
         job.launch_long(&fill, rows.div_ceil(1 << team_bits), &arguments, products)
     }
+}
 
-    /// The items and the team_bits of the shared expanding kernel, if all rows fit it and keep it busy,
-    /// and so few products repeat that a hash table would only add to the sorting.
-    fn expansion(
-        self,
-        part: &Part,
-        c: &DeviceCsr,
-        products: u64,
-        tuning: &Tuned,
-    ) -> Option<(u32, u32)> {
-        let items = tuning.shared_items(part.a.kind)?;
-        let batch = u64::from(TEAM_LANES * items);
-        let team_bits = (0..kernels::GROUP_SIZES.len() as u32).rev().find(|&bits| {
-            part.most_products() <= batch >> bits
-                && part.a.longest_row <= TEAM_LANES >> bits
-                && part.b.cols <= u32::MAX >> bits
-        })?;
-        let is_busy = products << team_bits > batch / 2 * u64::from(part.row_count());
-        let has_few_repeats = u64::from(c.nnz) >= products - products / 8;
-        (matches!(self, Self::Team(..)) && is_busy && has_few_repeats).then_some((items, team_bits))
-    }
+/// The items and the team_bits of the shared expanding kernel, if all rows fit it and keep it busy,
+/// and so few products repeat that a hash table would only add to the sorting.
+fn expansion(part: &Part, c: &DeviceCsr, products: u64, tuning: &Tuned) -> Option<(u32, u32)> {
+    let items = tuning.shared_items(part.a.kind)?;
+    let batch = u64::from(TEAM_LANES * items);
+    let team_bits = (0..kernels::GROUP_SIZES.len() as u32).rev().find(|&bits| {
+        part.most_products() <= batch >> bits
+            && part.a.longest_row <= TEAM_LANES >> bits
+            && part.b.cols <= u32::MAX >> bits
+    })?;
+    let is_busy = products << team_bits > batch / 2 * u64::from(part.row_count());
+    let has_few_repeats = u64::from(c.nnz) >= products - products / 8;
+    (is_busy && has_few_repeats).then_some((items, team_bits))
 }
 
 /// The lane merge, with no more cursors than the part needs, and rows to look through only if most are empty.
@@ -197,7 +195,7 @@ fn fill_large_rows(
         .word("whole_entries", hash.slots / 2)
         .word("first_bin", first_bin(FILLING));
     job.launch_lanes(&kernels::plain(&kernels::LIST_LARGE), part.row_count(), &arguments)?;
-    let arguments = kernels::all_tasks(arguments.buffer("tasks", &listed), large, 0);
+    let arguments = kernels::bind_tasks(arguments.buffer("tasks", &listed), 0, &[large]);
     let products = part.most_products() * u64::from(large);
     job.launch_long(&fill, large, &arguments, products.min(totals.products()))
 }

@@ -183,12 +183,12 @@ static FILL_RANKED: Kernel =
 static FILL_WINDOW: Kernel =
     filling("fill_window", &[], &[RANK, CHUNK, ADD_TO_SUMS, source!("matmul/fill_window")]);
 
-/// Gives a launch all of so many tasks, 2^team_bits to a workgroup.
-pub(super) fn all_tasks(arguments: Arguments, tasks: u32, team_bits: u32) -> Arguments {
-    let arguments = arguments.word("first_task", 0).word("task_count", tasks);
-    (GROUP_SIZES.iter().zip(0..)).fold(arguments, |all, (name, bits)| {
-        all.word(name, if bits == team_bits { tasks } else { 0 })
-    })
+/// Gives a launch the tasks from `first_task` on. Of them, `groups[n]` go 2^n to a workgroup.
+pub(super) fn bind_tasks(arguments: Arguments, first_task: u32, groups: &[u32]) -> Arguments {
+    let arguments =
+        arguments.word("first_task", first_task).word("task_count", groups.iter().sum());
+    (GROUP_SIZES.iter().zip(groups.iter().copied().chain(std::iter::repeat(0))))
+        .fold(arguments, |all, (name, tasks)| all.word(name, tasks))
 }
 
 pub(super) fn plain(kernel: &'static Kernel) -> Variant {

@@ -2,8 +2,7 @@
 //!
 //! The analysis finds each row's products and columns, and cuts heavy rows into pieces. These tasks
 //! are binned by products and counted (the symbolic phase), then binned again by entries and filled
-//! (the numeric phase). Where the operands' longest rows show that every row is short, none of that
-//! is needed, and a lane merges each.
+//! (the numeric phase). Where every row is small, [`direct`] needs none of that.
 
 mod bins;
 mod direct;

@@ -1,4 +1,4 @@
-//! The kernels in which a team of lanes takes a small task, and what each width of team can hold.
+//! The kernels in which a team of lanes takes a small task.
 
 use super::kernels::{COUNTED, SPAN, TASK, TASK_GROUP, counting, filling};
 use super::runs::RUN_WORDS;
