@@ -146,4 +146,3 @@ struct DenseExamples;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/solving.md")]
 struct SolvingExamples;
-#[rustfmt::skip] #[allow(missing_docs)] pub static LAB: std::sync::Mutex<Vec<(&str, std::time::Instant)>> = std::sync::Mutex::new(Vec::new());
