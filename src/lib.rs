@@ -25,6 +25,7 @@
 //! The operations are methods of [`Matrix`], above all [`matmul`](Matrix::matmul),
 //! [`matmul_dense`](Matrix::matmul_dense), [`gram`](Matrix::gram) and [`dot`](Matrix::dot).
 //! [`Context::evaluate`] computes formulas of dense matrices, and their sums, and [`Matrix::cg`] solves systems.
+//! [`Context::assembly_plan`] and [`Context::live_triplets`] take triplets that change in every frame.
 //! [`Context::host`] runs them all on the CPU, and [`Context::best`] takes a GPU if there is one.
 //! A [`Product`] goes from host to host, with operands of any size, and [`io`] reads and writes files.
 //! A `Matrix<`[`Value`]`>` has its scalar chosen at run time, and a [`Watch`] follows or stops long work.
@@ -94,8 +95,9 @@ pub use ops::build::Triplets;
 pub use ops::dense::Evaluate;
 pub use ops::dot::{Dot, RowDots};
 pub use ops::gram::{Gram, GramMethod, GramPanels};
+pub use ops::live::{LiveTriplets, Tally};
 pub use ops::matmul::{Mask, Matmul, Method, Operand, Panels, Plan};
-pub use ops::plan::TransposePlan;
+pub use ops::plan::{AssemblyPlan, TransposePlan};
 pub use ops::spmm::MatmulDense;
 pub use ops::triangles::Triangles;
 pub use pending::Pending;
@@ -128,6 +130,7 @@ const _: fn() = || {
     shared::<(Dot<f32>, RowDots<f32>, Mask, Operand<f32>, Select, Triplets<f32>, Evaluate<f32>)>();
     shared::<(Plan<f32>, TransposePlan<f32>, Tuning, Watch, ConjugateGradients<f32>, Monitor)>();
     shared::<(Product, GramProduct, Prepared, ProductPanels, Panel, CsrView<f32>)>();
+    shared::<(AssemblyPlan<f32>, LiveTriplets<f32>, Tally)>();
     sent::<Pending<()>>();
 };
 
@@ -146,3 +149,7 @@ struct DenseExamples;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/solving.md")]
 struct SolvingExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/assembly.md")]
+struct AssemblyExamples;

@@ -32,8 +32,11 @@ fn run(workgroup: u32) {
             if params.shift != 0u {
                 origin = origins[index];
             }
-            sorted_keys[place] = own_keys[item];
-            sorted_origins[place] = origin;
+            // Only two runs of one step at once, which share their counts, can miss the list.
+            if place < params.length {
+                sorted_keys[place] = own_keys[item];
+                sorted_origins[place] = origin;
+            }
         }
     }
 #else

@@ -2,11 +2,11 @@
 
 use super::answer::{Answer, IntoAnswer, download, stacked};
 use super::operands::Untyped;
-use crate::value::by_kind;
+use crate::value::{Element, by_kind};
 use crate::{
-    ConjugateGradients, Context, Csr, Dense, Format, GramKernel, GramMethod, Hypersparse, Mask,
-    Matrix, Method, Monoid, Operator, Result, ScalarKind, Select, Semiring, Triplets, Value,
-    reference,
+    ConjugateGradients, Context, Csr, Dense, DenseMatrix, Format, GramKernel, GramMethod,
+    Hypersparse, LiveTriplets, Mask, Matrix, Method, Monoid, Operator, Result, Scalar, ScalarKind,
+    Select, Semiring, Triplets, Value, reference,
 };
 
 pub(crate) struct Operation {
@@ -86,6 +86,28 @@ fn system(gpu: &Context, kind: ScalarKind, rows: usize) -> Result<ConjugateGradi
     })
 }
 
+/// The triplets of two matrices, so that some repeat.
+fn lists<T: Scalar>(h: &Untyped) -> Result<(Vec<u32>, Vec<u32>, Vec<T>)> {
+    let (first, second) = (download::<T>(&h.like_a)?, download::<T>(&h.a)?);
+    Ok(first.triplets().chain(second.triplets()).collect())
+}
+
+fn vector<T: Scalar>(gpu: &Context, items: Vec<T>) -> Result<DenseMatrix<T>> {
+    gpu.upload_dense(&Dense::new(items.len(), 1, items)?)
+}
+
+/// The first `count` of these lists.
+fn live<T: Scalar>(
+    gpu: &Context,
+    shape: (usize, usize),
+    (rows, columns, values): (Vec<u32>, Vec<u32>, Vec<T>),
+    count: usize,
+) -> Result<LiveTriplets<Value>> {
+    let [rows, columns, count] = [rows, columns, vec![count as u32]].map(|list| vector(gpu, list));
+    let values = vector(gpu, values)?.untyped();
+    Ok(gpu.live_triplets(shape.0, shape.1, &rows?, &columns?, &values, &count?).wait()?.0)
+}
+
 macro_rules! operations {
     (|$gpu:ident, $h:ident, $d:ident| $($name:literal, $takes:ident: $call:expr,)*) => {
         &[$(Operation {
@@ -161,12 +183,21 @@ pub(crate) const OPERATIONS: &[Operation] = operations! { |gpu, h, d|
     "triangles", Any: d.graph.triangles().wait(),
 
     "matrix_from_triplets", Any: by_kind!(h.kind(), T => {
-        // Those of two matrices, so that some repeat.
-        let (first, second) = (download::<T>(&h.like_a)?, download::<T>(&h.a)?);
-        let (rows, columns, values): (Vec<_>, Vec<_>, Vec<_>) = first.triplets().chain(second.triplets()).collect();
+        let (rows, columns, values) = lists::<T>(h)?;
         let lists = Triplets::on_host(&rows, &columns, &values);
         gpu.matrix_from_triplets(h.a.rows(), h.a.cols(), lists, Operator::Plus).wait()?.untyped()
     }),
+    "assembly_plan", Any: by_kind!(h.kind(), T => {
+        let (rows, columns, values) = lists::<T>(h)?;
+        let zeros = vec![T::ZERO; values.len()];
+        let (plan, mut a) = gpu.assembly_plan(h.a.rows(), h.a.cols(), Triplets::on_host(&rows, &columns, &zeros)).wait()?;
+        gpu.run([&plan.refill(&vector(gpu, values)?, &mut a).wait()?]).wait().and(Ok(a.untyped()))
+    }),
+    "live_triplets", Any: {
+        let c = by_kind!(h.kind(), T => live(gpu, h.a.shape(), lists::<T>(h)?, h.like_a.nnz())?);
+        let mut y = by_kind!(h.kind(), T => gpu.zeros::<T>(h.a.rows(), h.x.cols()).wait()?.untyped());
+        gpu.run([&c.add_product_step(Value::U32(1).cast(h.kind()), &d.x, &mut y).wait()?]).wait().and(Ok(y))
+    },
     "matrix_from_parts", Any: {
         let a = d.a.to_format(Format::Sparse).wait()?;
         let (row_offsets, columns) = a.pattern().wait()?;
@@ -229,6 +260,13 @@ pub(super) const VARIATIONS: &[Operation] = operations! { |gpu, h, d|
         let mut x = d.by_row.cast_to(d.kind()).wait()?;
         let (step, _) = system(gpu, h.kind(), h.a.rows())?.jacobi().tolerance(1e-14).step(&mut x).wait()?;
         gpu.run([&step; 4]).wait().and(Ok(x))
+    },
+    "cg with live triplets", Floats: {
+        let (rows, mut x) = (h.a.rows(), d.by_row.cast_to(d.kind()).wait()?);
+        let places = || Vec::from_iter((0..rows as u32).rev());
+        let c = by_kind!(h.kind(), T => live(gpu, (rows, rows), (places(), places(), vec![T::ONE; rows]), rows / 2)?);
+        let solve = system(gpu, h.kind(), rows)?.plus(&c).jacobi().tolerance(1e-14);
+        gpu.run([&solve.step(&mut x).wait()?.0; 4]).wait().and(Ok(x))
     },
     "gram with itself", Any: d.a.gram(&d.a).wait(),
     "gram by pair-merge", Any: d.a.gram(&d.like_a).method(GramMethod::PairMerge).wait(),

@@ -9,6 +9,7 @@ pub(crate) mod dense;
 mod diagonal;
 pub(crate) mod dot;
 pub(crate) mod gram;
+pub(crate) mod live;
 mod map;
 pub(crate) mod matmul;
 pub(crate) mod parts;
@@ -30,6 +31,7 @@ pub(crate) fn entrywise_variants(kind: crate::ScalarKind) -> Vec<crate::backend:
         build::variants(kind, op),
         combine::variants(kind, op),
         diagonal::variants(kind),
+        live::variants(kind).into(),
         reduce::variants(kind),
         rows::variants(kind),
         scale::variants(kind, op),

@@ -23,6 +23,9 @@ pub enum Ending {
     Stalled,
     /// The matrix or the preconditioner is not positive definite, or a value is not finite.
     Breakdown,
+    /// The last refill of some [live triplets](crate::ConjugateGradients::plus) dropped any, so the solve
+    /// was of another system than the one given.
+    DroppedTriplets,
 }
 
 /// How the solve of one right-hand side ended.
@@ -54,6 +57,9 @@ impl Display for Convergence {
             Ending::OutOfIterations => "used up its budget",
             Ending::Stalled => "was stalled by rounding",
             Ending::Breakdown => "broke down, as one does if the matrix is not positive definite,",
+            Ending::DroppedTriplets => {
+                "left out triplets beyond the capacity or outside the shape, and ended"
+            }
         };
         write!(f, "{what} after {iterations} iterations, at a relative residual of {residual:.1e}")
     }

@@ -7,6 +7,7 @@ use super::{Convergence, Ending};
 use crate::backend::{Binding, Item, Kernel, Source, Variant, source};
 use crate::matrix::device_dense::DeviceDense;
 use crate::matrix::roles::{DenseRole, X};
+use crate::ops::live::{DeviceTriplets, TALLY, TALLY_CONSTANTS};
 use crate::primitives::LANES;
 use crate::primitives::columns::{COLUMNS, Columns, LANE_ROWS};
 use crate::runtime::{Arguments, Device, Job, Lease, Purpose, Recording};
@@ -36,6 +37,7 @@ const STATE_CONSTANTS: &[(&str, u32)] = &[
     ("OUT_OF_ITERATIONS", Ending::OutOfIterations as u32),
     ("STALLED", Ending::Stalled as u32),
     ("BREAKDOWN", Ending::Breakdown as u32),
+    ("DROPPED_TRIPLETS", Ending::DroppedTriplets as u32),
 ];
 
 const fn read(name: &'static str) -> Binding {
@@ -94,6 +96,14 @@ static JUDGE: Kernel = Kernel {
     sources: &[STATE_IN_PLACE, source!("cg/judge")],
 };
 
+static DOUBT: Kernel = Kernel {
+    name: "cg_doubt",
+    parameters: &[&["cols"]],
+    bindings: &[&[TALLY]],
+    constants: &[TALLY_CONSTANTS],
+    sources: &[STATE_IN_PLACE, source!("cg/doubt")],
+};
+
 fn parts(kind: ScalarKind) -> u32 {
     1 + u32::from(kind.is_complex())
 }
@@ -123,7 +133,8 @@ impl States {
         let is_wide = self.kind.part() == ScalarKind::F64;
         let report = move |words: &[u32]| {
             use Ending::*;
-            let endings = [Unfinished, Converged, ZeroRightSide, OutOfIterations, Stalled];
+            let endings =
+                [Unfinished, Converged, ZeroRightSide, OutOfIterations, Stalled, DroppedTriplets];
             let ending = endings.into_iter().find(|&it| it as u32 == words[0]).unwrap_or(Breakdown);
             let (low, high) = (words[RESIDUAL_WORD], words[RESIDUAL_WORD + 1]);
             let residual = match is_wide {
@@ -135,6 +146,15 @@ impl States {
         Ok(Pending::new(async move {
             Ok(words.await?.chunks_exact(STATE_WORDS as usize).map(report).collect())
         }))
+    }
+
+    /// The step that says so of each column that has ended, if some of these triplets were dropped.
+    pub(super) fn doubt(&self, device: &Arc<Device>, triplets: &DeviceTriplets) -> Result<Step> {
+        let arguments = (Arguments::default().buffer("after", &self.words).word("cols", self.cols))
+            .buffer(TALLY.name, &triplets.tally);
+        let mut job = Job::new(device);
+        job.launch_lanes(&variant(&DOUBT, self.kind), self.cols, &arguments)?;
+        Step::of_job(job)
     }
 }
 
@@ -249,7 +269,8 @@ impl Stages {
 
 #[cfg(test)]
 pub(crate) fn variants(kind: ScalarKind) -> Vec<Variant> {
-    let kernels =
-        [&DOT, &RESIDUAL, &DIRECTION, &JUDGE].into_iter().filter(|_| kind.part().is_float());
+    let kernels = [&DOT, &RESIDUAL, &DIRECTION, &JUDGE, &DOUBT]
+        .into_iter()
+        .filter(|_| kind.part().is_float());
     kernels.map(|kernel| variant(kernel, kind)).collect()
 }

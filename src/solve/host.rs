@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::stage::{Goal, Moment, Stage, Vectors};
 use super::{Convergence, Ending};
 use crate::host::HostDense;
+use crate::ops::live::HostTriplets;
 use crate::value::by_kind;
 use crate::value::scalar::convert;
 use crate::{Dense, Result, Scalar, Step};
@@ -39,6 +40,19 @@ pub(super) struct States(Arc<Mutex<Vec<State>>>);
 impl States {
     pub(super) fn read(&self) -> Vec<Convergence> {
         self.0.lock().iter().map(|state| state.report).collect()
+    }
+
+    /// The step that says so of each column that has ended, if some of these triplets were dropped.
+    pub(super) fn doubt(&self, triplets: &HostTriplets) -> Step {
+        let (own, triplets) = (self.clone(), triplets.clone());
+        Step::on_host(move || {
+            if !triplets.tally().is_complete() {
+                for state in own.0.lock().iter_mut().filter(|state| !state.is_running()) {
+                    state.report.ending = Ending::DroppedTriplets;
+                }
+            }
+            Ok(())
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::solver::{Preconditioner, Solver, System};
 use super::stage::Goal;
 use super::{Convergence, Monitor};
-use crate::{DenseMatrix, Error, Matrix, Pending, Result, Step, Value, ValueType};
+use crate::{DenseMatrix, Error, LiveTriplets, Matrix, Pending, Result, Step, Value, ValueType};
 
 impl<T: ValueType> Matrix<T> {
     /// Solves A·X = B by conjugate gradients, for a matrix that is symmetric, or Hermitian, and positive
@@ -25,6 +25,7 @@ impl<T: ValueType> Matrix<T> {
     pub fn cg(&self, b: &DenseMatrix<T>) -> ConjugateGradients<T> {
         ConjugateGradients {
             a: self.untyped(),
+            addends: Vec::new(),
             b: b.untyped(),
             guess: None,
             preconditioner: Preconditioner::None,
@@ -45,6 +46,7 @@ impl<T: ValueType> Matrix<T> {
 #[must_use = "nothing happens until this is awaited or waited for"]
 pub struct ConjugateGradients<T> {
     a: Matrix<Value>,
+    addends: Vec<LiveTriplets<Value>>,
     b: DenseMatrix<Value>,
     guess: Option<DenseMatrix<Value>>,
     preconditioner: Preconditioner,
@@ -73,6 +75,17 @@ impl<T: ValueType> ConjugateGradients<T> {
     /// Starts from a copy of this matrix, and not from zero or from what a step's output holds.
     pub fn guess(self, x: &DenseMatrix<T>) -> Self {
         Self { guess: Some(x.untyped()), ..self }
+    }
+
+    /// Adds `c` to the matrix, and to the diagonal of [`jacobi`](Self::jacobi). It is the sum that must be
+    /// symmetric and positive definite. Each call adds one more, and one launch to an iteration.
+    ///
+    /// The solve sees `c` as its last refill left it. If that dropped a triplet, it solves with the rest, and
+    /// each column ends as [`Ending::DroppedTriplets`](crate::Ending::DroppedTriplets).
+    #[doc(alias = "contacts")]
+    pub fn plus(mut self, c: &LiveTriplets<T>) -> Self {
+        self.addends.push(c.untyped());
+        self
     }
 
     /// Preconditions by the matrix's diagonal, as it is in each run. This adds no launch to an iteration.
@@ -134,8 +147,8 @@ impl<T: ValueType> ConjugateGradients<T> {
     }
 
     fn system(&self, x: DenseMatrix<Value>, guess: Option<Step>, limit: u32) -> System<'_> {
-        let Self { ref a, ref b, ref preconditioner, relative, absolute, .. } = *self;
-        System { a, b, x, guess, preconditioner, goal: Goal { relative, absolute, limit } }
+        let Self { ref a, ref addends, ref b, ref preconditioner, relative, absolute, .. } = *self;
+        System { a, addends, b, x, guess, preconditioner, goal: Goal { relative, absolute, limit } }
     }
 
     /// Refuses operands, options and an output that do not fit together.
@@ -148,6 +161,11 @@ impl<T: ValueType> ConjugateGradients<T> {
             )));
         }
         Error::check_shape("matrix", a.shape(), (a.rows(), a.rows()))?;
+        for c in &self.addends {
+            a.resident.with(&c.resident)?;
+            Error::check_scalar("matrix of triplets", c.kind, a.kind())?;
+            Error::check_shape("matrix of triplets", c.shape, a.shape())?;
+        }
         for tolerance in [self.relative, self.absolute] {
             if !(0.0..f64::INFINITY).contains(&tolerance) {
                 let cause =

@@ -3,7 +3,7 @@
 use super::stage::{Goal, Moment, Stage, Vectors};
 use super::{Convergence, Ending, Monitor, device, host};
 use crate::resident::Resident;
-use crate::{Context, DenseMatrix, Error, Matrix, Pending, Result, Step, Value};
+use crate::{Context, DenseMatrix, Error, LiveTriplets, Matrix, Pending, Result, Step, Value};
 
 /// Each iteration of a step holds its own commands.
 const MOST_RECORDED: u32 = 1 << 16;
@@ -28,6 +28,8 @@ pub(super) enum Preconditioner {
 /// A·X = B, whose parts are known to fit together.
 pub(super) struct System<'a> {
     pub a: &'a Matrix<Value>,
+    /// What is added to `a` to make A.
+    pub addends: &'a [LiveTriplets<Value>],
     pub b: &'a DenseMatrix<Value>,
     pub x: DenseMatrix<Value>,
     /// What gives x its first value, if anything does.
@@ -50,11 +52,13 @@ pub(super) struct Solver {
     /// Makes the first direction of that.
     set_out: Step,
     iteration: Step,
+    /// Replaces each ending if triplets were dropped.
+    doubt: Step,
 }
 
 impl Solver {
     pub(super) async fn new(system: System<'_>) -> Result<Self> {
-        let System { a, b, x, guess, preconditioner, goal } = system;
+        let System { a, addends, b, x, guess, preconditioner, goal } = system;
         let (context, kind, (rows, cols)) = (a.resident.context(), a.kind(), b.shape());
         let room = |shape| context.room_for(kind, shape);
         let (precondition, r, z) = match preconditioner.clone() {
@@ -72,15 +76,22 @@ impl Solver {
         if let Preconditioner::Jacobi = preconditioner {
             let weights = vectors.weights.insert(room((rows, 1)).await?);
             prepare.push(a.diagonal_step(weights).await?);
+            for c in addends {
+                prepare.push(c.add_diagonal_step(weights).await?);
+            }
             prepare.push(context.evaluate("1 / d").with("d", weights).step(weights).await?);
         }
         let [minus, plus] = [-1, 1].map(|sign| Value::I32(sign).cast(kind));
-        let measure = [
+        let mut measure = vec![
             vectors.r.copy_step(b).await?,
             a.matmul_dense(&vectors.x).alpha(minus).beta(plus).step(&mut vectors.r).await?,
-            vectors.r.norms().step(&mut vectors.r_norms).await?,
         ];
-        let product = a.matmul_dense(&vectors.p).step(&mut vectors.q).await?;
+        let mut product = vec![a.matmul_dense(&vectors.p).step(&mut vectors.q).await?];
+        for c in addends {
+            measure.push(c.add_product_step(minus, &vectors.x, &mut vectors.r).await?);
+            product.push(c.add_product_step(plus, &vectors.p, &mut vectors.q).await?);
+        }
+        measure.push(vectors.r.norms().step(&mut vectors.r_norms).await?);
 
         let (stages, monitor) = stages_of(&context, &vectors, goal)?;
         let turn = |is_first| {
@@ -91,13 +102,16 @@ impl Solver {
                 &step_of(&stages, Stage::Direction { is_first })?,
             ])
         };
+        let doubts = addends.iter().map(|c| doubt_of(&stages, c)).collect::<Result<Vec<_>>>()?;
+        let entries = addends.iter().fold(a.nnz() as u64, |sum, c| sum + c.capacity as u64);
         Ok(Self {
             limit: goal.limit,
-            products: (a.nnz() as u64 + 8 * rows as u64) * cols as u64,
+            products: (entries + 8 * rows as u64) * cols as u64,
             prepare: context.chain(&prepare)?,
             measure: context.chain(&measure)?,
             set_out: turn(true)?,
-            iteration: context.chain([&product, &turn(false)?])?,
+            iteration: context.chain(product.iter().chain([&turn(false)?]))?,
+            doubt: context.chain(&doubts)?,
             context,
             stages,
             monitor,
@@ -113,7 +127,10 @@ impl Solver {
         let (start, end) = (self.judged(Moment::Start)?, self.judged(Moment::End)?);
         let iterations = std::iter::repeat_n(&self.iteration, self.limit as usize);
         self.context.chain(
-            [&self.prepare, &start, &self.set_out].into_iter().chain(iterations).chain([&end]),
+            [&self.prepare, &start, &self.set_out]
+                .into_iter()
+                .chain(iterations)
+                .chain([&end, &self.doubt]),
         )
     }
 
@@ -124,7 +141,7 @@ impl Solver {
         let mut done = 0;
         loop {
             self.iterate(pending, self.limit - done).await?;
-            let columns = self.start(vec![&pause, &self.set_out])?.await?;
+            let columns = self.start(vec![&pause, &self.set_out, &self.doubt])?.await?;
             let Some(least) = running(&columns).map(|column| column.iterations).min() else {
                 return Ok(columns);
             };
@@ -206,5 +223,15 @@ fn step_of(stages: &Resident<host::Stages, device::Stages>, stage: Stage) -> Res
     match stages {
         Resident::Host(stages) => Ok(stages.step(stage)),
         Resident::Device(device, stages) => stages.step(device, stage),
+    }
+}
+
+fn doubt_of(
+    stages: &Resident<host::Stages, device::Stages>,
+    c: &LiveTriplets<Value>,
+) -> Result<Step> {
+    match stages {
+        Resident::Host(stages) => Ok(stages.states.doubt(c.resident.on_host()?)),
+        Resident::Device(device, stages) => stages.states.doubt(device, c.resident.on(device)?),
     }
 }

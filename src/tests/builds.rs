@@ -8,7 +8,7 @@ use crate::{Context, Dense, Error, Format, Hypersparse, Operator, Scalar, Triple
 /// On `i32` it wraps, and its result depends on the order of all the repeats.
 const HASH: &str = "31 * a + b";
 
-fn lists<T: Scalar>(triplets: &[(u32, u32, T)]) -> (Vec<u32>, Vec<u32>, Vec<T>) {
+pub fn lists<T: Scalar>(triplets: &[(u32, u32, T)]) -> (Vec<u32>, Vec<u32>, Vec<T>) {
     triplets.iter().copied().collect()
 }
 

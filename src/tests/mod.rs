@@ -1,5 +1,6 @@
 //! Tests that need a device or a shader compiler. docs/testing.md says how to run each kind.
 
+mod assembly;
 mod builds;
 mod cases;
 mod casts;
@@ -25,6 +26,7 @@ mod gram;
 mod gram_accuracy;
 mod hardware;
 mod limits;
+mod live;
 mod long_integers;
 mod long_rows;
 mod masks;
@@ -86,6 +88,7 @@ macro_rules! suite {
             entrywise::operations_refuse_bad_operands
             builds::repeats_fold_in_the_order_given
             builds::bad_triplets_are_refused
+            assembly::refills_add_up_new_values
             triangles::triangles_match_the_reference
             products::transposes_match_the_reference
             products::random_products_match_the_reference
@@ -142,6 +145,11 @@ macro_rules! suite {
             solve::a_step_stops_changing_x_and_follows_its_operands
             solve::a_call_starts_again_where_its_residual_has_drifted
             solve::solves_refuse_what_does_not_fit
+            assembly::refills_refuse_what_does_not_fit
+            live::products_follow_the_lists_and_the_count
+            live::what_is_dropped_is_told
+            live::solves_take_live_triplets
+            live::live_triplets_refuse_what_does_not_fit
             elementary::exp_log_and_pow_hold_over_the_whole_range
             rows::rows_are_taken_and_placed_in_every_format
             rows::the_rows_of_a_vast_matrix_cost_only_their_entries
@@ -200,6 +208,8 @@ macro_rules! suite {
             long_rows::spread_dots_take_any_scalar_and_semiring
             long_rows::the_best_entries_of_long_rows_take_any_scalar
             solve::a_solve_reads_back_rarely
+            assembly::a_cell_of_many_repeats_is_cut_into_pieces
+            live::a_frame_only_launches
             every::any_allocation_may_fail
             every::memory_may_run_out_at_any_point
             every::any_write_or_submit_may_fail

@@ -11,7 +11,12 @@ use crate::{
 };
 
 /// A Hermitian matrix with this diagonal, and this value just above it.
-fn band<T: Scalar>(gpu: &Context, rows: u32, diagonal: impl Fn(u32) -> f64, above: T) -> Matrix<T> {
+pub fn band<T: Scalar>(
+    gpu: &Context,
+    rows: u32,
+    diagonal: impl Fn(u32) -> f64,
+    above: T,
+) -> Matrix<T> {
     let sides =
         (1..rows).flat_map(|row| [(row - 1, row, above), (row, row - 1, above.conjugate())]);
     let entries = sides.chain((0..rows).map(|row| (row, row, convert(diagonal(row)))));
@@ -24,7 +29,7 @@ fn random(row: usize, column: usize) -> f64 {
 }
 
 /// ‖b - A·x‖ / ‖b‖ for each column.
-fn residuals<T: Scalar>(a: &Matrix<T>, x: &DenseMatrix<T>, b: &DenseMatrix<T>) -> Vec<f64> {
+pub fn residuals<T: Scalar>(a: &Matrix<T>, x: &DenseMatrix<T>, b: &DenseMatrix<T>) -> Vec<f64> {
     let (cols, wide) = (b.cols(), convert::<T, Complex64>);
     let [x, b] = [x, b].map(|it| Vec::from_iter(cells(it).into_iter().map(wide)));
     let mut gaps = b.clone();

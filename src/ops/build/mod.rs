@@ -115,7 +115,7 @@ impl Context {
     }
 }
 
-fn on_host<T: Scalar>(
+pub(super) fn on_host<T: Scalar>(
     (rows, cols): (usize, usize),
     batches: Batches<T>,
     op: &Expression,
@@ -130,7 +130,7 @@ fn on_host<T: Scalar>(
 
 /// The pattern, whose values say where each entry's run starts among the sorted triplets; and the
 /// place that each of those had before.
-async fn runs(
+pub(super) async fn runs(
     job: &mut Job,
     indices: [&DeviceDense; 2],
     shape: (u32, u32),

@@ -6,7 +6,8 @@ use crate::runtime::{Job, Purpose};
 use crate::{DenseMatrix, Error, Result, Scalar};
 
 /// The rows, columns and values of some entries, as three lists of one length, for
-/// [`Context::matrix_from_triplets`](crate::Context::matrix_from_triplets).
+/// [`Context::matrix_from_triplets`](crate::Context::matrix_from_triplets) and
+/// [`Context::assembly_plan`](crate::Context::assembly_plan).
 #[derive(Clone, Copy, Debug)]
 pub struct Triplets<'a, T>(Lists<'a, T>);
 
@@ -32,7 +33,7 @@ impl<'a, T: Scalar> Triplets<'a, T> {
     }
 
     /// The three lists on the job's device, as vectors of one length.
-    pub(super) fn resident(self, job: &Job) -> Result<[DeviceDense; 3]> {
+    pub(crate) fn resident(self, job: &Job) -> Result<[DeviceDense; 3]> {
         let lists = match self.0 {
             Lists::Host(rows, columns, values) => {
                 [upload(job, rows)?, upload(job, columns)?, upload(job, values)?]
@@ -50,7 +51,7 @@ impl<'a, T: Scalar> Triplets<'a, T> {
     }
 
     /// Each triplet, for the host context.
-    pub(super) fn listed(self) -> Result<Box<dyn Iterator<Item = (u32, u32, T)> + 'a>> {
+    pub(crate) fn listed(self) -> Result<Box<dyn Iterator<Item = (u32, u32, T)> + 'a>> {
         fn shared<U: Scalar>(list: &DenseMatrix<U>) -> Result<impl Iterator<Item = U> + use<U>> {
             let values = list.resident.on_host()?.values.get::<U>()?;
             Ok((0..values.len()).map(move |place| values[place]))

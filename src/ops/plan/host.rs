@@ -15,7 +15,8 @@ pub(crate) struct HostRefill {
     operation: Arc<Operation>,
 }
 
-struct Planned {
+/// All of a matrix but its values.
+pub(super) struct Planned {
     what: &'static str,
     outline: Outline,
     pattern: Pattern,
@@ -27,6 +28,22 @@ fn outline(matrix: &HostMatrix) -> Outline {
     Outline { kind: matrix.kind(), shape: matrix.shape(), format: matrix.format, nnz, stored_rows }
 }
 
+impl Planned {
+    pub(super) fn of(what: &'static str, matrix: &HostMatrix) -> Self {
+        let HostMatrix { pattern, row_numbers, .. } = matrix.clone();
+        Self { what, outline: outline(matrix), pattern, row_numbers }
+    }
+
+    /// Refuses a matrix with another pattern.
+    pub(super) fn check(&self, given: &HostMatrix) -> Result<()> {
+        self.outline.check(self.what, &outline(given))?;
+        if (&self.pattern, &self.row_numbers) != (&given.pattern, &given.row_numbers) {
+            return Err(Error::WrongPattern { what: self.what, differs: "pattern" });
+        }
+        Ok(())
+    }
+}
+
 impl HostRefill {
     /// For an operation that gives the pattern of `output` from operands with these patterns.
     pub(crate) fn new(
@@ -35,10 +52,7 @@ impl HostRefill {
         operation: impl Fn(&[HostMatrix]) -> Result<HostMatrix> + Send + Sync + 'static,
     ) -> Self {
         let all = operands.iter().copied().chain([("output", output)]);
-        let planned = all.map(|(what, matrix)| {
-            let HostMatrix { pattern, row_numbers, .. } = matrix.clone();
-            Planned { what, outline: outline(matrix), pattern, row_numbers }
-        });
+        let planned = all.map(|(what, matrix)| Planned::of(what, matrix));
         Self { planned: planned.collect(), operation: Arc::new(operation) }
     }
 
@@ -46,12 +60,7 @@ impl HostRefill {
     pub(super) fn step(&self, mut all: Vec<HostMatrix>) -> Result<Step> {
         let output = all[all.len() - 1].values.clone();
         output.check_apart(all[..all.len() - 1].iter().map(|operand| &operand.values))?;
-        for (planned, given) in self.planned.iter().zip(&all) {
-            planned.outline.check(planned.what, &outline(given))?;
-            if (&planned.pattern, &planned.row_numbers) != (&given.pattern, &given.row_numbers) {
-                return Err(Error::WrongPattern { what: planned.what, differs: "pattern" });
-            }
-        }
+        self.planned.iter().zip(&all).try_for_each(|(planned, given)| planned.check(given))?;
         all.pop();
         let operation = self.operation.clone();
         Ok(Step::on_host(move || operation(&all).map(|result| output.assign(&result.values))))

@@ -1,14 +1,14 @@
 //! What all plans share: the checks and the step of a refill.
 
+mod assembly;
 mod device;
 mod host;
 mod pattern;
 mod transpose;
 
+pub use assembly::AssemblyPlan;
 pub(crate) use device::DeviceRefill;
 pub(crate) use host::HostRefill;
-#[cfg(test)]
-pub(crate) use pattern::variants;
 pub use transpose::TransposePlan;
 
 use crate::resident::Resident;
@@ -60,4 +60,9 @@ impl Outline {
             None => Ok(()),
         }
     }
+}
+
+#[cfg(test)]
+pub(crate) fn variants() -> Vec<crate::backend::Variant> {
+    [pattern::variants(), vec![assembly::variant()]].concat()
 }

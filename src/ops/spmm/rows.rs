@@ -12,7 +12,8 @@ use crate::{Error, Result, Semiring, Value};
 const X_PACKS: Binding = Binding::read(X.values, Item::Pack);
 const Y_PACKS: Binding = Binding::write(Y.values, Item::Pack);
 
-const ALPHA: [&str; 4] = ["alpha_low", "alpha_high", "alpha_imaginary_low", "alpha_imaginary_high"];
+pub(crate) const ALPHA: [&str; 4] =
+    ["alpha_low", "alpha_high", "alpha_imaginary_low", "alpha_imaginary_high"];
 const BETA: [&str; 4] = ["beta_low", "beta_high", "beta_imaginary_low", "beta_imaginary_high"];
 const SHAPE: &[&str] = &["packs", "breadth_bits", "depth_bits", "groups", "has_alpha", "has_beta"];
 const TASKS: Binding = Binding::read("tasks", Item::Quad);

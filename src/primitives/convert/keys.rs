@@ -11,7 +11,7 @@ use crate::runtime::{Arguments, Job, Lease, Purpose};
 use crate::{Result, ScalarKind};
 
 pub(super) const KEYS: Binding = Binding::read("keys", Item::Word);
-pub(super) const KEYS_BELOW: Source =
+pub(crate) const KEYS_BELOW: Source =
     source!("convert/keys_below").needs(&[INTEGERS]).bindings(&[&[KEYS]]);
 
 const RUNS: Source = source!("convert/runs").flags(&["WRITE"]);

@@ -8,7 +8,7 @@ mod keys;
 pub(crate) use cells::{fill, scatter, scatter_with};
 pub(crate) use directory::{Keys, Slots, onto_stored_rows};
 pub(crate) use hypersparse::copy_entries;
-pub(crate) use keys::{of_keys, rows_of_keys, sparse_of_keys};
+pub(crate) use keys::{KEYS_BELOW, of_keys, rows_of_keys, sparse_of_keys};
 
 use crate::Result;
 use crate::matrix::device_csr::DeviceCsr;

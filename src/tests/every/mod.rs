@@ -179,8 +179,8 @@ pub fn operands_of_another_context_are_refused(gpu: &Context) {
         refused(&mixed).join(", "),
         "matmul, row merge, matmul of transposes, panels, matmul_from_host, mask, bucketed dot by \
          value, complement, top_k, threshold, plan, matmul_dense, spmm of a transpose, \
-         steps, chain, gram, gram by dense vectors, gram panels, dot, row_dots, union, \
-         intersection, scale_rows, scale_columns, subtract, evaluate"
+         steps, chain, gram, gram by dense vectors, gram panels, dot, row_dots, \
+         live_triplets, union, intersection, scale_rows, scale_columns, subtract, evaluate"
     );
 }
 

@@ -39,6 +39,11 @@ fn gram(h: &Host) -> Result<Dense<f32>> {
     host::gram(&h.a, &h.like_a, GramKernel::Linear, PLAIN)
 }
 
+fn assembled(h: &Host) -> Result<Csr<f32>> {
+    let triplets = h.like_a.triplets().chain(h.a.triplets());
+    host::matrix_from_triplets(h.a.rows(), h.a.cols(), triplets, Operator::Plus)
+}
+
 macro_rules! operations {
     (|$h:ident| $($name:literal => $on_host:expr,)*) => {
         pub const OPERATIONS: &[Operation] = &[$(Operation {
@@ -89,10 +94,9 @@ operations! { |h|
     "row_dots" => host::row_dots(&h.a, &h.like_a, &pairs(h.a.rows()), PLAIN),
     "triangles" => host::triangles(&h.graph),
 
-    "matrix_from_triplets" => {
-        let triplets = h.like_a.triplets().chain(h.a.triplets());
-        host::matrix_from_triplets(h.a.rows(), h.a.cols(), triplets, Operator::Plus)
-    },
+    "matrix_from_triplets" => assembled(h),
+    "assembly_plan" => assembled(h),
+    "live_triplets" => host::matmul_dense(&h.like_a, &h.x, PLAIN),
     "matrix_from_parts" => h.a.clone(),
     "select" => host::select(&h.a, Select::Upper),
     "select_values" => host::select_values(&h.a, "a < b", 0.25),
