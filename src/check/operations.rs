@@ -205,6 +205,7 @@ pub(crate) const OPERATIONS: &[Operation] = operations! { |gpu, h, d|
     },
     "select", Any: d.a.select(Select::Upper).wait(),
     "select_values", Ordered: d.a.select_values("a < b", d.value(0.25)).wait(),
+    "top_k alone", Ordered: d.a.top_k(2).wait(),
     "map", Any: d.a.map(MINUS, d.value(2.0)).wait(),
     "union", Any: d.a.union(&d.like_a, MINUS).wait(),
     "intersection", Any: d.a.intersection(&d.like_a, MINUS).wait(),
@@ -249,6 +250,7 @@ pub(super) const VARIATIONS: &[Operation] = operations! { |gpu, h, d|
         let copy = (d.a.to_format(Format::Bitmap).wait()?).to_format(d.a.format()).wait()?;
         gpu.run([&plan.refill(&copy, &d.b, &mut c).wait()?]).wait().and(Ok(c))
     },
+    "bottom_k", Ordered: d.a.bottom_k(2).wait(),
     "add", Any: d.a.add(&d.like_a).wait(),
     "map by place", Floats: d.a.map("a + row - column", None).wait(),
     "filter by place", Floats: d.a.select_values("row < column + a", None).wait(),

@@ -19,6 +19,7 @@ mod rows;
 pub(crate) mod scale;
 pub(crate) mod select;
 pub(crate) mod spmm;
+mod top_k;
 pub(crate) mod transpose;
 pub(crate) mod triangles;
 mod upload;

@@ -19,6 +19,7 @@ mod reduce;
 mod rows;
 pub(crate) mod rules;
 mod sieve;
+mod top_k;
 mod transpose;
 mod triangles;
 
@@ -36,5 +37,6 @@ pub use reduce::{exact_sum, reduce, reduce_columns, reduce_rows};
 pub use rows::take_rows;
 pub(crate) use rows::taken_rows;
 pub use sieve::Sieve;
+pub use top_k::{bottom_k, top_k};
 pub use transpose::{conjugate_transpose, transpose};
 pub use triangles::triangles;

@@ -45,6 +45,7 @@ mod shaders;
 mod shared_data;
 mod solve;
 mod spmm;
+mod top_k;
 #[cfg(feature = "cuda")]
 mod translation;
 mod triangles;
@@ -150,6 +151,7 @@ macro_rules! suite {
             live::what_is_dropped_is_told
             live::solves_take_live_triplets
             live::live_triplets_refuse_what_does_not_fit
+            top_k::the_best_entries_of_a_matrix_are_those_of_a_sort
             elementary::exp_log_and_pow_hold_over_the_whole_range
             rows::rows_are_taken_and_placed_in_every_format
             rows::the_rows_of_a_vast_matrix_cost_only_their_entries

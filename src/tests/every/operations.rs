@@ -100,6 +100,7 @@ operations! { |h|
     "matrix_from_parts" => h.a.clone(),
     "select" => host::select(&h.a, Select::Upper),
     "select_values" => host::select_values(&h.a, "a < b", 0.25),
+    "top_k alone" => host::top_k(&h.a, 2),
     "map" => host::map(&h.a, MINUS, 2.0),
     "union" => host::union(&h.a, &h.like_a, MINUS),
     "intersection" => host::intersection(&h.a, &h.like_a, MINUS),
