@@ -59,6 +59,17 @@ impl FromPyObject<'_, '_> for Item {
     }
 }
 
+/// An array of `uint32`.
+pub struct Indices(pub Array<u32>);
+
+impl FromPyObject<'_, '_> for Indices {
+    type Error = PyErr;
+
+    fn extract(array: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        lend(&array).map(Self)
+    }
+}
+
 /// The package's `Arrays`: a shape, `indptr` and `indices` unless it is dense, values, and a transpose.
 #[derive(FromPyObject)]
 struct Arrays<'py>(

@@ -2,6 +2,7 @@
 //! this hands them to the library. `_native.pyi` declares all that is here.
 
 mod arrays;
+mod assembly;
 #[path = "../../src/bin/wgsparse/mod.rs"]
 mod cli;
 mod device;
@@ -20,6 +21,8 @@ mod _native {
 
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use crate::assembly::{AssemblyPlan, assembly_plan};
     #[pymodule_export]
     use crate::device::{Context, devices};
     #[pymodule_export]

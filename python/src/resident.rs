@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use numpy::PyArrayDescr;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use wgsparse::{Ending, Mask, Matmul, Monoid, Result, Semiring, Value, with_scalar};
+use wgsparse::{Ending, Mask, Matmul, Monoid, Result, Semiring, Step, Value, with_scalar};
 
-use crate::arrays::{Item, Operand, Output, kind_of};
+use crate::arrays::{Indices, Item, Operand, Output, kind_of};
 use crate::device::Context;
 use crate::fork::Guarded;
 use crate::options::{Options, extract_semiring, with_options};
 use crate::worker::Reporter;
 
-type Untyped = wgsparse::Matrix<Value>;
+pub type Untyped = wgsparse::Matrix<Value>;
 
 #[pyclass(frozen, module = "wgsparse._native")]
 pub struct Matrix {
@@ -24,11 +25,15 @@ pub struct Matrix {
 /// On the host, the matrix shares the operand's arrays.
 #[pyfunction]
 pub fn upload(py: Python<'_>, context: Py<Context>, operand: Operand) -> PyResult<Matrix> {
-    let inner = context.get().run(py, None, move |context| operand.upload(context))?.into();
-    Ok(Matrix { context, inner })
+    let inner = context.get().run(py, None, move |context| operand.upload(context))?;
+    Ok(Matrix::new(context, inner))
 }
 
 impl Matrix {
+    pub fn new(context: Py<Context>, inner: Untyped) -> Self {
+        Self { context, inner: inner.into() }
+    }
+
     fn run<T: Send + 'static>(
         &self,
         py: Python<'_>,
@@ -41,7 +46,7 @@ impl Matrix {
 
     /// Another matrix of this one's context.
     fn beside(&self, py: Python<'_>, inner: Untyped) -> Self {
-        Self { context: self.context.clone_ref(py), inner: inner.into() }
+        Self::new(self.context.clone_ref(py), inner)
     }
 
     fn derive(
@@ -50,6 +55,20 @@ impl Matrix {
         work: impl FnOnce(&Untyped) -> Result<Untyped> + Send + 'static,
     ) -> PyResult<Self> {
         Ok(self.beside(py, self.run(py, None, |_, own| work(own))?))
+    }
+
+    /// This pattern in values of its own, which a plan's step writes.
+    pub fn refilled(
+        &self,
+        py: Python<'_>,
+        refill: impl FnOnce(&wgsparse::Context, &mut Untyped) -> Result<Step> + Send + 'static,
+    ) -> PyResult<Self> {
+        let c = self.run(py, None, move |context, own| {
+            let mut c = own.cast_to(own.kind()).wait()?;
+            context.run([&refill(context, &mut c)?]).wait()?;
+            Ok(c)
+        });
+        Ok(self.beside(py, c?))
     }
 }
 
@@ -105,12 +124,46 @@ impl Matrix {
         self.derive(py, move |own| own.intersection(&other, op.as_str()).wait())
     }
 
-    fn nonzero(&self, py: Python<'_>) -> PyResult<Self> {
-        self.derive(py, |own| own.select_values("a", None).wait())
+    fn subtract(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
+        let other = other.inner.clone();
+        self.derive(py, move |own| own.subtract(&other).wait())
     }
 
-    fn row_sums(&self, py: Python<'_>) -> PyResult<Output> {
-        self.run(py, None, |_, own| Output::of_dense(own.reduce_rows(Monoid::Plus).wait()?))
+    fn select(&self, py: Python<'_>, test: String, b: Option<Item>) -> PyResult<Self> {
+        self.derive(py, move |own| own.select_values(test.as_str(), b.map(|b| b.0)).wait())
+    }
+
+    fn top_k(&self, py: Python<'_>, k: usize, is_largest: bool) -> PyResult<Self> {
+        self.derive(py, move |own| if is_largest { own.top_k(k) } else { own.bottom_k(k) }.wait())
+    }
+
+    fn scale(&self, py: Python<'_>, vector: Operand, op: String, by_row: bool) -> PyResult<Self> {
+        let scaled = self.run(py, None, move |context, own| {
+            let (vector, op) = (vector.upload_dense(context)?, op.as_str());
+            if by_row { own.scale_rows(&vector, op) } else { own.scale_columns(&vector, op) }.wait()
+        });
+        Ok(self.beside(py, scaled?))
+    }
+
+    fn slice_rows(&self, py: Python<'_>, start: usize, stop: usize) -> PyResult<Self> {
+        self.derive(py, move |own| own.slice_rows(start..stop).wait())
+    }
+
+    fn take_rows(&self, py: Python<'_>, rows: Indices) -> PyResult<Self> {
+        self.derive(py, move |own| own.take_rows(&rows.0).wait())
+    }
+
+    fn diagonal(&self, py: Python<'_>) -> PyResult<Output> {
+        self.run(py, None, |_, own| Output::of_dense(own.diagonal().wait()?))
+    }
+
+    fn reduce_rows(&self, py: Python<'_>, monoid: &str) -> PyResult<Output> {
+        let monoid = [Monoid::Plus, Monoid::Min, Monoid::Max]
+            .into_iter()
+            .find(|it| it.to_string() == monoid);
+        let monoid =
+            monoid.ok_or_else(|| PyValueError::new_err("the monoid is not plus, min or max"))?;
+        self.run(py, None, move |_, own| Output::of_dense(own.reduce_rows(monoid).wait()?))
     }
 
     fn triangles(&self, py: Python<'_>, reporter: Reporter<'_>) -> PyResult<u64> {
@@ -205,11 +258,6 @@ impl Plan {
     /// The product, in values of its own.
     fn refill(&self, py: Python<'_>, a: &Matrix, b: &Matrix) -> PyResult<Matrix> {
         let (plan, a, b) = (self.inner.clone(), a.inner.clone(), b.inner.clone());
-        let c = self.first.get().run(py, None, move |context, first| {
-            let mut c = first.cast_to(first.kind()).wait()?;
-            context.run([&plan.refill(&a, &b, &mut c).wait()?]).wait()?;
-            Ok(c)
-        });
-        Ok(self.first.get().beside(py, c?))
+        self.first.get().refilled(py, move |_, c| plan.refill(&a, &b, c).wait())
     }
 }

@@ -11,6 +11,7 @@ array([[1., 8.],
 import importlib
 from types import ModuleType
 
+from ._assembly import AssemblyPlan, assembly_plan
 from ._description import Device
 from ._devices import devices, trim
 from ._dtypes import result_type
@@ -28,11 +29,13 @@ from ._triangles import triangles
 __version__ = VERSION
 
 __all__ = [
+    "AssemblyPlan",
     "Device",
     "DeviceError",
     "Matrix",
     "Plan",
     "aslinearoperator",
+    "assembly_plan",
     "cg",
     "devices",
     "gram",

@@ -50,6 +50,23 @@ def arrays_of(host: Host, dtype: DType) -> Arrays:
     return _sparse_arrays(compressed(host, dtype), dtype)
 
 
+def as_dense(operand: object, name: str) -> NDArray[Any]:
+    """The operand as an ndarray of one or two dimensions."""
+    if sp.issparse(operand):
+        raise TypeError(f"{name} must be dense: convert it with toarray")
+    cells: NDArray[Any] = as_host(operand, name, vectors=True)
+    return cells
+
+
+def as_columns(cells: NDArray[Any]) -> NDArray[Any]:
+    return cells[:, np.newaxis] if cells.ndim == 1 else cells
+
+
+def in_rows(cells: NDArray[Any], dtype: DType) -> Arrays:
+    """Dense cells in row order, where a vector is one column."""
+    return arrays_of(np.ascontiguousarray(as_columns(cells)), dtype)
+
+
 def _sparse_arrays(host: Host, dtype: DType) -> Arrays:
     # The arrays may have spare room after the last entry.
     used = slice(host.indptr[-1] if len(host.indptr) else 0)

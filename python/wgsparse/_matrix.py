@@ -9,19 +9,22 @@ import scipy.sparse as sp
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native
-from ._arrays import arrays_of, as_host, from_library
+from ._arrays import arrays_of, as_host, from_library, in_rows
 from ._description import Device
 from ._devices import DeviceLike, context_for, opened
 from ._dtypes import BOOL, UINT64, DType, computed_as, result_type
 from ._formats import Host
+from ._options import whole_number
+from ._rows import rows_of
 
 
 class Matrix:
     """A copy of a matrix on a device, where it stays between operations. It never changes.
 
-    `A` is any SciPy matrix, or a dense one, whose zeros are left out. It has `@`, `+` and `-`, an
-    elementwise `*` with a sparse matrix or a number, and `/` by a number. A sparse result is a
-    Matrix, and a dense one an ndarray. For anything else, take `to_scipy()`.
+    `A` is any SciPy matrix, or a dense one, whose zeros are left out. It has `@`, `+`, `-`, `abs`
+    and `g[rows]`. Elementwise, it has `*` by a sparse matrix, `*` and `/` by a number or a dense
+    row or column, and `**` to a positive number. A sparse result is a Matrix, and a dense one an
+    ndarray. For anything else, take `to_scipy()`.
 
     >>> g = Matrix(sp.csr_array([[1.0, 2.0], [0.0, 3.0]]))
     >>> (g @ g.T - g).to_scipy().toarray()
@@ -34,6 +37,8 @@ class Matrix:
     ndim = 2
     # NumPy then leaves `x @ g` to this class.
     __array_ufunc__ = None
+    # Python would otherwise iterate by `__getitem__`.
+    __iter__ = None
 
     def __init__(self, A: object, device: DeviceLike = None) -> None:
         host = A.to_scipy() if isinstance(A, Matrix) else as_host(A, "A")
@@ -53,6 +58,12 @@ class Matrix:
         matrix = cls.__new__(cls)
         matrix._hold(native, dtype, device)
         return matrix
+
+    def _like(self, native: _native.Matrix) -> "Matrix":
+        return Matrix._of(native, self._dtype, self._choice)
+
+    def _in(self, dtype: DType) -> _native.Matrix:
+        return resident(self, context_for(self._choice, dtype), dtype)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -77,7 +88,7 @@ class Matrix:
     @functools.cached_property
     def T(self) -> "Matrix":
         """The transpose, which is made at its first use and kept."""
-        return Matrix._of(self._native.transpose(), self._dtype, self._choice)
+        return self._like(self._native.transpose())
 
     def to_scipy(self) -> "sp.csr_array[Any]":
         """A copy on the host."""
@@ -87,8 +98,7 @@ class Matrix:
     def astype(self, dtype: DTypeLike) -> "Matrix":
         """The same entries in another type."""
         wanted = result_type(dtype)
-        native = resident(self, context_for(self._choice, wanted), wanted)
-        return Matrix._of(native, wanted, self._choice)
+        return Matrix._of(self._in(wanted), wanted, self._choice)
 
     def conj(self) -> "Matrix":
         """The complex conjugate."""
@@ -96,13 +106,52 @@ class Matrix:
 
     def sum(self, axis: int | None = None) -> Any:  # noqa: ANN401
         """The sum of all values, or an ndarray of each column's (axis 0) or row's (axis 1)."""
-        if axis not in (None, 0, 1, -1, -2):
-            raise ValueError(f"axis must be None, 0 or 1, not {axis!r}")
         dtype = np.empty(0, self._dtype).sum().dtype
-        by_rows = self.T if axis in (0, -2) else self
-        native = resident(by_rows, context_for(self._choice, dtype), dtype)
-        sums = from_library(native.row_sums(), dtype).ravel()
+        sums = self._along(axis)._reduced("plus", dtype)
         return sums.sum() if axis is None else sums
+
+    def max(self, axis: int | None = None) -> Any:  # noqa: ANN401
+        """The greatest value, or an ndarray of them as from `sum`. An absent entry is a zero."""
+        return self._extreme("max", np.maximum, axis)
+
+    def min(self, axis: int | None = None) -> Any:  # noqa: ANN401
+        """The least value, or an ndarray of them as from `sum`. An absent entry is a zero."""
+        return self._extreme("min", np.minimum, axis)
+
+    def diagonal(self) -> NDArray[Any]:
+        """The main diagonal."""
+        cells: NDArray[Any] = from_library(self._native.diagonal(), self._dtype)
+        return cells.ravel()
+
+    def top_k(self, k: int, *, largest: bool = True) -> "Matrix":
+        """Each row's `k` largest or smallest stored entries. Ties go left, and NaN is dropped.
+
+        >>> Matrix([[3, -1, 7], [0, 2, 0]]).top_k(1).to_scipy().toarray().tolist()
+        [[0, 0, 7], [0, 2, 0]]
+        """
+        _check_order(self._dtype, "top_k")
+        return self._like(self._native.top_k(min(whole_number(k, "k"), self.nnz), bool(largest)))
+
+    def map(self, expression: str, b: complex | None = None) -> "Matrix":
+        """An expression of each stored value `a`, its `row` and `column`, and the number `b`.
+
+        It is computed in the dtype of `g * b`. Each new text compiles a kernel, and a new `b` does
+        not. Absent entries stay absent.
+
+        >>> Matrix([[1.0, 0.0], [4.0, 9.0]]).map("sqrt(a) + b * row", 10).to_scipy().toarray()
+        array([[ 1.,  0.],
+               [12., 13.]])
+        """
+        return self._mapped(expression, self._expression_type(b), b)
+
+    def select(self, test: str, b: complex | None = None) -> "Matrix":
+        """The stored entries for which an expression, as in `map`, holds. They have its dtype.
+
+        >>> Matrix([[1, 5], [4, 2]]).select("a >= b && row <= column", 2).to_scipy().data.tolist()
+        [5, 2]
+        """
+        dtype = self._expression_type(b)
+        return Matrix._of(self._in(dtype).select(test, _item(b, dtype)), dtype, self._choice)
 
     def __matmul__(self, other: object) -> Any:  # noqa: ANN401
         from ._products import matmul
@@ -131,6 +180,8 @@ class Matrix:
     def __mul__(self, other: object) -> "Matrix":
         if _is_scalar(other):
             return self._scaled("a * b", np.multiply, other)
+        if _is_dense(other):
+            return self._scaled_lines("a * b", np.multiply, other)
         return _combined(self, "*", other)
 
     def __rmul__(self, other: object) -> "Matrix":
@@ -139,25 +190,97 @@ class Matrix:
         return self * other
 
     def __truediv__(self, other: object) -> "Matrix":
-        return self._scaled("a / b", np.divide, other) if _is_scalar(other) else NotImplemented
+        if _is_scalar(other):
+            return self._scaled("a / b", np.divide, other)
+        return self._scaled_lines("a / b", np.divide, other) if _is_dense(other) else NotImplemented
+
+    def __pow__(self, power: float) -> "Matrix":
+        if not isinstance(power, numbers.Real):
+            return NotImplemented
+        if not float(power) > 0:
+            raise ValueError(f"the power {power} would fill the matrix: for its entries, use map")
+        dtype = self._promoted(np.power, power)
+        if dtype.kind == "f":
+            return self._mapped("pow(a, b)", dtype, power)
+        if power % 1:
+            raise TypeError(f"{dtype} has only whole powers")
+        result = base = self.astype(dtype)
+        for bit in f"{int(power):b}"[1:]:
+            result = result._mapped("a * a", dtype)
+            result = result * base if bit == "1" else result
+        return result
+
+    def __abs__(self) -> "Matrix":
+        if self._dtype.kind in "bu":
+            return self
+        real = np.empty(0, self._dtype).real.dtype
+        return Matrix._of(self._native.map("abs(a)", None).cast(real), real, self._choice)
+
+    def __getitem__(self, key: object) -> "Matrix":
+        """A copy of the rows that a slice, a list or a boolean mask names."""
+        rows = rows_of(key, self.shape[0])
+        if isinstance(rows, range):
+            return self._like(self._native.slice_rows(rows.start, rows.stop))
+        return self._like(self._native.take_rows(rows))
 
     def __neg__(self) -> "Matrix":
         if self._dtype == BOOL:
             raise TypeError("booleans cannot be negated")
         return self._mapped("-a", self._dtype)
 
-    def _scaled(self, op: str, ufunc: np.ufunc, b: Any) -> "Matrix":  # noqa: ANN401
+    def _along(self, axis: int | None) -> "Matrix":
+        """The matrix whose rows run along an axis."""
+        if axis not in (None, 0, 1, -1, -2):
+            raise ValueError(f"axis must be None, 0 or 1, not {axis!r}")
+        return self.T if axis in (0, -2) else self
+
+    def _reduced(self, monoid: str, dtype: DType) -> NDArray[Any]:
+        sums: NDArray[Any] = from_library(self._in(dtype).reduce_rows(monoid), dtype)
+        return sums.ravel()
+
+    def _extreme(self, monoid: str, ufunc: np.ufunc, axis: int | None) -> Any:  # noqa: ANN401
+        _check_order(self._dtype, monoid)
+        lines, counts = self._along(axis), np.dtype(np.uint32)
+        if lines.shape[1] == 0:
+            raise ValueError(f"there is no {monoid} of no values")
+        best = lines._reduced(monoid, self._dtype)
+        ones = Matrix._of(lines._native.cast(counts).map("1", None), counts, self._choice)
+        has_gaps = ones._reduced("plus", counts) < lines.shape[1]
+        best = np.where(has_gaps, ufunc(best, np.zeros(1, self._dtype)), best)
+        if self._dtype.kind == "f":
+            # The library lets a NaN lose, and NumPy lets it win.
+            best[lines.map("a != a")._reduced("plus", self._dtype) > 0] = np.nan
+        return ufunc.reduce(best) if axis is None else best
+
+    def _promoted(self, ufunc: np.ufunc, b: Any) -> DType:  # noqa: ANN401
         try:
-            dtype = ufunc(np.empty(0, self._dtype), b).dtype
+            return result_type(ufunc(np.empty(0, self._dtype), b).dtype)
         except OverflowError as error:
             raise ValueError(f"{b} is out of range for a Matrix of {self._dtype}") from error
-        return self._mapped(op, result_type(dtype), b)
 
-    def _mapped(self, op: str, dtype: DType, b: complex | None = None) -> "Matrix":
-        item: NDArray[Any] | None = None if b is None else np.array([b], dtype)
-        native = resident(self, context_for(self._choice, dtype), dtype)
-        mapped = native.map(op, None if item is None else item.view(computed_as(dtype)))
-        return Matrix._of(mapped, dtype, self._choice)
+    def _expression_type(self, b: object) -> DType:
+        if b is not None and not _is_scalar(b):
+            raise TypeError(f"b must be a number, not {type(b).__name__}")
+        dtype = self._dtype if b is None else self._promoted(np.multiply, b)
+        _check_order(dtype, "expressions")
+        return dtype
+
+    def _scaled(self, op: str, ufunc: np.ufunc, b: object) -> "Matrix":
+        return self._mapped(op, self._promoted(ufunc, b), b)
+
+    def _mapped(self, op: str, dtype: DType, b: object = None) -> "Matrix":
+        return Matrix._of(self._in(dtype).map(op, _item(b, dtype)), dtype, self._choice)
+
+    def _scaled_lines(self, op: str, ufunc: np.ufunc, other: object) -> "Matrix":
+        """`op` of each entry and what a dense row or column has for it."""
+        line, (rows, cols) = as_host(other, "the factor", vectors=True), self.shape
+        if line.shape not in ((rows, 1), (1, cols), (cols,)):
+            wanted = f"({rows}, 1), (1, {cols}) or ({cols},)"
+            raise ValueError(f"a dense factor must have the shape {wanted}, not {line.shape}")
+        dtype = self._promoted(ufunc, np.empty(0, line.dtype))
+        vector = in_rows(np.asarray(line).ravel(), dtype)
+        scaled = self._in(dtype).scale(vector, op, line.shape == (rows, 1))
+        return Matrix._of(scaled, dtype, self._choice)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Matrix, (self.to_scipy(), self._choice)
@@ -221,6 +344,19 @@ def _is_scalar(operand: object) -> bool:
     return isinstance(operand, numbers.Number)
 
 
+def _is_dense(operand: object) -> bool:
+    return isinstance(operand, (np.ndarray, list))
+
+
+def _item(b: object, dtype: DType) -> NDArray[Any] | None:
+    return None if b is None else np.array([b], dtype).view(computed_as(dtype))
+
+
+def _check_order(dtype: DType, what: str) -> None:
+    if dtype == UINT64:
+        raise TypeError(f"uint64 has no {what}: use int64")
+
+
 def _combined(left: Host, sign: str, right: Host) -> Matrix:
     """The elementwise sum, difference or product, where an absent entry is a zero."""
     if not all(isinstance(it, Matrix) or sp.issparse(it) for it in (left, right)):
@@ -234,4 +370,4 @@ def _combined(left: Host, sign: str, right: Host) -> Matrix:
     a, b = resident(left, context, dtype), resident(right, context, dtype)
     if sign == "*":
         return Matrix._of(a.intersection(b, "a * b"), dtype, device)
-    return Matrix._of(a.union(b.map("-a", None) if sign == "-" else b, "a + b"), dtype, device)
+    return Matrix._of(a.subtract(b) if sign == "-" else a.union(b, "a + b"), dtype, device)

@@ -4,12 +4,11 @@ import operator
 from typing import Any
 
 import numpy as np
-import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from ._arrays import Arrays, arrays_of, as_host, from_library
+from ._arrays import as_columns, as_dense, from_library, in_rows
 from ._devices import DeviceLike, context_for
-from ._dtypes import DType, result_type
+from ._dtypes import result_type
 from ._matrix import as_operand, choice_of, resident
 
 _MOST_ITERATIONS = 2**32 - 1
@@ -57,9 +56,9 @@ def cg(
     >>> x.round(6), info
     (array([1., 2.]), 0)
     """
-    matrix, right = as_operand(A, "A"), _dense(b, "b")
-    guess = None if x0 is None else _dense(x0, "x0")
-    if guess is not None and _columns(guess).shape != _columns(right).shape:
+    matrix, right = as_operand(A, "A"), as_dense(b, "b")
+    guess = None if x0 is None else as_dense(x0, "x0")
+    if guess is not None and as_columns(guess).shape != as_columns(right).shape:
         raise ValueError(f"x0 has the shape {guess.shape}, but b has {right.shape}")
     is_jacobi = isinstance(M, str)
     if is_jacobi and M != "jacobi":
@@ -75,7 +74,7 @@ def cg(
     dtype = dtype if dtype.kind in "fc" else np.dtype(np.float64)
     context = context_for(choice_of(device, matrix, inverse), dtype)
     output, columns = resident(matrix, context, dtype).cg(
-        (_in_rows(right, dtype), None if guess is None else _in_rows(guess, dtype)),
+        (in_rows(right, dtype), None if guess is None else in_rows(guess, dtype)),
         (rtol, atol, min(limit, _MOST_ITERATIONS)),
         is_jacobi,
         None if inverse is None else resident(inverse, context, dtype),
@@ -84,18 +83,3 @@ def cg(
     if any(ending == "breakdown" for ending, _ in columns):
         return x, -1
     return x, max((max(count, 1) for ending, count in columns if ending != "solved"), default=0)
-
-
-def _dense(operand: object, name: str) -> NDArray[Any]:
-    if sp.issparse(operand):
-        raise TypeError(f"{name} must be dense: convert it with toarray")
-    cells: NDArray[Any] = as_host(operand, name, vectors=True)
-    return cells
-
-
-def _columns(cells: NDArray[Any]) -> NDArray[Any]:
-    return cells[:, np.newaxis] if cells.ndim == 1 else cells
-
-
-def _in_rows(cells: NDArray[Any], dtype: DType) -> Arrays:
-    return arrays_of(np.ascontiguousarray(_columns(cells)), dtype)

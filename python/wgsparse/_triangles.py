@@ -18,4 +18,4 @@ def triangles(G: object, *, device: DeviceLike = None, progress: Progress = Fals
     graph = as_mask(as_operand(G, "G"))
     edges = resident_mask(graph, context_for(choice_of(device, graph), BOOL))
     with reporter_for(progress) as reporter:
-        return (edges.nonzero() if graph.dtype == BOOL else edges).triangles(reporter)
+        return (edges.select("a", None) if graph.dtype == BOOL else edges).triangles(reporter)
