@@ -8,23 +8,20 @@
 var<workgroup> terms: array<Value, 2u * LANES>;
 var<workgroup> term_rows: array<u32, 2u * LANES>;
 
-// It is `rows` past the last triplet.
+// It is `rows` past the last triplet. With two returns, FXC would refuse the barrier that this steers.
 fn row_at(place: u32) -> u32 {
-    if place < params.capacity {
-        return keys[place];
-    }
-    return params.rows;
+    return select(params.rows, keys[min(place, params.capacity - 1u)], place < params.capacity);
 }
 
 fn term_at(place: u32, row: u32, column: u32) -> Value {
     let inner = sorted_columns[place];
+    var term = sorted_values[place];
     if params.is_diagonal == 0u {
-        return multiply(sorted_values[place], x_values[params.x_first + inner * params.x_stride + column]);
+        term = multiply(term, x_values[params.x_first + inner * params.x_stride + column]);
+    } else if inner != row {
+        term = empty_sum();
     }
-    if inner == row {
-        return sorted_values[place];
-    }
-    return empty_sum();
+    return term;
 }
 
 fn run(workgroup: u32) {

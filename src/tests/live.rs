@@ -1,7 +1,7 @@
 //! Live triplets: their products against plain loops, what they drop, and solves with them.
 
 use super::catalogue::noise;
-use super::contexts::STOCK;
+use super::contexts::{STOCK, host_device};
 use super::dense::{cells, upload};
 use super::solve::{band, residuals};
 use crate::backend::Command;
@@ -201,4 +201,35 @@ pub fn a_frame_only_launches(gpu: &Context) {
     let solve = a.cg(&upload(gpu, (2, 3), |_, _| 1.0)).plus(&app.c).jacobi().max_iterations(2);
     let frame = gpu.chain([&assemble, &app.refill, &solve.step(&mut x).wait().unwrap().0]).unwrap();
     assert!(frame.0.unwrap_device().1.hand_out().iter().all(|it| matches!(it, Command::Launch(_))));
+}
+
+#[test]
+fn the_lists_may_be_one_array_of_structs_in_an_apps_buffer() {
+    let (device, queue) = host_device(false);
+    let gpu = Context::from_wgpu(device.clone(), queue.clone()).wait().unwrap();
+    let usage =
+        wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
+    let descriptor =
+        wgpu::BufferDescriptor { label: None, size: 52, usage, mapped_at_creation: false };
+    let buffer = device.create_buffer(&descriptor);
+    let [i, j, values] =
+        [4, 8, 12].map(|offset| gpu.wrap_buffer::<u32>(4, 1, &buffer, offset, 12).unwrap());
+    let count = gpu.wrap_buffer(1, 1, &buffer, 0, 4).unwrap();
+    let (c, refill) = gpu.live_triplets(2, 2, &i, &j, &values, &count).wait().unwrap();
+    let (plan, mut a) =
+        gpu.assembly_plan(1, 2, Triplets::on_host(&[0; 4], &[1, 0, 1, 1], &[0; 4])).wait().unwrap();
+    let (x, mut y) = (upload(&gpu, (2, 1), |row, _| [1, 10][row]), gpu.zeros(2, 1).wait().unwrap());
+    let product = c.add_product_step(1, &x, &mut y).wait().unwrap();
+    let frame =
+        gpu.chain([&plan.refill(&values, &mut a).wait().unwrap(), &refill, &product]).unwrap();
+
+    queue.write_buffer(
+        &buffer,
+        0,
+        bytemuck::cast_slice(&[3u32, 1, 0, 5, 0, 1, 6, 1, 1, 7, 0, 0, 8]),
+    );
+    let mut encoder = device.create_command_encoder(&Default::default());
+    frame.record(&mut encoder).unwrap();
+    queue.submit([encoder.finish()]);
+    assert_eq!((cells(&y), cells(&a.values().unwrap())), (vec![60, 75], vec![6, 20]));
 }
