@@ -56,7 +56,7 @@ pub fn products_follow_the_lists_and_the_count(gpu: &Context) {
         {
             let draw = |bits: u64| {
                 let row = (bits >> 8) as usize % used_rows * (rows / used_rows);
-                let column = if bits % 4 == 0 { row } else { (bits >> 40) as usize };
+                let column = if bits.is_multiple_of(4) { row } else { (bits >> 40) as usize };
                 (row as u32, (column % cols) as u32, bits as i32)
             };
             let triplets = Vec::from_iter((0..capacity).map(|at| draw(noise((at + count) as u64))));
