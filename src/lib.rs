@@ -33,12 +33,13 @@
 //!
 //! # Features
 //!
-//! Both are on by default. A library that needs neither should set `default-features = false`.
+//! The first two are on by default. A library that needs neither should set `default-features = false`.
 //!
 //! | feature | adds |
 //! |---|---|
 //! | `cuda` | the CUDA back end, which loads NVIDIA's driver and NVRTC at run time |
 //! | `cli` | the `wgsparse` command |
+//! | `sprs`, `faer`, `nalgebra-sparse` | `TryFrom` between [`Csr`] and that crate's matrices |
 //!
 //! # Stability
 //!
@@ -64,6 +65,7 @@ mod gram_kernel;
 mod host;
 mod interop;
 pub mod io;
+mod kernels;
 mod matrix;
 mod names;
 mod ops;
@@ -87,6 +89,7 @@ pub use backend::{BackendKind, DeviceInfo, devices};
 pub use context::{Context, ContextBuilder, Fallback};
 pub use error::{Error, Result};
 pub use gram_kernel::GramKernel;
+pub use kernels::Kernels;
 pub use matrix::{Array, Csr, CsrView, Dense, Format, Hypersparse, Index};
 /// The crate of the complex scalars, `Complex<f32>` and `Complex<f64>`.
 pub use num_complex;

@@ -73,7 +73,7 @@ pub(crate) async fn unblock<T: Send + 'static>(
     receiver.await.map_err(|_| crate::Error::DeviceLost("the wait for it ended early".into()))?
 }
 
-/// Runs work of the host context where [`unblock`] would. A browser has no other thread for it.
+/// Runs long work of the host, or a compiler, where [`unblock`] would. A browser has no other thread for it.
 pub(crate) async fn on_host<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {

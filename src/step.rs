@@ -29,8 +29,8 @@ impl Step {
     }
 
     /// The job's commands since it last finished.
-    pub(crate) fn of_job(job: Job) -> Result<Self> {
-        Ok(Self(Resident::Device(job.device.clone(), job.into_recording()?)))
+    pub(crate) async fn of_job(job: Job) -> Result<Self> {
+        Ok(Self(Resident::Device(job.device.clone(), job.into_recording().await?)))
     }
 }
 

@@ -70,6 +70,16 @@ impl Handle {
         Self(Arc::new(object))
     }
 
+    /// What a launch has for a pipeline until its variant is compiled. No back end takes it.
+    pub(crate) fn placeholder(variant: &Variant) -> Self {
+        Self::new(variant.clone())
+    }
+
+    /// The variant of a [placeholder](Self::placeholder).
+    pub(crate) fn stands_for(&self) -> Option<&Variant> {
+        self.0.downcast_ref()
+    }
+
     /// What tells whether the object is still alive.
     #[cfg(test)]
     pub(crate) fn watch(&self) -> std::sync::Weak<dyn Any + Send + Sync> {

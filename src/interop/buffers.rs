@@ -3,10 +3,10 @@
 use wgpu::BufferUsages;
 
 use super::shared;
-use crate::backend::wgpu::{NEEDED_USAGE, Window};
+use crate::backend::wgpu::Window;
 use crate::matrix::device_dense::{DeviceDense, PACK};
 use crate::resident::Resident;
-use crate::runtime::{Job, Lease, Purpose};
+use crate::runtime::{Copies, Job, Lease, Purpose};
 use crate::{Context, DenseMatrix, Error, Result, Scalar, ScalarKind, ValueType};
 
 impl Context {
@@ -15,8 +15,9 @@ impl Context {
     /// cells is ever written.
     ///
     /// The context must be [from the caller's device](Context::from_wgpu), or this is
-    /// [`Error::Unsupported`]. The buffer must be of that device, with the usages `STORAGE`, `COPY_SRC` and
-    /// `COPY_DST`. It may be larger than a binding if the matrix is not. `offset` and `stride` are
+    /// [`Error::Unsupported`]. The buffer must be of that device, with the usage `STORAGE`. Without
+    /// `COPY_SRC` a download, and without `COPY_DST` a write, goes through a copy on the device.
+    /// The buffer may be larger than a binding if the matrix is not. `offset` and `stride` are
     /// multiples of the scalar's size. A buffer can hold any word, so there is no `bool` here:
     /// take `u32`, and [cast](DenseMatrix::cast) or [copy](DenseMatrix::copy_step) it.
     ///
@@ -30,7 +31,7 @@ impl Context {
     /// let vertices = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
     ///     label: None,
     ///     contents: bytemuck::cast_slice(&[[0.0f32, 0.0, 1.0, 2.0, 3.0], [1.0, 1.0, 4.0, 5.0, 6.0]]),
-    ///     usage: BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
+    ///     usage: BufferUsages::STORAGE | BufferUsages::VERTEX,
     /// });
     /// let positions = gpu.wrap_buffer::<f32>(2, 3, &vertices, 8, 20)?;
     /// assert_eq!(positions.download().wait()?.values(), [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
@@ -49,7 +50,7 @@ impl Context {
         device.check_scalar(kind)?;
         let rows = Error::check_index("the number of rows", rows as u64)?;
         let cols = Error::check_index("the number of columns", cols as u64)?;
-        check_usage(buffer.usage())?;
+        let copies = copies(buffer.usage())?;
         let layout = Layout { kind, rows, cols, offset, stride };
         layout.check()?;
         if rows == 0 || cols == 0 {
@@ -65,7 +66,7 @@ impl Context {
         let first = ((offset - start) / kind.bytes()) as u32;
         let stride = Error::check_index("the stride in values", stride / kind.bytes())?;
         let is_packed = [first, stride, cols].iter().all(|values| values % PACK == 0);
-        let values = Lease::foreign(Window::of(buffer.clone(), start..end));
+        let values = Lease::foreign(Window::of(buffer.clone(), start..end), copies);
         let storage = DeviceDense { rows, cols, first, stride, is_packed, kind, values };
         Ok(DenseMatrix::new(device, storage))
     }
@@ -98,12 +99,15 @@ impl<T: ValueType> DenseMatrix<T> {
     }
 }
 
-fn check_usage(usage: BufferUsages) -> Result<()> {
-    let missing: Vec<_> = (NEEDED_USAGE - usage).iter_names().map(|(name, _)| name).collect();
-    if missing.is_empty() {
-        return Ok(());
+/// What a buffer allows beyond kernels, which it must allow.
+fn copies(usage: BufferUsages) -> Result<Copies> {
+    if !usage.contains(BufferUsages::STORAGE) {
+        return Err(Error::InvalidArgument("the buffer lacks the usage STORAGE".into()));
     }
-    Err(Error::InvalidArgument(format!("the buffer lacks the usage {}", missing.join(" | "))))
+    Ok(Copies {
+        is_source: usage.contains(BufferUsages::COPY_SRC),
+        is_target: usage.contains(BufferUsages::COPY_DST),
+    })
 }
 
 /// Where a caller says that a matrix lies, in bytes.

@@ -39,16 +39,28 @@ impl Context {
         queue: wgpu::Queue,
         tuning: Tuning,
     ) -> Pending<'static, Self> {
+        Self::from_wgpu_cached(device, queue, tuning, None)
+    }
+
+    /// [`Context::from_wgpu_tuned`] with a cache of the device's, which every pipeline then goes through.
+    /// The caller saves its data, and a later run that starts from them compiles faster. Only a device
+    /// with the feature `PIPELINE_CACHE` has one, so it may be `None`.
+    pub fn from_wgpu_cached(
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+        tuning: Tuning,
+        cache: Option<wgpu::PipelineCache>,
+    ) -> Pending<'static, Self> {
         Pending::new(async move {
-            Self::on_backend(Arc::new(Wgpu::shared(device, queue)?), &tuning).await
+            Self::on_backend(Arc::new(Wgpu::shared(device, queue, cache).await?), &tuning).await
         })
     }
 
     /// The adapter's features that the library can use, for the caller to add to its own with `|`.
-    /// None is required: subgroups and immediates make it faster, and the others give it kernel times
-    /// and `f64`, which needs both `SHADER_F64` and `SHADER_INT64`.
+    /// None is required: subgroups and immediates make it faster, and the others give it kernel times,
+    /// a [pipeline cache](Context::from_wgpu_cached) and `f64`, which needs both `SHADER_F64` and `SHADER_INT64`.
     pub fn recommended_features(adapter: &wgpu::Adapter) -> wgpu::Features {
-        backend::wanted_features(adapter)
+        backend::wanted_features(adapter) | (adapter.features() & wgpu::Features::PIPELINE_CACHE)
     }
 
     /// WebGPU's default limits, raised to the adapter's where that allows larger matrices or faster

@@ -79,10 +79,10 @@ impl DeviceDense {
         storage.write_whole(&job.device, matrix).map(|()| storage)
     }
 
-    /// Whether everything from the buffer's start to the last cell is this matrix's to write.
+    /// Whether everything from the buffer's start to the last cell is this matrix's, and the host can write it.
     pub(crate) fn owns_its_span(&self) -> bool {
         let is_padded = self.is_packed && self.stride == self.cols.next_multiple_of(PACK);
-        self.first == 0 && (self.stride == self.cols || is_padded)
+        self.first == 0 && (self.stride == self.cols || is_padded) && self.values.copies().is_target
     }
 
     /// Overwrites a matrix that [owns its span](Self::owns_its_span) with one of its shape and scalar.

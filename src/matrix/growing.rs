@@ -73,7 +73,7 @@ impl<T: Scalar> GrowingCsr<T> {
             Span::of::<u32>(&run.pattern, run.first_column(), run.nnz),
             Span::of::<T>(&run.values, 0, run.nnz),
         ];
-        let mut download = Download::start(device, spans)?;
+        let mut download = Download::start(device, spans).await?;
         self.touch_ahead(run.rows as usize, run.nnz as usize);
         // The run's first offset takes the place of the last one so far.
         self.origin = self.row_offsets.pop().unwrap_or(0);

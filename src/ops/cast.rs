@@ -90,7 +90,7 @@ impl<T: ValueType> DenseMatrix<T> {
                 Resident::Device(device, (target, source)) => {
                     let mut job = Job::new(&device);
                     copy_cells(&mut job, &source, &target)?;
-                    Step::of_job(job)
+                    Step::of_job(job).await
                 }
             }
         })

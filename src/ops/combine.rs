@@ -231,8 +231,7 @@ pub(super) async fn union(job: &mut Job, a: Located, b: &Rows) -> Result<Rows> {
     Ok(c)
 }
 
-#[cfg(test)]
-pub(super) fn variants(kind: crate::ScalarKind, op: &Expression) -> Vec<Variant> {
+pub(crate) fn variants(kind: crate::ScalarKind, op: &Expression) -> Vec<Variant> {
     vec![
         Variant::new(&LOCATE, LANES),
         with_formula(&PAIR, kind, op),

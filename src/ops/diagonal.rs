@@ -74,7 +74,7 @@ impl<T: ValueType> Matrix<T> {
                     let a = convert::sparse_view(&mut job, &a).await?;
                     let arguments = y.bind(&Y, a.arguments()).word("rows", y.rows);
                     job.launch_lanes(&variant(a.kind), y.rows, &arguments)?;
-                    Step::of_job(job)
+                    Step::of_job(job).await
                 }
             }
         })

@@ -174,7 +174,6 @@ async fn entry_values(job: &mut Job, a: &DeviceMatrix) -> Result<DeviceDense> {
     }
 }
 
-#[cfg(test)]
-pub(super) fn variants(kind: ScalarKind) -> Vec<Variant> {
+pub(crate) fn variants(kind: ScalarKind) -> Vec<Variant> {
     vec![variant(kind, Monoid::Plus)]
 }

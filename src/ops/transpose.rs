@@ -125,7 +125,6 @@ async fn transpose_cells(job: &mut Job, a: &Cells, purpose: Purpose) -> Result<C
     Ok(c)
 }
 
-#[cfg(test)]
 pub(crate) fn variants(kind: crate::ScalarKind) -> Vec<Variant> {
     vec![Variant::new(&CELLS, LANES).scalar(kind), Variant::new(&GATHER, LANES).scalar(kind)]
 }

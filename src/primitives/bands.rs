@@ -175,7 +175,6 @@ pub(crate) fn summing(kernel: &'static Kernel, tuning: &Tuned, kind: ScalarKind)
     walking(kernel, Table { slots: band.slots / MASK_BITS, ..band }).constant("BAND", band.slots)
 }
 
-#[cfg(test)]
 pub(crate) fn variants(kind: ScalarKind) -> Vec<Variant> {
     vec![
         Variant::new(&COUNT, LANES),

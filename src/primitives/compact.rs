@@ -60,7 +60,6 @@ pub(crate) async fn compact(
     Ok(c)
 }
 
-#[cfg(test)]
 pub(crate) fn variants(kind: crate::ScalarKind) -> Vec<Variant> {
     vec![Variant::new(&COUNT, LANES), Variant::new(&MOVE, LANES).scalar(kind)]
 }

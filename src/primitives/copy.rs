@@ -31,7 +31,6 @@ pub(crate) fn copy(
     job.launch_lanes(&Variant::new(&COPY, LANES), length.div_ceil(ITEMS), &arguments)
 }
 
-#[cfg(test)]
 pub(crate) fn variants() -> Vec<Variant> {
     vec![Variant::new(&COPY, LANES)]
 }

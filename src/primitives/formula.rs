@@ -89,6 +89,12 @@ pub(crate) fn nonzero(job: &mut Job, a: &DeviceCsr) -> Result<Lease> {
     passing(job, &a.clone().into(), &Operator::First.into(), Value::zero(a.kind))
 }
 
+/// Those of [`nonzero`] and, for a complex scalar, [`conjugated`].
+pub(crate) fn own_variants(kind: ScalarKind) -> Vec<Variant> {
+    let conjugate = kind.is_complex().then(|| with_formula(&MAP, kind, &Expression::conjugate()));
+    conjugate.into_iter().chain([with_formula(&TEST, kind, &Operator::First.into())]).collect()
+}
+
 #[cfg(test)]
 pub(crate) fn variants(kind: ScalarKind) -> Vec<Variant> {
     let placed = Expression::parse("a * row - b * column").unwrap().with_place();

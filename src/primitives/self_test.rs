@@ -84,7 +84,6 @@ pub(crate) async fn find_fault(device: &Arc<Device>) -> Result<Option<Fault>> {
 
 /// The results of one workgroup of each variant.
 async fn run(device: &Arc<Device>, variants: &[Variant], turns: u32) -> Result<Vec<Vec<u32>>> {
-    device.compile_all(variants)?;
     let (mut job, mut tickets) = (Job::new(device), Vec::new());
     for variant in variants {
         let results = job.zeroed_words(variant.lanes * RESULTS)?;

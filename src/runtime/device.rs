@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rayon::prelude::*;
 
+use super::pipelines::Pipelines;
 use super::pool::{Lease, Pool};
 use super::tuning::Tuned;
-use crate::backend::{Backend, Batch, Command, DeviceInfo, Outcome, Pipeline, Variant};
+use crate::backend::{Backend, Batch, Command, DeviceInfo, Outcome, Variant};
 use crate::watch::Stage;
 use crate::{Error, Pending, Result, Scalar, ScalarKind, watch};
 
@@ -24,7 +24,7 @@ pub(crate) struct Device {
     pub info: DeviceInfo,
     pub tuning: Tuned,
     pub(super) pool: Arc<Pool>,
-    pipelines: Arc<Mutex<HashMap<Variant, Pipeline>>>,
+    pub(super) pipelines: Arc<Pipelines>,
     tables: Mutex<HashMap<Vec<u32>, Lease>>,
 }
 
@@ -50,37 +50,6 @@ impl Device {
     /// The widest team that shuffles can serve.
     pub(crate) fn team_width(&self) -> u32 {
         team_width(&self.info)
-    }
-
-    /// Compiles a variant the first time it is asked for.
-    pub(crate) fn pipeline(&self, variant: &Variant) -> Result<Pipeline> {
-        if let Some(pipeline) = self.pipelines.lock().get(variant) {
-            return Ok(pipeline.clone());
-        }
-        variant.check()?;
-        let name = variant.kernel.name;
-        let is_twin = |known: &Variant| known.kernel.name == name && known.kernel != variant.kernel;
-        if self.pipelines.lock().keys().any(is_twin) {
-            return Err(Error::Device(format!("two kernels are named `{name}`")));
-        }
-        log::debug!("compiling {name} for {} lanes", variant.lanes);
-        let pipeline = self.backend.compile(&Self::specialise(&self.info, variant))?;
-        self.pipelines.lock().insert(variant.clone(), pipeline.clone());
-        Ok(pipeline)
-    }
-
-    pub(crate) fn has_compiled(&self, variant: &Variant) -> bool {
-        self.pipelines.lock().contains_key(variant)
-    }
-
-    /// Compiles side by side those of these variants that are new.
-    pub(crate) fn compile_all<'a>(
-        &self,
-        variants: impl IntoIterator<Item = &'a Variant>,
-    ) -> Result<()> {
-        let new =
-            Vec::from_iter(variants.into_iter().filter(|variant| !self.has_compiled(variant)));
-        new.into_par_iter().with_max_len(1).try_for_each(|variant| self.pipeline(variant).map(drop))
     }
 
     /// The variant with the constants that choose its team operations, and its forms for FXC.
@@ -143,6 +112,7 @@ impl Device {
 
     /// Copies from the host, ahead of every command that has not been submitted.
     pub(crate) fn write(&self, buffer: &Lease, offset: u64, bytes: &[u8]) -> Result<()> {
+        buffer.check_target()?;
         if bytes.is_empty() { Ok(()) } else { self.backend.write(buffer.buffer(), offset, bytes) }
     }
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Device, Lease};
+use super::{Device, Job, Lease};
 use crate::allocate::try_with_capacity;
 use crate::backend::{Batch, Outcome, PIECE_BYTES, PIECES_IN_FLIGHT};
 use crate::copy::touch;
@@ -31,6 +31,17 @@ impl Span {
     fn length(&self) -> u64 {
         self.bytes.end - self.bytes.start
     }
+
+    /// Moves on to a copy, if only a kernel can read the buffer.
+    async fn make_readable(&mut self, device: &Arc<Device>) -> Result<()> {
+        if !self.buffer.copies().is_source && self.length() > 0 {
+            let mut job = Job::new(device);
+            let buffer = job.readable_copy(&self.buffer, self.bytes.clone())?;
+            job.finish().await?;
+            *self = Self { buffer, bytes: 0..self.length() };
+        }
+        Ok(())
+    }
 }
 
 /// Several spans on their way, one after another. It lets go of each buffer once the last piece of
@@ -46,7 +57,13 @@ pub(crate) struct Download {
 
 impl Download {
     /// Submits the first pieces.
-    pub(crate) fn start<const N: usize>(device: &Arc<Device>, spans: [Span; N]) -> Result<Self> {
+    pub(crate) async fn start<const N: usize>(
+        device: &Arc<Device>,
+        mut spans: [Span; N],
+    ) -> Result<Self> {
+        for span in &mut spans {
+            span.make_readable(device).await?;
+        }
         let stage = Stage::begin("downloading", spans.iter().map(Span::length).sum());
         let unsent = spans.into_iter().enumerate().filter(|(_, span)| span.length() > 0).collect();
         let mut download = Self { device: device.clone(), unsent, in_flight: [].into(), stage };
@@ -102,7 +119,7 @@ pub(crate) async fn download<T: Scalar>(
     count: u32,
 ) -> Result<Vec<T>> {
     let mut items = try_with_capacity(count as usize)?;
-    let mut download = Download::start(device, [Span::of::<T>(buffer, first, count)])?;
+    let mut download = Download::start(device, [Span::of::<T>(buffer, first, count)]).await?;
     touch(items.spare_capacity_mut());
     while !download.is_done() {
         download.receive(|_, bytes| T::extend_from_device(&mut items, bytes)).await?;

@@ -7,6 +7,7 @@ use super::budget::{Budget, Purpose};
 use super::tape::Tape;
 use super::{Arguments, Device, Lease, Recording, Report};
 use crate::backend::{Access, Batch, Command, Launch, Variant};
+use crate::primitives::copy::copy;
 use crate::{Error, Result, Scalar, ScalarKind, Value, ValueType};
 
 /// The most workgroups that a folded grid holds on every device.
@@ -22,6 +23,10 @@ pub(crate) struct Job {
     leases: Vec<Lease>,
     /// The kernel and the lanes of each launch in `batch`.
     launched: Vec<(&'static str, u32)>,
+    /// The reads in `batch` of buffers that only a kernel can read.
+    detours: Vec<(usize, Lease)>,
+    /// New variants that later launches may need.
+    expected: Vec<Variant>,
     answers: Vec<Vec<u8>>,
     report: Report,
     /// Why a submit failed. Its commands are lost, so no later ones may run on what they were to write.
@@ -38,7 +43,8 @@ impl Job {
     }
 
     pub(crate) fn with(device: &Arc<Device>, cap: Option<u64>, is_timed: bool) -> Self {
-        let (batch, leases, launched, answers, report, failure) = Default::default();
+        let (batch, leases, launched, detours, expected, answers, report, failure) =
+            Default::default();
         let (device, budget) = (device.clone(), Budget::new(cap));
         Self {
             device,
@@ -48,6 +54,8 @@ impl Job {
             batch,
             leases,
             launched,
+            detours,
+            expected,
             answers,
             report,
             failure,
@@ -81,6 +89,7 @@ impl Job {
         self.batch.commands.extend(later.batch.commands);
         self.leases.extend(later.leases);
         self.launched.extend(later.launched);
+        self.failure = self.failure.take().or(later.failure);
     }
 
     /// The bytes left under the cap, if there is one.
@@ -116,11 +125,21 @@ impl Job {
 
     /// Zeroes the start of a buffer.
     pub(crate) fn clear_words(&mut self, buffer: &Lease, words: u32) {
+        if let Err(error) = buffer.check_target() {
+            self.failure.get_or_insert(error);
+        }
         let bytes = 4 * u64::from(words.max(1));
         self.batch.commands.push(Command::Clear { buffer: buffer.buffer().clone(), bytes });
         self.leases.push(buffer.clone());
     }
 
+    /// Has these compiled with the next commands' kernels, so that they need not be waited for in turn.
+    pub(crate) fn expect(&mut self, variants: impl IntoIterator<Item = Variant>) {
+        let new = variants.into_iter().filter(|variant| !self.device.has_compiled(variant));
+        self.expected.extend(new);
+    }
+
+    /// A variant that is new is compiled when the job finishes, or becomes a recording.
     pub(crate) fn launch(
         &mut self,
         variant: &Variant,
@@ -199,6 +218,9 @@ impl Job {
     /// Asks for these words of a buffer as they are at the next [`Job::finish`].
     pub(crate) fn read(&mut self, buffer: &Lease, words: Range<u32>) -> Ticket {
         let bytes = 4 * u64::from(words.start)..4 * u64::from(words.end);
+        if !buffer.copies().is_source {
+            self.detours.push((self.batch.reads.len(), buffer.clone()));
+        }
         self.batch.reads.push((buffer.buffer().clone(), bytes));
         self.leases.push(buffer.clone());
         Ticket(self.answers.len() + self.batch.reads.len() - 1)
@@ -237,11 +259,38 @@ impl Job {
         }
     }
 
-    /// Sends the commands so far, and waits for them.
-    pub(crate) async fn finish(&mut self) -> Result<()> {
+    /// A copy of some bytes of a buffer, made by a kernel, and so one that can be read back.
+    pub(super) fn readable_copy(&mut self, buffer: &Lease, bytes: Range<u64>) -> Result<Lease> {
+        let [first, words] = [bytes.start, bytes.end - bytes.start].map(|bytes| (bytes / 4) as u32);
+        let readable = self.scratch_words(words)?;
+        copy(self, (buffer, first), (&readable, 0), words, 0).map(|()| readable)
+    }
+
+    /// Makes the commands so far fit for a back end, unless an earlier failure forbids them.
+    async fn complete(&mut self) -> Result<()> {
         if let Some(failure) = &self.failure {
             return Err(again(failure));
         }
+        let completing = async {
+            for (read, buffer) in std::mem::take(&mut self.detours) {
+                let bytes = self.batch.reads[read].1.clone();
+                let readable = self.readable_copy(&buffer, bytes.clone())?;
+                self.batch.reads[read] = (readable.buffer().clone(), 0..bytes.end - bytes.start);
+                self.leases.push(readable);
+            }
+            let expected = std::mem::take(&mut self.expected);
+            self.device.compile_launches(&mut self.batch.commands, expected).await
+        };
+        let outcome = completing.await;
+        if let Err(error) = &outcome {
+            self.failure = Some(again(error));
+        }
+        outcome
+    }
+
+    /// Sends the commands so far, and waits for them.
+    pub(crate) async fn finish(&mut self) -> Result<()> {
+        self.complete().await?;
         let batch = Batch { is_timed: self.is_timed, ..std::mem::take(&mut self.batch) };
         let (_leases, launched) =
             (std::mem::take(&mut self.leases), std::mem::take(&mut self.launched));
@@ -261,7 +310,8 @@ impl Job {
     }
 
     /// The commands since the last [`Job::finish`], which read nothing back, to be run many times.
-    pub(crate) fn into_recording(self) -> Result<Recording> {
+    pub(crate) async fn into_recording(mut self) -> Result<Recording> {
+        self.complete().await?;
         Recording::new(&self.device, self.batch.commands, self.leases)
     }
 
@@ -289,6 +339,7 @@ fn again(error: &Error) -> Error {
         Error::Interrupted => Error::Interrupted,
         Error::DeviceLost(cause) => Error::DeviceLost(cause.clone()),
         Error::Device(cause) => Error::Device(cause.clone()),
+        Error::InvalidArgument(cause) => Error::InvalidArgument(cause.clone()),
         other => Error::Device(other.to_string()),
     }
 }

@@ -49,28 +49,45 @@ impl State {
 #[derive(Clone)]
 pub(crate) struct Lease(Arc<Loan>);
 
+/// The part that a buffer can have in transfers and clears. A caller's may be for kernels alone.
+#[derive(Clone, Copy)]
+pub(crate) struct Copies {
+    pub is_source: bool,
+    pub is_target: bool,
+}
+
 struct Loan {
     buffer: Buffer,
     bytes: u64,
     /// With its generation at the time; none for a caller's buffer.
     pool: Option<(Arc<Pool>, u64)>,
+    copies: Copies,
     is_handed_out: AtomicBool,
     _charge: Option<Charge>,
 }
 
 impl Lease {
-    fn new(
-        buffer: Buffer,
-        bytes: u64,
-        pool: Option<(Arc<Pool>, u64)>,
-        charge: Option<Charge>,
-    ) -> Self {
-        Self(Arc::new(Loan { buffer, bytes, pool, is_handed_out: false.into(), _charge: charge }))
+    fn own(buffer: Buffer, bytes: u64, pool: (Arc<Pool>, u64), _charge: Option<Charge>) -> Self {
+        let (pool, copies) = (Some(pool), Copies { is_source: true, is_target: true });
+        Self(Arc::new(Loan { buffer, bytes, pool, copies, is_handed_out: false.into(), _charge }))
     }
 
     /// A caller's buffer, which no pool or budget counts.
-    pub(crate) fn foreign(buffer: Buffer) -> Self {
-        Self::new(buffer, 0, None, None)
+    pub(crate) fn foreign(buffer: Buffer, copies: Copies) -> Self {
+        let (bytes, pool, is_handed_out, _charge) = Default::default();
+        Self(Arc::new(Loan { buffer, bytes, pool, copies, is_handed_out, _charge }))
+    }
+
+    pub(crate) fn copies(&self) -> Copies {
+        self.0.copies
+    }
+
+    /// Refuses a buffer that only a kernel can write.
+    pub(super) fn check_target(&self) -> Result<()> {
+        match self.0.copies.is_target {
+            true => Ok(()),
+            false => Err(Error::InvalidArgument("the buffer lacks the usage COPY_DST".into())),
+        }
     }
 
     /// The buffer, for a caller who may use it after the last clone is dropped.
@@ -139,7 +156,7 @@ impl Pool {
         state.lent_bytes += bytes;
         state.peak_lent_bytes = state.peak_lent_bytes.max(state.lent_bytes);
         state.peak_bytes = state.peak_bytes.max(state.lent_bytes + state.idle_bytes);
-        Ok(Lease::new(buffer, bytes, Some((self.clone(), state.generation)), charge))
+        Ok(Lease::own(buffer, bytes, (self.clone(), state.generation), charge))
     }
 
     pub(super) fn trim(&self) {

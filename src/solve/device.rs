@@ -174,7 +174,7 @@ impl Stages {
         })
     }
 
-    pub(super) fn step(&self, device: &Arc<Device>, stage: Stage) -> Result<Step> {
+    pub(super) async fn step(&self, device: &Arc<Device>, stage: Stage) -> Result<Step> {
         let (mut job, Vectors { x, r, p, q, z, weights, b_norms, .. }) =
             (Job::new(device), &self.vectors);
         let shared = |is_first: bool| {
@@ -210,7 +210,7 @@ impl Stages {
                 self.launch(&mut job, &DIRECTION, arguments)?;
             }
         }
-        Step::of_job(job)
+        Step::of_job(job).await
     }
 
     fn judge(&self, job: &mut Job, moment: Moment) -> Result<()> {

@@ -129,7 +129,7 @@ impl<T: ValueType> ConjugateGradients<T> {
                 None => None,
             };
             let solver = Solver::new(self.system(x, guess, limit)).await?;
-            Ok((solver.recorded()?, solver.monitor))
+            Ok((solver.recorded().await?, solver.monitor))
         })
     }
 

@@ -83,21 +83,19 @@ impl Solver {
         let product = a.matmul_dense(&vectors.p).step(&mut vectors.q).await?;
 
         let (stages, monitor) = stages_of(&context, &vectors, goal)?;
-        let turn = |is_first| {
-            let residual = step_of(&stages, Stage::Residual { is_first })?;
-            context.chain([
-                &residual,
-                &precondition,
-                &step_of(&stages, Stage::Direction { is_first })?,
-            ])
-        };
+        let mut turns = Vec::new();
+        for is_first in [true, false] {
+            let residual = step_of(&stages, Stage::Residual { is_first }).await?;
+            let direction = step_of(&stages, Stage::Direction { is_first }).await?;
+            turns.push(context.chain([&residual, &precondition, &direction])?);
+        }
         Ok(Self {
             limit: goal.limit,
             products: (a.nnz() as u64 + 8 * rows as u64) * cols as u64,
             prepare: context.chain(&prepare)?,
             measure: context.chain(&measure)?,
-            set_out: turn(true)?,
-            iteration: context.chain([&product, &turn(false)?])?,
+            set_out: turns[0].clone(),
+            iteration: context.chain([&product, &turns[1]])?,
             context,
             stages,
             monitor,
@@ -105,12 +103,12 @@ impl Solver {
     }
 
     /// The whole solve, with every iteration of the budget.
-    pub(super) fn recorded(&self) -> Result<Step> {
+    pub(super) async fn recorded(&self) -> Result<Step> {
         if self.limit > MOST_RECORDED {
             let (size, limit) = (self.limit.into(), MOST_RECORDED.into());
             return Err(Error::Limit { what: "the number of iterations of a step", size, limit });
         }
-        let (start, end) = (self.judged(Moment::Start)?, self.judged(Moment::End)?);
+        let (start, end) = (self.judged(Moment::Start).await?, self.judged(Moment::End).await?);
         let iterations = std::iter::repeat_n(&self.iteration, self.limit as usize);
         self.context.chain(
             [&self.prepare, &start, &self.set_out].into_iter().chain(iterations).chain([&end]),
@@ -119,7 +117,7 @@ impl Solver {
 
     /// Iterates until every column has ended.
     pub(super) async fn solve(&self) -> Result<Vec<Convergence>> {
-        let (start, pause) = (self.judged(Moment::Start)?, self.judged(Moment::Pause)?);
+        let (start, pause) = (self.judged(Moment::Start).await?, self.judged(Moment::Pause).await?);
         let mut pending = self.start(vec![&self.prepare, &start, &self.set_out])?;
         let mut done = 0;
         loop {
@@ -172,8 +170,8 @@ impl Solver {
         }
     }
 
-    fn judged(&self, moment: Moment) -> Result<Step> {
-        self.context.chain([&self.measure, &step_of(&self.stages, Stage::Judge(moment))?])
+    async fn judged(&self, moment: Moment) -> Result<Step> {
+        self.context.chain([&self.measure, &step_of(&self.stages, Stage::Judge(moment)).await?])
     }
 }
 
@@ -202,9 +200,9 @@ fn stages_of(
     })
 }
 
-fn step_of(stages: &Resident<host::Stages, device::Stages>, stage: Stage) -> Result<Step> {
+async fn step_of(stages: &Resident<host::Stages, device::Stages>, stage: Stage) -> Result<Step> {
     match stages {
         Resident::Host(stages) => Ok(stages.step(stage)),
-        Resident::Device(device, stages) => stages.step(device, stage),
+        Resident::Device(device, stages) => stages.step(device, stage).await,
     }
 }

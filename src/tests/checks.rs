@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::embedding::compiling::unforeseen;
 use super::shaders::tuned_variants;
 use crate::backend::{self, Backend, Batch, Buffer, Handle, Launch, Outcome, Pipeline, Variant};
 use crate::check::{Checks, Verdict};
@@ -14,10 +15,10 @@ use crate::{BackendKind, Context, DeviceInfo, Error, Pending, Result, ScalarKind
 type Miscompile = fn(&Variant) -> Result<Variant>;
 
 /// A back end with such a compiler, which notes the kernels that it is asked for.
-struct Compiling {
-    inner: Box<dyn Backend>,
+pub struct Compiling {
+    inner: Arc<dyn Backend>,
     miscompile: Miscompile,
-    compiled: Mutex<BTreeSet<String>>,
+    pub compiled: Mutex<BTreeSet<String>>,
 }
 
 fn name(variant: &Variant) -> String {
@@ -52,7 +53,13 @@ impl Backend for Compiling {
 }
 
 fn open(kind: BackendKind, miscompile: Miscompile) -> (Context, Arc<Compiling>) {
-    let inner = pollster::block_on(backend::open(kind, &Default::default())).unwrap();
+    open_on(
+        pollster::block_on(backend::open(kind, &Default::default())).unwrap().into(),
+        miscompile,
+    )
+}
+
+pub fn open_on(inner: Arc<dyn Backend>, miscompile: Miscompile) -> (Context, Arc<Compiling>) {
     let backend = Arc::new(Compiling { inner, miscompile, compiled: Mutex::default() });
     let gpu = pollster::block_on(Context::on_backend(backend.clone(), &Default::default()));
     (gpu.unwrap(), backend)
@@ -80,15 +87,22 @@ fn a_wrong_kernel_is_wrong_and_no_failure_stops_the_rest() {
 }
 
 /// The checks in this scalar are right, and launch every kernel that the device has for it.
+/// Each launches only what compiling ahead would have compiled.
 pub fn assert_every_kernel_is_checked(backend: BackendKind, kind: ScalarKind) {
     let (gpu, backend) = open(backend, |variant| Ok(variant.clone()));
-    let mut failed = Checks::new(&gpu).scalars([kind]).run(|_, _| ()).unwrap();
+    let launched = Mutex::new(Vec::new());
+    let note = |_, _| launched.lock().push(gpu.device().take_launched());
+    let mut failed = Checks::new(&gpu).scalars([kind]).run(note).unwrap();
+    let unforeseen: Vec<_> = (failed.iter().zip(launched.into_inner()))
+        .flat_map(|(finding, launched)| unforeseen(&gpu, kind, finding.name, &launched))
+        .collect();
     failed.retain(|finding| finding.verdict != Verdict::Right);
     let listed = tuned_variants(gpu.device_info(), gpu.tuned(), &[kind], false);
     // That one needs an operand of over 2²⁵ entries.
     let listed = listed.iter().filter(|variant| variant.kernel.name != "find_heavy_row");
     let missed = &listed.map(name).collect::<BTreeSet<_>>() - &backend.compiled.lock();
     assert!(failed.is_empty() && missed.is_empty(), "{failed:#?}\nnot reached: {missed:?}");
+    assert!(unforeseen.is_empty(), "not compiled ahead: {unforeseen:?}");
 }
 
 #[test]

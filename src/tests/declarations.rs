@@ -66,6 +66,8 @@ fn a_second_kernel_of_one_name_is_refused() {
     for lanes in [32, 64] {
         job.launch(&Variant::new(&FIRST, lanes), 1, &arguments).unwrap();
     }
-    let error = job.launch(&Variant::new(&SECOND, 32), 1, &arguments).unwrap_err();
+    pollster::block_on(job.finish()).unwrap();
+    job.launch(&Variant::new(&SECOND, 32), 1, &arguments).unwrap();
+    let error = pollster::block_on(job.finish()).unwrap_err();
     assert!(matches!(&error, Error::Device(cause) if cause.contains("`twin`")), "{error}");
 }

@@ -88,8 +88,9 @@ pub fn tuned_variants(
         if !kinds.contains(&kind) {
             continue;
         }
+        let plain = &Semiring::PLUS_TIMES;
         for method in super::check::METHODS {
-            all.extend(method_variants(device, tuning, method, kind, &Semiring::PLUS_TIMES));
+            all.extend(method_variants(device, tuning, method, kind, plain));
         }
         all.extend([factor::variants(kind), transpose::variants(kind)].concat());
         all.extend(compact::variants(kind));
@@ -97,17 +98,20 @@ pub fn tuned_variants(
             [crate::ops::plan::variants(), crate::primitives::origins::variants(kind)].concat(),
         );
         all.extend(crate::primitives::bands::variants(kind));
-        all.extend(crate::ops::matmul::masked::variants(tuning, kind));
-        all.extend(crate::ops::matmul::sieve::variants(tuning, kind));
-        all.extend(crate::ops::spmm::variants(tuning, kind));
+        all.extend(crate::ops::matmul::masked::variants(tuning, kind, plain));
+        // A probe that reads no left value has another table.
+        let counting = crate::ops::matmul::masked::variants(tuning, kind, &Semiring::PLUS_PAIR);
+        all.extend(counting.into_iter().filter(|variant| variant.kernel.name == "dots_probe"));
+        all.extend(crate::ops::matmul::sieve::variants(tuning, kind, plain));
+        all.extend(crate::ops::spmm::variants(tuning, kind, plain));
         all.extend(crate::ops::dense::variants(kind));
         all.extend(crate::solve::variants(kind));
         all.extend(convert::variants(kind));
         all.extend(crate::ops::entrywise_variants(kind));
         all.extend(crate::primitives::cast::variants(device, kind));
         all.extend(crate::primitives::formula::variants(kind));
-        all.extend(crate::ops::dot::variants(tuning, kind));
-        all.extend(crate::ops::gram::variants(tuning, kind));
+        all.extend(crate::ops::dot::variants(tuning, kind, plain));
+        all.extend(crate::ops::gram::variants(tuning, kind, plain));
     }
     if let Ok(prefixes) = std::env::var("WGSPARSE_KERNELS") {
         all.retain(|variant| prefixes.split(',').any(|name| variant.kernel.name.starts_with(name)));

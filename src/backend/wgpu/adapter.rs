@@ -105,17 +105,17 @@ async fn open_device(
     let is_checked = settings.is_checked;
     #[cfg(any(windows, target_os = "linux"))]
     if !settings.is_portable
-        && let Some((device, queue)) = super::compute_queue::open(adapter, descriptor)
+        && let Some(opened) = super::compute_queue::open(adapter, descriptor)
     {
-        let mut backend = Wgpu::new(device, queue, is_checked)?;
+        let mut backend = Wgpu::new(opened, None, is_checked).await?;
         backend.info.multiprocessor_bytes = super::compute_queue::MULTIPROCESSOR_BYTES;
         backend.overlapped_depth = super::compute_queue::OVERLAPPED;
         return Ok(backend);
     }
-    let (device, queue) = adapter.request_device(descriptor).await.map_err(|error| {
+    let opened = adapter.request_device(descriptor).await.map_err(|error| {
         Error::Unavailable(format!("cannot open {}: {error}", adapter.get_info().name))
     })?;
-    Wgpu::new(device, queue, is_checked)
+    Wgpu::new(opened, None, is_checked).await
 }
 
 /// Refuses a device that lacks the parts of WebGPU's default limits that kernels count on.

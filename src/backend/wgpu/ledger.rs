@@ -37,7 +37,11 @@ struct Owed {
 }
 
 impl Ledger {
-    pub(super) fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+    pub(super) fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        cache: Option<&wgpu::PipelineCache>,
+    ) -> Self {
         let label = Some("wgsparse ledger");
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label,
@@ -53,7 +57,7 @@ impl Ledger {
             module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
             entry_point: None,
             compilation_options: Default::default(),
-            cache: None,
+            cache,
         });
         let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
             label,
@@ -131,7 +135,8 @@ fn a_dropped_pass_or_run_of_clears_leaves_the_count_short() {
     let descriptor =
         wgpu::BufferDescriptor { label: None, size: 4, usage, mapped_at_creation: false };
     for dropped in [None, Some(0), Some(1), Some(2)] {
-        let (ledger, staging) = (Ledger::new(&device, &queue), device.create_buffer(&descriptor));
+        let (ledger, staging) =
+            (Ledger::new(&device, &queue, None), device.create_buffer(&descriptor));
         let mut encoders = [(); 4].map(|()| device.create_command_encoder(&Default::default()));
         ledger.mark_write(&queue, || ());
         ledger.mark_pass(&mut encoders[0].begin_compute_pass(&Default::default()));

@@ -22,13 +22,14 @@ use errors::ErrorTrap;
 use ledger::Ledger;
 use parking_lot::Mutex;
 use wgpu::{BufferUsages, Features};
-pub(crate) use window::{NEEDED_USAGE, Window};
+pub(crate) use window::Window;
 
 use super::dump::dump;
 use super::{
     Access, Backend, Batch, Buffer, DeviceInfo, Handle, Launch, Outcome, Pipeline, Variant,
     shader_source,
 };
+use crate::pending::on_host;
 use crate::{Error, Pending, Result};
 
 /// Immediates are used where there is room for any kernel's parameters.
@@ -44,6 +45,8 @@ pub(crate) struct Wgpu {
     overlapped_depth: u32,
     /// The device is a caller's, who can have buffers and encoders of it.
     pub is_shared: bool,
+    /// A caller's, for every pipeline.
+    cache: Option<wgpu::PipelineCache>,
     trap: ErrorTrap,
     /// Idle buffers for read-backs.
     staging: Arc<Mutex<Vec<wgpu::Buffer>>>,
@@ -64,32 +67,47 @@ struct Compiled {
 }
 
 impl Wgpu {
-    fn new(device: wgpu::Device, queue: wgpu::Queue, is_checked: bool) -> Result<Self> {
+    async fn new(
+        (device, queue): (wgpu::Device, wgpu::Queue),
+        cache: Option<wgpu::PipelineCache>,
+        is_checked: bool,
+    ) -> Result<Self> {
         let (features, limits) = (device.features(), device.limits());
         adapter::check_limits(&limits)?;
         let trap = ErrorTrap::new(device.clone(), queue.clone());
         let needs_proof = is_checked || device.adapter_info().backend == wgpu::Backend::Metal;
-        let ledger = needs_proof.then(|| trap.run(0, || Ledger::new(&device, &queue)));
-        Ok(Self {
+        let backend = Self {
             info: adapter::describe(device.adapter_info(), features, &limits),
             has_immediates: features.contains(Features::IMMEDIATES)
                 && limits.max_immediate_size >= IMMEDIATE_BYTES,
             is_checked,
             overlapped_depth: 1,
             is_shared: false,
+            cache,
             trap,
             staging: Arc::default(),
             uploads: Mutex::default(),
-            ledger: ledger.transpose()?,
+            ledger: None,
             #[cfg(test)]
             rig: Mutex::default(),
             device,
             queue,
-        })
+        };
+        if needs_proof { on_host(|| backend.with_ledger()).await } else { Ok(backend) }
     }
 
-    pub(crate) fn shared(device: wgpu::Device, queue: wgpu::Queue) -> Result<Self> {
-        Ok(Self { is_shared: true, ..Self::new(device, queue, false)? })
+    /// Compiles the ledger's shader.
+    fn with_ledger(self) -> Result<Self> {
+        let ledger = || Ledger::new(&self.device, &self.queue, self.cache.as_ref());
+        Ok(Self { ledger: Some(self.trap.run(0, ledger)?), ..self })
+    }
+
+    pub(crate) async fn shared(
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+        cache: Option<wgpu::PipelineCache>,
+    ) -> Result<Self> {
+        Ok(Self { is_shared: true, ..Self::new((device, queue), cache, false).await? })
     }
 
     /// A [`Window`] starts at a multiple of this.
@@ -180,7 +198,7 @@ impl Wgpu {
                 constants: &[],
                 zero_initialize_workgroup_memory: false,
             },
-            cache: None,
+            cache: self.cache.as_ref(),
         });
         let accesses = variant.bindings().map(|binding| binding.access).collect();
         Compiled { name, pipeline, layout, accesses }
@@ -193,7 +211,8 @@ impl Backend for Wgpu {
     }
 
     fn allocate(&self, bytes: u64) -> Result<Buffer> {
-        let usage = NEEDED_USAGE | BufferUsages::VERTEX | BufferUsages::INDEX;
+        let copies = BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+        let usage = copies | BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::INDEX;
         Ok(Window::of(self.create_buffer(bytes, usage)?, 0..bytes))
     }
 

@@ -2,13 +2,7 @@
 
 use std::ops::Range;
 
-use wgpu::BufferUsages;
-
 use crate::backend::Buffer;
-
-/// What commands may do with any buffer.
-pub(crate) const NEEDED_USAGE: BufferUsages =
-    BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
 
 /// All of one of our buffers, or the part of a caller's that is bound. Offsets count from its start.
 pub(crate) struct Window {

@@ -207,7 +207,6 @@ async fn fold(
     Ok(DeviceCsr { kind: x.kind, values, ..runs.clone() })
 }
 
-#[cfg(test)]
-pub(super) fn variants(kind: ScalarKind, op: &Expression) -> Vec<Variant> {
+pub(crate) fn variants(kind: ScalarKind, op: &Expression) -> Vec<Variant> {
     vec![Variant::new(&KEYS, LANES), Variant::new(&HEADS, LANES), with_formula(&FOLD, kind, op)]
 }

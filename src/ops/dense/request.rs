@@ -153,7 +153,7 @@ impl<T: ValueType> Evaluate<T> {
                 Resident::Device(device, formula) => {
                     let mut job = Job::new(&device);
                     formula.launch(&mut job, reduction, y.resident.on(&device)?)?;
-                    Step::of_job(job)
+                    Step::of_job(job).await
                 }
             }
         })

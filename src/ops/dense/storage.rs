@@ -63,8 +63,8 @@ impl<T: Scalar> DenseMatrix<T> {
     /// Overwrites the cells with those of a matrix of the same shape on the host. Every clone and
     /// [`Step`](crate::Step) sees them from the next submit on.
     ///
-    /// It waits for the device only if the matrix lies in a caller's buffer, with gaps or at an offset
-    /// where no binding can start.
+    /// It waits for the device only if the matrix lies in a caller's buffer, with gaps, at an offset
+    /// where no binding can start, or without the usage `COPY_DST`.
     pub fn write<'a>(&'a mut self, source: &'a Dense<T>) -> Pending<'a, ()> {
         Pending::new(async move {
             Error::check_shape("source", source.shape(), self.shape())?;

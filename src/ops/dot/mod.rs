@@ -13,10 +13,11 @@ pub(crate) mod tiles;
 
 pub use request::{Dot, RowDots};
 
-#[cfg(test)]
 pub(crate) fn variants(
     tuning: &crate::runtime::tuning::Tuned,
     kind: crate::ScalarKind,
+    semiring: &crate::Semiring,
 ) -> Vec<crate::backend::Variant> {
-    [tiles::variants(tuning.dot_tile, kind), vec![pairs::variant(tuning.dot_tile)]].concat()
+    [tiles::variants(tuning.dot_tile, kind, semiring), vec![pairs::variant(tuning.dot_tile)]]
+        .concat()
 }

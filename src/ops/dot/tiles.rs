@@ -210,9 +210,8 @@ impl Tiles<'_> {
     }
 }
 
-#[cfg(test)]
-pub(super) fn variants(tile: DotTile, kind: ScalarKind) -> Vec<Variant> {
+pub(super) fn variants(tile: DotTile, kind: ScalarKind, semiring: &Semiring) -> Vec<Variant> {
     let sums = [&BEGIN, &TILE, &MIXED, &SEARCH, &GATHER, &CARRY]
-        .map(|kernel| summing(kernel, tile, kind, &Semiring::PLUS_TIMES));
+        .map(|kernel| summing(kernel, tile, kind, semiring));
     [&sums[..], &[&CUTS, &STARTS].map(|kernel| cutting(kernel, tile))].concat()
 }

@@ -167,7 +167,6 @@ async fn is_finite(job: &mut Job, x: &DeviceCsr) -> Result<bool> {
     }
 }
 
-#[cfg(test)]
 pub(super) fn variants(tuning: &Tuned, kind: ScalarKind) -> [Variant; 2] {
     [bands::summing(&BANDED, tuning, kind), densified(tuning)]
 }

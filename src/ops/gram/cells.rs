@@ -74,7 +74,6 @@ pub(super) async fn list(
     Ok((arguments.buffer(LONG_CELLS.name, &cells), count))
 }
 
-#[cfg(test)]
 pub(super) fn variants() -> Vec<Variant> {
     vec![Variant::new(&COUNT, LANES), Variant::new(&LIST, LANES)]
 }

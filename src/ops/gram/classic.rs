@@ -108,7 +108,6 @@ impl Classic {
     }
 }
 
-#[cfg(test)]
 pub(super) fn variants(tuning: &Tuned, kind: ScalarKind) -> Vec<Variant> {
     [&PAIR_MERGE, &PAIR_MERGE_CACHED, &TEAM_SEARCH, &TEAM_SEARCH_CACHED, &TEAM_SEARCH_PAIRED]
         .map(|method| method.variant(tuning, kind))

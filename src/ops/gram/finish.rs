@@ -68,11 +68,13 @@ pub(super) fn specialise(
 }
 
 /// The methods' kernels with the linear function and, for floats, with the others.
-#[cfg(test)]
-pub(super) fn variants(methods: Vec<Variant>, kind: ScalarKind) -> Vec<Variant> {
+pub(super) fn variants(
+    methods: Vec<Variant>,
+    kind: ScalarKind,
+    semiring: &Semiring,
+) -> Vec<Variant> {
     let with = |is_fused| {
-        (methods.iter().cloned())
-            .map(move |method| specialise(method, kind, &Semiring::PLUS_TIMES, is_fused))
+        (methods.iter().cloned()).map(move |method| specialise(method, kind, semiring, is_fused))
     };
-    with(false).chain(with(true).filter(|_| kind.is_float())).collect()
+    with(false).chain(with(true).filter(|_| kind.is_float() && semiring.is_plus_times())).collect()
 }

@@ -26,20 +26,20 @@ pub use method::GramMethod;
 pub use panels::GramPanels;
 pub use request::Gram;
 
-#[cfg(test)]
 pub(crate) fn variants(
     tuning: &crate::runtime::tuning::Tuned,
     kind: crate::ScalarKind,
+    semiring: &crate::Semiring,
 ) -> Vec<crate::backend::Variant> {
     let mut methods = classic::variants(tuning, kind);
     methods.extend(auto::variants(tuning, kind));
     methods.extend([dense_vector::variant(), dots::store()]);
-    let mut all = [finish::variants(methods, kind), cells::variants()].concat();
+    let mut all = [finish::variants(methods, kind, semiring), cells::variants()].concat();
     all.extend([
         auto::mirror(kind),
         crate::ops::dot::spread::listing(&dots::LIST, tuning.dot_tile),
     ]);
-    if kind.is_float() {
+    if kind.is_float() && semiring.is_plus_times() {
         all.extend([norms::variants(kind), repair::variants(tuning, kind)].concat());
     }
     all

@@ -88,7 +88,6 @@ pub(super) fn none(x: &DeviceCsr, function: Arguments) -> Arguments {
     function.buffer("norms", &x.values).word("norm_rows", 0).word("first_y_norm", 0)
 }
 
-#[cfg(test)]
 pub(super) fn variants(kind: ScalarKind) -> Vec<Variant> {
     vec![variant(&NORMS, kind), variant(&TILES, kind)]
 }

@@ -112,7 +112,6 @@ async fn spread(job: &mut Job, problem: &Problem, panel: &Panel, most_steps: u32
     sums.walk(job, 0..count, Walk::Union(&TILE)).await
 }
 
-#[cfg(test)]
 pub(super) fn variants(tuning: &crate::runtime::tuning::Tuned, kind: ScalarKind) -> Vec<Variant> {
     let (tile, lanes) = (tuning.dot_tile, |kernel| Variant::new(kernel, LANES));
     let own = [lanes(&REPAIR), lanes(&STORE), listing(&LIST, tile)];

@@ -72,7 +72,6 @@ pub(super) async fn factor(job: &mut Job, part: &Part) -> Result<Option<Factors>
     Ok(Some(Factors { sums, pieces }))
 }
 
-#[cfg(test)]
 pub(crate) fn variants(kind: crate::ScalarKind) -> Vec<Variant> {
     vec![Variant::new(&COUNT, LANES), Variant::new(&SPLIT, LANES).scalar(kind)]
 }

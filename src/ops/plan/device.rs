@@ -42,6 +42,6 @@ impl DeviceRefill {
             pattern.check(&mut job, what, matrix).await?;
         }
         self.replay.launch(&mut job, values)?;
-        Step::of_job(job)
+        Step::of_job(job).await
     }
 }

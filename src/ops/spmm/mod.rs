@@ -9,10 +9,10 @@ mod schedule;
 
 pub use request::MatmulDense;
 
-#[cfg(test)]
 pub(crate) fn variants(
     tuning: &crate::runtime::tuning::Tuned,
     kind: crate::ScalarKind,
+    semiring: &crate::Semiring,
 ) -> Vec<crate::backend::Variant> {
-    [rows::variants(tuning, kind), schedule::variants()].concat()
+    [rows::variants(tuning, kind, semiring), schedule::variants()].concat()
 }

@@ -162,7 +162,7 @@ impl<'a, T: ValueType> MatmulDense<'a, T> {
         let mut product = job.branch();
         self.launch(&mut product, &a, &x, &y).await?;
         job.append(product);
-        Step::of_job(job)
+        Step::of_job(job).await
     }
 
     /// The sparse matrix's shape after any transpose.

@@ -175,15 +175,15 @@ impl Teams {
     }
 }
 
-#[cfg(test)]
 pub(super) fn variants(
     tuning: &crate::runtime::tuning::Tuned,
     kind: crate::ScalarKind,
+    semiring: &Semiring,
 ) -> Vec<Variant> {
     ([&ROWS, &LISTED, &CARRY].into_iter())
         .flat_map(|kernel| {
             [false, true].map(|is_packed| gathering(kernel, &tuning.spmm, is_packed))
         })
-        .map(|variant| variant.scalar(kind).semiring(&Semiring::PLUS_TIMES))
+        .map(|variant| variant.scalar(kind).semiring(semiring))
         .collect()
 }

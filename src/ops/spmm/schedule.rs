@@ -104,7 +104,6 @@ async fn schedule(
     }))
 }
 
-#[cfg(test)]
 pub(super) fn variants() -> Vec<Variant> {
     vec![Variant::new(&COUNT, LANES), Variant::new(&LIST, LANES)]
 }

@@ -150,7 +150,6 @@ pub(super) async fn to_sparse(job: &mut Job, cells: &Cells) -> Result<DeviceCsr>
     }
 }
 
-#[cfg(test)]
 pub(super) fn variants(kind: crate::ScalarKind) -> Vec<Variant> {
     [&FILL, &SCATTER, &EVERY_CELL].map(|kernel| Variant::new(kernel, LANES).scalar(kind)).into()
 }

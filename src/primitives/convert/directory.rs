@@ -104,7 +104,6 @@ pub(crate) async fn onto_stored_rows(job: &mut Job, a: &DeviceCsr, b: &Rows) -> 
     compact(job, &renumbered, &found, Purpose::Operand).await
 }
 
-#[cfg(test)]
 pub(super) fn variants() -> Vec<Variant> {
     vec![Variant::new(&BUILD, LANES), Variant::new(&LOOK_UP, LANES)]
 }

@@ -66,7 +66,6 @@ pub(crate) fn copy_entries(
     copy(job, (&a.values, from * words), (&c.values, to * words), count * words, 0)
 }
 
-#[cfg(test)]
 pub(super) fn variants() -> Vec<Variant> {
     [&ENTRY_ROWS, &EVERY_ROW].map(|kernel| Variant::new(kernel, LANES)).into()
 }

@@ -108,7 +108,6 @@ pub(crate) async fn rows_of_keys(
     Ok(Rows { csr, numbering: Some(RowNumbers { rows, numbers }) })
 }
 
-#[cfg(test)]
 pub(super) fn variants() -> Vec<Variant> {
     [&COUNT_KEYS, &COUNT_RUNS, &WRITE_RUNS].map(|kernel| Variant::new(kernel, LANES)).into()
 }

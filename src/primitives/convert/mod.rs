@@ -47,7 +47,6 @@ pub(crate) async fn sparse_view(job: &mut Job, matrix: &DeviceMatrix) -> Result<
     Ok(DeviceCsr { kind, values, ..a })
 }
 
-#[cfg(test)]
 pub(crate) fn variants(kind: crate::ScalarKind) -> Vec<crate::backend::Variant> {
     [cells::variants(kind), directory::variants(), hypersparse::variants(), keys::variants()]
         .concat()

@@ -3,7 +3,6 @@
 use wgpu::BufferUsages;
 
 use super::{App, SHARED};
-use crate::backend::wgpu::NEEDED_USAGE;
 use crate::num_complex::Complex32;
 use crate::tests::catalogue::random;
 use crate::tests::check::quarters;
@@ -188,9 +187,12 @@ fn nothing_runs_after_a_submit_that_binds_a_destroyed_buffer() {
     let [mut middle, mut y] = [1.0f32, 2.0].map(|value| SHARED.dense(1, &[value; 2]));
     let mut pause = crate::runtime::Job::new(gpu.device());
     pause.end_submit();
-    let steps =
-        [middle.copy_step(&x).wait(), crate::Step::of_job(pause), y.copy_step(&middle).wait()]
-            .map(Result::unwrap);
+    let steps = [
+        middle.copy_step(&x).wait(),
+        pollster::block_on(crate::Step::of_job(pause)),
+        y.copy_step(&middle).wait(),
+    ]
+    .map(Result::unwrap);
     buffer.destroy();
     assert!(matches!(gpu.run(&steps).wait(), Err(Error::Device(_))));
     assert_eq!(y.download().wait().unwrap().values(), [2.0; 2]);
@@ -208,7 +210,7 @@ fn a_view_must_fit_its_buffer_and_a_binding() {
             mapped_at_creation: false,
         })
     };
-    let small = create(40, NEEDED_USAGE);
+    let small = create(40, BufferUsages::STORAGE);
     for (rows, offset, stride, cause) in [
         (2, 12, 20, "ends at byte 44, but the buffer has 40"),
         (2, u64::MAX - 3, u64::MAX - 3, "but the buffer has 40"),
@@ -226,10 +228,10 @@ fn a_view_must_fit_its_buffer_and_a_binding() {
     assert!(matches!(gpu.wrap_buffer::<bool>(1, 1, &small, 0, 4), Err(Error::InvalidArgument(_))));
     assert!(matches!(gpu.wrap_buffer::<f64>(1, 1, &small, 0, 8), Err(Error::Unsupported(_))));
     let error = gpu.wrap_buffer::<f32>(1, 1, &create(4, BufferUsages::COPY_DST), 0, 4).unwrap_err();
-    assert_eq!(error.to_string(), "the buffer lacks the usage COPY_SRC | STORAGE");
+    assert_eq!(error.to_string(), "the buffer lacks the usage STORAGE");
 
     let limit = gpu.device_info().max_binding_bytes();
-    let large = create(limit + 1024, NEEDED_USAGE);
+    let large = create(limit + 1024, BufferUsages::STORAGE | BufferUsages::COPY_DST);
     assert!(matches!(gpu.wrap_buffer::<f32>(2, 1, &large, 0, limit), Err(Error::Limit { .. })));
     queue.write_buffer(&large, limit + 1020, bytemuck::bytes_of(&6.0f32));
     let last = gpu.wrap_buffer::<f32>(1, 1, &large, limit + 1020, 4).unwrap();

@@ -1,7 +1,9 @@
 //! Inside a host app's device, encoder and buffers.
 
 mod buffers;
+pub mod compiling;
 mod recording;
+mod usages;
 
 use std::sync::{Arc, LazyLock};
 
@@ -9,7 +11,6 @@ use wgpu::BufferUsages;
 use wgpu::util::DeviceExt;
 
 use super::contexts::{STOCK, host_device};
-use crate::backend::wgpu::NEEDED_USAGE;
 use crate::{Context, Csr, Dense, Error, Scalar, Step};
 
 /// A host app, with the library on its device.
@@ -30,8 +31,12 @@ impl App {
     }
 
     fn buffer<T: bytemuck::Pod>(&self, contents: &[T]) -> wgpu::Buffer {
-        let (contents, usage) =
-            (bytemuck::cast_slice(contents), NEEDED_USAGE | BufferUsages::VERTEX);
+        let copies = BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+        self.buffer_for(contents, copies | BufferUsages::STORAGE | BufferUsages::VERTEX)
+    }
+
+    fn buffer_for<T: bytemuck::Pod>(&self, contents: &[T], usage: BufferUsages) -> wgpu::Buffer {
+        let contents = bytemuck::cast_slice(contents);
         self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: None,
             contents,

@@ -76,7 +76,7 @@ pub(super) async fn count(
         .optional(runs::A_RUNS, runs.as_ref().map(|runs| &runs.a), &part.a.pattern)
         .word("piece_products", tuning.piece_products);
     let analysing = bins::bind_cuts(&tuning.fills(part.a.kind), analysing);
-    compile_ahead(&device, &part, extras, runs.is_some())?;
+    compile_ahead(job, &part, extras, runs.is_some());
     analyse(job, tuning, &part, &analysing)?;
     let totals = Totals::read_now(job, totals).await?;
 
@@ -115,9 +115,9 @@ pub(super) async fn count(
 
 /// Compiles the kernels that bin tasks. With cores to spare, it also compiles those of every bin, which
 /// then takes no longer than the slowest, and saves waiting for each phase's in turn.
-fn compile_ahead(device: &Device, part: &Part, extras: Extras, has_runs: bool) -> Result<()> {
+fn compile_ahead(job: &mut Job, part: &Part, extras: Extras, has_runs: bool) {
     const MANY_CORES: usize = 8;
-    let (tuning, kind) = (&device.tuning, part.a.kind);
+    let (device, tuning, kind) = (&job.device, &job.device.tuning, part.a.kind);
     let listing = [kernels::list_rows(tuning), plain(&BIN_TASKS), plain(&LIST_TASKS)];
     let mut variants = Vec::from_iter(listing.into_iter().chain([kernels::analyse(tuning)]));
     let hash =
@@ -131,12 +131,11 @@ fn compile_ahead(device: &Device, part: &Part, extras: Extras, has_runs: bool) -
         variants.extend(Bins::for_counting(extras, tuning).variants());
         variants.extend(scan::variants(tuning));
     }
-    device.compile_all(&variants)
+    job.expect(variants);
 }
 
 /// The kernels run side by side, the largest tasks first. One that takes leftovers comes after them.
 fn launch_bins(job: &mut Job, mut launches: Vec<BinLaunch>, work: u64) -> Result<()> {
-    job.device.compile_all(launches.iter().map(|launch| &launch.variant))?;
     launches.reverse();
     launches.sort_by_key(|launch| launch.takes_leftovers);
     launches.iter().enumerate().try_for_each(|(index, launch)| {
@@ -211,7 +210,6 @@ impl Binning {
     }
 }
 
-#[cfg(test)]
 pub(crate) fn variants(
     tuning: &Tuned,
     kind: crate::ScalarKind,

@@ -149,16 +149,17 @@ pub(super) fn sampled(tuning: &Dots, is_packed: bool) -> Variant {
     packing(Variant::new(&SAMPLED, tuning.lanes), is_packed).constant("ITEMS", tuning.sampled_packs)
 }
 
-#[cfg(test)]
-pub(crate) fn variants(tuning: &crate::runtime::tuning::Tuned, kind: ScalarKind) -> Vec<Variant> {
+pub(crate) fn variants(
+    tuning: &crate::runtime::tuning::Tuned,
+    kind: ScalarKind,
+    semiring: &Semiring,
+) -> Vec<Variant> {
     let list = crate::ops::dot::spread::listing(&LIST_SPREAD, tuning.dot_tile);
-    let (tuning, semiring) = (&tuning.dots, &Semiring::PLUS_TIMES);
+    let tuning = &tuning.dots;
     let teams = [&MERGE, &SEARCH, &GATHER].map(|kernel| Variant::new(kernel, tuning.lanes));
     let others = [probe(tuning, kind, semiring), sampled(tuning, false), sampled(tuning, true)];
-    let counting =
-        probe(tuning, kind, &Semiring::PLUS_PAIR).scalar(kind).semiring(&Semiring::PLUS_PAIR);
     (teams.into_iter().chain(others).map(|variant| variant.scalar(kind).semiring(semiring)))
-        .chain([counting, list, store_spread(kind)])
+        .chain([list, store_spread(kind)])
         .chain([&CLASSIFY, &SCATTER].map(|kernel| classifying(kernel, tuning)))
         .collect()
 }

@@ -10,7 +10,6 @@ mod side;
 
 use std::ops::Range;
 
-#[cfg(test)]
 pub(crate) use kernels::variants;
 pub(crate) use side::Side;
 

@@ -140,7 +140,7 @@ impl Sieve {
             job.launch_long(&few, rows.rows, &arguments, 2 * u64::from(rows.nnz))?;
             return compact(job, &rows, &kept, purpose).await;
         }
-        job.launch_lanes(&Variant::new(&FILTER, LANES).scalar(rows.kind), rows.nnz, &arguments)?;
+        job.launch_lanes(&filtering(rows.kind), rows.nnz, &arguments)?;
         let passed =
             compact(job, &rows, &kept, if has_cut { Purpose::Scratch } else { purpose }).await?;
         if !has_cut {
@@ -158,16 +158,24 @@ impl Sieve {
     }
 }
 
-#[cfg(test)]
-pub(crate) fn variants(tuning: &Tuned, kind: crate::ScalarKind) -> Vec<Variant> {
+/// The one kernel that a sieve needs for a mask.
+pub(crate) fn filtering(kind: crate::ScalarKind) -> Variant {
+    Variant::new(&FILTER, LANES).scalar(kind)
+}
+
+pub(crate) fn variants(
+    tuning: &Tuned,
+    kind: crate::ScalarKind,
+    semiring: &crate::Semiring,
+) -> Vec<Variant> {
     if kind.is_complex() {
-        return vec![Variant::new(&FILTER, LANES).scalar(kind)];
+        return vec![filtering(kind)];
     }
     let short = tuning.pruning.short_lanes;
     let own = [(&FILTER, LANES), (&FEW, short), (&FEW, LANES), (&BEST, LANES)];
     let own = own.map(|(kernel, lanes)| Variant::new(kernel, lanes).scalar(kind));
     own.into_iter()
         .chain(long_rows::variants(kind))
-        .chain(windowed::variants(tuning, kind))
+        .chain(windowed::variants(tuning, kind, semiring))
         .collect()
 }

@@ -151,9 +151,11 @@ fn wave_rows(job: &Job, kind: ScalarKind, capacity: u32) -> u32 {
     (bytes / (4 + u64::from(capacity) * (4 + kind.bytes()))) as u32
 }
 
-#[cfg(test)]
-pub(super) fn variants(tuning: &crate::runtime::tuning::Tuned, kind: ScalarKind) -> [Variant; 2] {
-    let windowed =
-        bands::summing(&WINDOWED, tuning, kind).scalar(kind).semiring(&Semiring::PLUS_TIMES);
+pub(super) fn variants(
+    tuning: &crate::runtime::tuning::Tuned,
+    kind: ScalarKind,
+    semiring: &Semiring,
+) -> [Variant; 2] {
+    let windowed = bands::summing(&WINDOWED, tuning, kind).scalar(kind).semiring(semiring);
     [windowed, Variant::new(&PACK, tuning.pruning.pack_lanes).scalar(kind)]
 }
