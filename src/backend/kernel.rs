@@ -8,7 +8,7 @@ use crate::value::wgsl::{alias, elementary_library, value_library};
 use crate::{Expression, Result, ScalarKind, Semiring};
 
 /// What a kernel may do to a buffer.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Access {
     Read,
     Write,

@@ -66,7 +66,7 @@ impl Context {
         let first = ((offset - start) / kind.bytes()) as u32;
         let stride = Error::check_index("the stride in values", stride / kind.bytes())?;
         let is_packed = [first, stride, cols].iter().all(|values| values % PACK == 0);
-        let values = Lease::foreign(Window::of(buffer.clone(), start..end), copies);
+        let values = Lease::foreign(backend.window(buffer.clone(), start..end), copies);
         let storage = DeviceDense { rows, cols, first, stride, is_packed, kind, values };
         Ok(DenseMatrix::new(device, storage))
     }
@@ -81,7 +81,7 @@ impl<T: ValueType> DenseMatrix<T> {
     /// was handed out is never reused. Without [`Context::from_wgpu`] this is [`Error::Unsupported`].
     pub fn buffer_slice(&self) -> Result<wgpu::BufferSlice<'_>> {
         let (.., dense) = shared(&self.resident, "handing out a buffer")?;
-        let Window { buffer, bytes } = dense.values.hand_out().get()?;
+        let Window { buffer, bytes, .. } = dense.values.hand_out().get()?;
         let start = bytes.start + u64::from(dense.first) * dense.kind.bytes();
         // Even an empty matrix gives a slice that can be bound.
         let length = (self.rows() as u64 * self.stride_bytes()).max(dense.kind.bytes());

@@ -112,3 +112,24 @@ fn a_full_card_is_out_of_memory_and_then_works_again() {
         gpu.trim();
     }
 }
+
+#[test]
+fn bind_groups_are_reused_and_keep_no_buffer_alive() {
+    let (device, queue) = host_device(true);
+    if !device.features().contains(wgpu::Features::IMMEDIATES) {
+        return eprintln!("skipped: the adapter has no immediates, so no bind group is kept");
+    }
+    let gpu = Context::from_wgpu(device.clone(), queue).wait().unwrap();
+    let backend = &**gpu.device().backend() as &dyn std::any::Any;
+    let kept = || backend.downcast_ref::<crate::backend::wgpu::Wgpu>().unwrap().kept_groups();
+    let usage = wgpu::BufferUsages::STORAGE;
+    let descriptor =
+        wgpu::BufferDescriptor { label: None, size: 16, usage, mapped_at_creation: false };
+    let x = gpu.wrap_buffer::<f32>(4, 1, &device.create_buffer(&descriptor), 0, 4).unwrap();
+    let a = gpu.upload(&diagonal(4, 2.0)).unwrap();
+    let groups_after_a_product = || a.matmul_dense(&x).wait().map(|_| kept()).unwrap();
+    let first = groups_after_a_product();
+    assert_eq!(groups_after_a_product(), first);
+    drop(x);
+    assert_eq!(kept(), first - 1);
+}

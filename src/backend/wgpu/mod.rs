@@ -4,6 +4,7 @@ mod adapter;
 #[cfg(any(windows, target_os = "linux"))]
 mod compute_queue;
 mod errors;
+mod groups;
 mod ledger;
 mod record;
 // A browser has no subgroups, and cannot wait.
@@ -19,6 +20,7 @@ use std::sync::Arc;
 
 pub(crate) use adapter::{devices, open, wanted_features, wanted_limits};
 use errors::ErrorTrap;
+use groups::Groups;
 use ledger::Ledger;
 use parking_lot::Mutex;
 use wgpu::{BufferUsages, Features};
@@ -48,6 +50,7 @@ pub(crate) struct Wgpu {
     /// A caller's, for every pipeline.
     cache: Option<wgpu::PipelineCache>,
     trap: ErrorTrap,
+    groups: Arc<Groups>,
     /// Idle buffers for read-backs.
     staging: Arc<Mutex<Vec<wgpu::Buffer>>>,
     /// The buffers of the last uploads, oldest first.
@@ -85,6 +88,7 @@ impl Wgpu {
             is_shared: false,
             cache,
             trap,
+            groups: Arc::default(),
             staging: Arc::default(),
             uploads: Mutex::default(),
             ledger: None,
@@ -108,6 +112,11 @@ impl Wgpu {
         cache: Option<wgpu::PipelineCache>,
     ) -> Result<Self> {
         Ok(Self { is_shared: true, ..Self::new((device, queue), cache, false).await? })
+    }
+
+    #[cfg(test)]
+    pub(crate) fn kept_groups(&self) -> usize {
+        self.groups.len()
     }
 
     /// A [`Window`] starts at a multiple of this.
@@ -213,7 +222,7 @@ impl Backend for Wgpu {
     fn allocate(&self, bytes: u64) -> Result<Buffer> {
         let copies = BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let usage = copies | BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::INDEX;
-        Ok(Window::of(self.create_buffer(bytes, usage)?, 0..bytes))
+        Ok(self.window(self.create_buffer(bytes, usage)?, 0..bytes))
     }
 
     fn is_same_memory(&self, one: &Buffer, other: &Buffer) -> bool {
@@ -242,6 +251,7 @@ impl Backend for Wgpu {
     }
 
     fn trim(&self) {
+        self.groups.clear();
         self.staging.lock().clear();
         self.uploads.lock().clear();
     }

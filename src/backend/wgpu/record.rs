@@ -65,17 +65,16 @@ impl Wgpu {
                 clears += 1;
             } else if launches(run).next().is_some() {
                 let mut pass = begin_pass(encoder, clock.map(|clock| (clock, 2 * passes)));
-                let mut last: Option<(&Launch, wgpu::BindGroup)> = None;
                 for (index, command) in run.iter().enumerate() {
                     let Command::Launch(launch) = command else { continue };
-                    let group = match (&launch.prepared, &last) {
-                        (Some(prepared), _) => prepared.get::<wgpu::BindGroup>()?,
-                        (None, Some((other, group))) if self.binds_alike(launch, other)? => group,
-                        (None, _) => {
-                            bound += 1;
-                            let group = self.bind_group(launch, uniforms.as_ref(), bound - 1)?;
-                            &last.insert((launch, group)).1
-                        }
+                    let mut make = || {
+                        bound += 1;
+                        self.bind_group(launch, uniforms.as_ref(), bound - 1)
+                    };
+                    let group = match &launch.prepared {
+                        Some(prepared) => prepared.get::<wgpu::BindGroup>()?,
+                        None if self.has_immediates => &self.groups.get_or_make(launch, make)?,
+                        None => &make()?,
                     };
                     let is_overlapped =
                         matches!(run[index + 1..], [Command::Alongside, Command::Launch(_), ..]);
@@ -108,14 +107,6 @@ impl Wgpu {
         let buffer = self.create_buffer(4 * words.len() as u64, usage)?;
         self.queue_write(&buffer, 0, bytemuck::cast_slice(&words));
         Ok(Some(buffer))
-    }
-
-    /// Whether one bind group serves both, as it often does the kernels of a product's bins.
-    fn binds_alike(&self, one: &Launch, other: &Launch) -> Result<bool> {
-        let kernels = [one.pipeline.get::<Compiled>()?, other.pipeline.get()?];
-        Ok(self.has_immediates
-            && kernels[0].accesses == kernels[1].accesses
-            && one.buffers.iter().zip(&other.buffers).all(|(one, other)| one.is_same(other)))
     }
 
     /// The launch's buffers, with the parameters at this place among `uniforms`.

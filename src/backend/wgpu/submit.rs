@@ -142,7 +142,7 @@ impl Wgpu {
     ) -> Result<()> {
         let mut offset = 0;
         for (buffer, range) in &batch.reads {
-            let (Window { buffer, bytes }, size) = (buffer.get()?, range.end - range.start);
+            let (Window { buffer, bytes, .. }, size) = (buffer.get()?, range.end - range.start);
             encoder.copy_buffer_to_buffer(buffer, bytes.start + range.start, staging, offset, size);
             offset += size;
         }
