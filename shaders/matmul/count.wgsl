@@ -2,7 +2,8 @@
 // bitmap where the columns fit one, else a hash table.
 //
 // With SHARED, each task of the group has an equal slice of the table, and the rules promise that
-// it fits. Without, a task too large for the table is counted in ranges of columns.
+// it fits. Without, a task too large for the table is counted in ranges of columns. With UNLISTED, a
+// workgroup takes each row of A, and all the columns fit the bitmap.
 
 const BITMAP_COLUMNS = TABLE * 32u;
 
@@ -102,6 +103,21 @@ fn run(workgroup: u32) {
     }
 }
 #else
+#if UNLISTED
+fn run(workgroup: u32) {
+    let task = load_task(workgroup);
+    let length = length_of(task.entries);
+    if length == 0u {
+        return;
+    }
+    let share = count_columns(TaskGroup(workgroup, 1u, 0u), task, length, true, NONE);
+    let count = workgroup_sum(share.columns);
+    if lane == 0u {
+        atomicStore(&row_entries[task.output], count);
+        add_products(Wide(share.products, 0u));
+    }
+}
+#else
 fn count_in_ranges(group: TaskGroup, task: Task) -> Tally {
     var left = task.columns;
     // Ranges that would each fill half of the table, if the products were spread evenly.
@@ -160,4 +176,5 @@ fn run(workgroup: u32) {
         count_task(index);
     }
 }
+#endif
 #endif

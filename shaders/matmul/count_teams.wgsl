@@ -113,8 +113,7 @@ fn run(workgroup: u32) {
             } else if knows_span {
                 width = divide_up(length_of(columns), 2u);
             } else {
-                let span = span_of(Range(task.entries.start + lane, task.entries.end), LANES);
-                left = Range(~as_uniform(workgroup_max(~span.start)), as_uniform(workgroup_max(span.end)));
+                left = workgroup_span(task.entries);
                 knows_span = true;
             }
             continue;

@@ -52,6 +52,11 @@ fn run(workgroup: u32) {
         return;
     }
     var left = task.columns;
+#if UNLISTED
+    if task.size != 0u && params.cols > SUMS {
+        left = workgroup_span(task.entries);
+    }
+#endif
     var done = 0u;
     while done < task.size && left.start < left.end {
         var window = narrowed(task, front_of(left, SUMS));

@@ -11,18 +11,33 @@ struct Cursors {
 #if VALUES
     scales: array<Value, WAYS>,
     values: array<Value, WAYS>,
+#else
+    // The next three columns. Loaded at once, they share a line of memory before others push it out.
+    ahead: array<vec3<u32>, WAYS>,
 #endif
+}
+
+// The column so many entries into these of B, or NONE.
+fn column_at(entries: Range, skipped: u32) -> u32 {
+    if skipped < length_of(entries) {
+        return b_column(entries.start + skipped);
+    }
+    return NONE;
 }
 
 fn read_head(cursors: ptr<function, Cursors>, way: u32) {
     let entries = (*cursors).entries[way];
+#if VALUES
     (*cursors).columns[way] = NONE;
     if entries.start < entries.end {
         (*cursors).columns[way] = b_column(entries.start);
-#if VALUES
         (*cursors).values[way] = b_values[entries.start];
-#endif
     }
+#else
+    let ahead = (*cursors).ahead[way];
+    (*cursors).columns[way] = ahead.x;
+    (*cursors).ahead[way] = vec3(ahead.y, ahead.z, column_at(entries, 3u));
+#endif
 }
 
 fn open_cursors(entries: Range) -> Cursors {
@@ -44,6 +59,10 @@ fn open_cursors(entries: Range) -> Cursors {
     }
     #unroll
     for (var way = 0u; way < WAYS; way++) {
+#if !VALUES
+        let used = cursors.entries[way];
+        cursors.ahead[way] = vec3(column_at(used, 0u), column_at(used, 1u), column_at(used, 2u));
+#endif
         read_head(&cursors, way);
     }
     return cursors;

@@ -10,3 +10,9 @@ fn span_of(entries: Range, stride: u32) -> Range {
     }
     return span;
 }
+
+// The same for all the entries. Every lane must call it.
+fn workgroup_span(entries: Range) -> Range {
+    let span = span_of(Range(entries.start + lane, entries.end), LANES);
+    return Range(~as_uniform(workgroup_max(~span.start)), as_uniform(workgroup_max(span.end)));
+}

@@ -103,6 +103,14 @@ fn even_rows(name: &str, rows: u32, long: u32, cols: u32) -> Case {
     case(name, random(23, rows, 2000, length), random(24, 2000, cols, |row| 4 + row % 3))
 }
 
+/// A product that is small as a whole. Each row takes a stretch of B's rows, whose `length` columns lie `stride` apart.
+fn small(name: &str, rows: u32, (long, length, stride): (u32, u32, u32)) -> Case {
+    let lengths = |row| [long, 0, 1].get(row as usize).map_or(9 + row % 13, |&length| length);
+    let a = matrix(rows, 200 + long, |row| (0..lengths(row)).map(move |step| row % 170 + step));
+    let columns = move |row| (0..length).map(move |step| (row + step) * stride);
+    case(name, a, matrix(200 + long, (200 + long + length) * stride, columns))
+}
+
 /// A few cases that between them reach every kernel under lowered limits.
 pub fn core() -> Vec<Case> {
     let skewed = |row| [0, 1, 2, 3, 5, 9, 20, 70][noise(row as u64) as usize % 8];
@@ -137,6 +145,7 @@ pub fn core() -> Vec<Case> {
             random(33, 2000, 1 << 20, |_| 6),
         ),
         even_rows("even rows", 61, 60, 1 << 20),
+        small("small as a whole", 70, (60, 16, 1)),
         case("dense", matrix(3, 120, |_| 0..120), matrix(120, 110, |_| 0..110)),
         case(
             "a long row",
@@ -236,6 +245,7 @@ pub fn all(tuning: &Tuned, scale: u32) -> Vec<Case> {
             }),
         ),
         nodes("nodes with many entries", 200, 45, 1),
+        small("small, with few entries", 75, (25, 16, 1)),
         even_rows("even rows in a bitmap", 90, 20, 300),
         even_rows("even rows up to the last key", 90, 9, u32::MAX >> 7),
         case(
@@ -281,6 +291,12 @@ pub fn stock(tuning: &Tuned) -> Vec<Case> {
             random(35, 900, 30_000, |row| 10 + row % 90),
         ),
         even_rows("even rows and two large", 200, 170, 1 << 20),
+    ]);
+    let rows = tuning.small_products.least_rows;
+    cases.extend([
+        small("small, in one window", rows, (300, 60, 1)),
+        small("small, with a heavy row in two windows", rows, (600, 120, 5)),
+        small("small, for teams", rows, (30, 60, 9)),
     ]);
     // With no larger rows beside them, even a few go to each of the expanding kernels.
     for length in [10, 15, 20, 30] {

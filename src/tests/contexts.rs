@@ -7,8 +7,8 @@ use super::rig::{Subgroups, rig_of};
 use crate::backend::{self, Backend, BackendKind, Settings};
 use crate::runtime::Device;
 use crate::runtime::tuning::{
-    ClassicGram, DotTile, Dots, Fill, LaneMerge, Pruning, Spmm, Spread, Teams, Tuned, expand, hash,
-    ranked, table, team_table, window,
+    ClassicGram, DotTile, Dots, Fill, LaneMerge, Pruning, SmallProducts, Spmm, Spread, Teams,
+    Tuned, expand, hash, ranked, table, team_table, window,
 };
 use crate::{Context, DeviceInfo, Result};
 
@@ -133,6 +133,12 @@ pub static LOWERED_TUNING: LazyLock<Tuned> = LazyLock::new(|| {
             cache_bytes: 256,
             vector_bytes: 40_000,
             ..Tuned::roomy().classic_gram
+        },
+        small_products: SmallProducts {
+            least_rows: 70,
+            most_rows: 80,
+            least_products: 20,
+            ..Tuned::roomy().small_products
         },
         lane_merge: LaneMerge {
             lanes: 32,

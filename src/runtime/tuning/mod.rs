@@ -60,6 +60,7 @@ pub(crate) struct Tuned {
     pub dot_batch_pairs: u32,
     pub spread: Spread,
     pub binning: BinRules,
+    pub small_products: SmallProducts,
     pub lane_merge: LaneMerge,
     pub teams: Teams,
     /// The kernels of the symbolic phase, smallest first. The first is shared by small tasks.
@@ -181,6 +182,14 @@ impl Tuned {
                 few_windows: 4,
                 leftover_workgroups: 4096,
                 most_probes: 32,
+            },
+            small_products: SmallProducts {
+                least_rows: 256,
+                most_rows: 16_384,
+                least_products: 128,
+                row_products: 1 << 19,
+                products: 1 << 25,
+                windows: 3,
             },
             mask_costs: MaskCosts { product: 4.0, transpose: 40.0, entry: 16.0 },
             gram_repair: GramRepair { lane_steps: 1 << 16, workgroups: 1 << 12 },
@@ -339,6 +348,14 @@ impl Tuned {
     pub(crate) fn team_table(&self, kind: ScalarKind) -> Option<TeamTable> {
         self.fills(kind).iter().rev().find_map(|&fill| match fill {
             Fill::Teams(table) => Some(table),
+            _ => None,
+        })
+    }
+
+    /// The last dense accumulator, which should be the largest. A valid list of fills has one.
+    pub(crate) fn last_window(&self, kind: ScalarKind) -> Option<Table> {
+        self.fills(kind).iter().rev().find_map(|&fill| match fill {
+            Fill::Window(table) => Some(table),
             _ => None,
         })
     }

@@ -86,6 +86,8 @@ impl Tuned {
             // With none, rows would go uncounted.
             within(binning.leftover_workgroups, COUNT);
             within(binning.most_probes, 1..=1 << 10);
+            within(small_products.row_products, 0..=1 << 24);
+            within(small_products.windows, 0..=1 << 12);
             power_of_two(lane_merge.lanes, LANES);
             multiple(lane_merge.ways, 2, 2..=32);
             within(lane_merge.products, 0..=1 << 16);

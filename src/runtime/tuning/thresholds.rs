@@ -37,6 +37,23 @@ pub(crate) struct BinRules {
     pub most_probes: u32,
 }
 
+/// The products that are so small that launches cost more than idle lanes. A workgroup takes each of their rows, with no bins.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SmallProducts {
+    /// Fewer rows would leave the device idle unless they were cut into pieces.
+    pub least_rows: u32,
+    pub most_rows: u32,
+    /// A typical row has at least this many products,
+    pub least_products: u32,
+    /// no row can have more than this,
+    pub row_products: u64,
+    /// and so many typical rows have no more than this.
+    pub products: u64,
+    /// The columns fit so many windows.
+    pub windows: u32,
+}
+
 /// The costs that choose between dots and rows for a masked product. The unit is one step of a dot.
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]

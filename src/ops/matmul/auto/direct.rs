@@ -1,5 +1,5 @@
-//! Where the lengths of the operands' rows show that rows of C are small, one kernel counts them all
-//! and one fills them, with no analysis and no bins.
+//! Where the lengths of the operands' rows show that rows of C are small, or the whole product is, one
+//! kernel counts them all and one fills them, with no analysis and no bins.
 
 use super::super::part::Part;
 use super::teams::{self, Tasks};
@@ -16,30 +16,52 @@ pub(super) enum Direct {
     Lane(LaneMerge),
     /// The few rows that may be too large for the table go to a hash kernel of that shape.
     Team(TeamTable, Table),
+    /// In a bitmap of all the columns, and then in windows unless the count shows that teams will do.
+    Workgroup {
+        bitmap: Table,
+        window: Table,
+    },
 }
 
 impl Direct {
     pub(super) fn choose(part: &Part, tuning: &Tuned) -> Option<Self> {
-        let (lanes, teams) = (lane_merge(part, tuning), &tuning.teams);
-        let (most, typical) = (part.most_products(), part.typical_products());
+        let lanes = lane_merge(part, tuning);
         if part.a.longest_row > part.max_length {
             return None;
         }
-        if part.a.longest_row <= lanes.ways && most <= lanes.products.into() {
+        if part.a.longest_row <= lanes.ways && part.most_products() <= lanes.products.into() {
             return Some(Self::Lane(lanes));
         }
-        let table = team_table(part, tuning)?;
+        Self::by_team(part, tuning).or_else(|| Self::by_workgroup(part, tuning))
+    }
+
+    fn by_team(part: &Part, tuning: &Tuned) -> Option<Self> {
+        let (table, teams) = (team_table(part, tuning)?, &tuning.teams);
+        let typical = part.typical_products();
         let size = typical.min(part.b.cols.into());
         let is_small = size <= f64::from(table.entries(0)) * teams.direct_excess
             && (f64::from(teams.direct_products)..=f64::from(teams.countable(0)))
                 .contains(&typical);
-        let is_even = most as f64 <= typical * teams.direct_spread
-            && most <= (TEAM_LANES * teams.lone_steps).into();
         // Few rows get wider teams than this, but those would have nothing else to do.
         let width = TEAM_LANES >> counting_bits(part, u32::MAX, tuning);
-        let is_busy = part.b.mean_length() * f64::from(teams.idle) >= width.into();
-        (is_small && is_even && is_busy)
+        (is_small && keeps_teams_busy(part, tuning, width))
             .then_some(Self::Team(table, tuning.last_hash(part.a.kind)?))
+    }
+
+    fn by_workgroup(part: &Part, tuning: &Tuned) -> Option<Self> {
+        let (small, window) = (&tuning.small_products, tuning.last_window(part.a.kind)?);
+        let (rows, typical) = (part.row_count(), part.typical_products());
+        let most = part.most_products().min(part.b.nnz.into());
+        let is_small = (small.least_rows..=small.most_rows).contains(&rows)
+            && typical >= small.least_products.into()
+            && typical * f64::from(rows) <= small.products as f64
+            && most <= small.row_products
+            && part.b.cols <= small.windows * window.slots;
+        // The smallest that no row can keep for long, or else the largest.
+        let mut bitmaps = tuning.counts[1..].iter().filter(|it| part.b.cols <= 32 * it.slots);
+        let largest = bitmaps.clone().next_back().filter(|_| is_small)?;
+        let is_quick = |it: &&Table| most <= (it.lanes * tuning.binning.lane_products).into();
+        Some(Self::Workgroup { bitmap: *bitmaps.find(is_quick).unwrap_or(largest), window })
     }
 
     pub(super) fn count(self, job: &mut Job, part: &Part, arguments: &Arguments) -> Result<()> {
@@ -59,6 +81,9 @@ impl Direct {
                     .word("group_rows", group_rows)
                     .word("most_entries", table.entries(0));
                 (teams::count(teams, Tasks::EveryRow), group_rows, arguments)
+            }
+            Self::Workgroup { bitmap, .. } => {
+                (kernels::count_all(bitmap), 1, kernels::bind_tasks(arguments, 0, &[rows]))
             }
         };
         let products = part.most_products().saturating_mul(rows.into());
@@ -91,6 +116,14 @@ impl Direct {
                 table
             }
             Self::Team(table, _) => table,
+            Self::Workgroup { window, .. } => match team_table(part, tuning) {
+                Some(table) if fits_teams(part, c, (tuning, table)) => table,
+                _ => {
+                    let fill = part.with_values(kernels::fill_all_window(window));
+                    let arguments = kernels::bind_tasks(arguments, 0, &[rows]);
+                    return job.launch_long(&fill, rows, &arguments, products);
+                }
+            },
             Self::Lane(lanes) => match team_table(part, tuning) {
                 Some(table) if is_scattered(part, c, products, (tuning, table)) => table,
                 _ => {
@@ -138,6 +171,20 @@ fn team_table(part: &Part, tuning: &Tuned) -> Option<TeamTable> {
     // No row needs a wider team than one that holds all its products.
     let widest = filling_bits(part, tuning, table, f64::INFINITY);
     (part.b.cols <= table.span(widest)).then_some(table)
+}
+
+/// Whether the rows are even, and those of B long enough for teams of this width.
+fn keeps_teams_busy(part: &Part, Tuned { teams, .. }: &Tuned, width: u32) -> bool {
+    let most = part.most_products();
+    most as f64 <= part.typical_products() * teams.direct_spread
+        && most <= (TEAM_LANES * teams.lone_steps).into()
+        && part.b.mean_length() * f64::from(teams.idle) >= width.into()
+}
+
+/// Whether teams can fill all the rows that were counted, and are busy at it.
+fn fits_teams(part: &Part, c: &DeviceCsr, (tuning, table): (&Tuned, TeamTable)) -> bool {
+    let width = table.lanes >> filling_bits(part, tuning, table, c.mean_length());
+    c.longest_row <= table.entries(0) && keeps_teams_busy(part, tuning, width)
 }
 
 /// Whether the products hardly ever met, as where rows of B are taken from all over. Then each lane of

@@ -21,7 +21,7 @@ pub(super) const GROUP_SIZES: [&str; 5] = ["tasks_1", "tasks_2", "tasks_4", "tas
 pub(super) const MAX_PIECES: u32 = 4096;
 
 pub(super) const TASK: Source = source!("matmul/task").needs(&[INTEGERS]);
-pub(super) const SPAN: Source = source!("matmul/span").needs(&[LEFT, RIGHT]);
+pub(super) const SPAN: Source = source!("matmul/span").needs(&[WORKGROUP, LEFT, RIGHT]);
 const RULES: Source = source!("matmul/rules")
     .needs(&[TASK])
     .parameters(&[&["rule_count"]])
@@ -46,10 +46,13 @@ pub(super) const TASK_GROUP: Source = source!("matmul/task_group")
 const CHUNK: Source =
     source!("matmul/chunk").needs(&[TASK_GROUP, WALK, LEFT]).bindings(&[&A.read()]);
 const UNLISTED: Source = source!("matmul/unlisted")
-    .needs(&[TASK, LEFT])
+    .needs(&[WORKGROUP, TASK, LEFT])
     .parameters(&[&["c_first_row", "cols"]])
-    .bindings(&[&C.write()]);
+    .constants(&[&[("UNLISTED", 1)]])
+    .flags(&["SHARED"]);
 const CHUNK_OF_ROWS: Source = CHUNK.needs(&[TASK_GROUP.needs(&[UNLISTED]), WALK, LEFT]);
+const COUNTS: Source = source!("matmul/count").flags(&["UNLISTED"]);
+const WINDOWS: Source = source!("matmul/fill_window").flags(&["UNLISTED"]);
 const SUMS: Source = source!("matmul/sums").needs(&[TABLE]).flags(&["SUMS_IN_TABLE"]);
 const ADD_TO_SUMS: Source = ADD_BATCH.needs(&[WALK, SUMS]);
 const REBIN: Source = source!("matmul/rebin")
@@ -159,8 +162,15 @@ static COUNT_LANES: Kernel =
 static FILL_LANES: Kernel =
     filling("fill_by_lane", &[&[("LISTED", 1)]], &[LISTED_TASKS, LANE_MERGE]);
 
-static COUNT: Kernel =
-    counting("count", &[totals::CONSTANTS], &[TABLE, COUNTED, CHUNK, source!("matmul/count")]);
+static COUNT: Kernel = counting("count", &[totals::CONSTANTS], &[TABLE, COUNTED, CHUNK, COUNTS]);
+
+static COUNT_ALL: Kernel = Kernel {
+    name: "count_all",
+    parameters: &[],
+    bindings: &[ROW_ENTRIES],
+    constants: &[],
+    sources: &[TABLE, TALLY, CHUNK_OF_ROWS, COUNTS],
+};
 
 static FILL_EXPAND: Kernel = filling(
     "fill_expand",
@@ -180,8 +190,10 @@ static FILL_HASH: Kernel =
 static FILL_RANKED: Kernel =
     filling("fill_ranked", &[], &[RANK, CHUNK, ADD_TO_SUMS, source!("matmul/fill_ranked")]);
 
-static FILL_WINDOW: Kernel =
-    filling("fill_window", &[], &[RANK, CHUNK, ADD_TO_SUMS, source!("matmul/fill_window")]);
+static FILL_WINDOW: Kernel = filling("fill_window", &[], &[RANK, CHUNK, ADD_TO_SUMS, WINDOWS]);
+
+static FILL_ALL_WINDOW: Kernel =
+    filling("fill_all_window", &[], &[RANK, CHUNK_OF_ROWS, SPAN, ADD_TO_SUMS, WINDOWS]);
 
 /// Gives a launch the tasks from `first_task` on. Of them, `groups[n]` go 2^n to a workgroup.
 pub(super) fn bind_tasks(arguments: Arguments, first_task: u32, groups: &[u32]) -> Arguments {
@@ -228,6 +240,11 @@ pub(super) fn count(tuning: &Tuned, shape: Table, is_shared: bool) -> Variant {
         .constant("MOST_PROBES", tuning.binning.most_probes)
 }
 
+/// For every row, in a bitmap of all the columns.
+pub(super) fn count_all(shape: Table) -> Variant {
+    walking(&COUNT_ALL, shape)
+}
+
 pub(super) fn fill_expand(lanes: u32, items: u32, is_shared: bool, kind: ScalarKind) -> Variant {
     expanding(&FILL_EXPAND, (lanes, items), is_shared, kind)
 }
@@ -258,8 +275,15 @@ pub(super) fn fill_hash(tuning: &Tuned, shape: Table) -> Variant {
 }
 
 pub(super) fn fill_window(shape: Table) -> Variant {
-    walking(&FILL_WINDOW, Table { slots: shape.slots / MASK_BITS, ..shape })
-        .constant("SUMS", shape.slots)
+    windowed(&FILL_WINDOW, shape)
+}
+
+pub(super) fn fill_all_window(shape: Table) -> Variant {
+    windowed(&FILL_ALL_WINDOW, shape)
+}
+
+fn windowed(kernel: &'static Kernel, shape: Table) -> Variant {
+    walking(kernel, Table { slots: shape.slots / MASK_BITS, ..shape }).constant("SUMS", shape.slots)
 }
 
 /// The slots of the shape are the columns of its bitmap.

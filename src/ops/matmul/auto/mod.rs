@@ -225,6 +225,8 @@ pub(crate) fn variants(
         counts.push(count);
         fills.push(fill);
     }
+    counts.extend(tuning.counts[1..].iter().copied().map(kernels::count_all));
+    fills.extend(tuning.last_window(kind).map(kernels::fill_all_window));
     if let Some(table) = table {
         let (teams, every_row) = (&tuning.teams, teams::Tasks::EveryRow);
         counts.extend([every_row, teams::Tasks::Runs].map(|tasks| teams::count(teams, tasks)));
