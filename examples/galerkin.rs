@@ -1,14 +1,14 @@
 //! Multigrid's coarse operator Pᵀ·A·P: found once, then refilled through plans as A's values change.
 //!
 //! ```sh
-//! cargo run --release --example multigrid -- [A [P [UPDATES]]]
+//! cargo run --release --example galerkin -- [A [P [UPDATES]]]
 //! ```
 //!
 //! A is square. The prolongation P has a row for each of A's, and a column for each coarse unknown;
 //! by default it interpolates linearly from every second unknown. All values are finite. There are
 //! 3 updates by default.
 
-#[path = "checks/multigrid.rs"]
+#[path = "checks/galerkin.rs"]
 mod check;
 mod common;
 
@@ -19,7 +19,7 @@ use common::Result;
 use wgsparse::{Context, Csr, Dense, Matrix, Monoid, Operator, Select, Semiring};
 
 fn main() -> ExitCode {
-    common::main("multigrid [A [P [UPDATES]]]", run)
+    common::main("galerkin [A [P [UPDATES]]]", run)
 }
 
 fn run([a, p, updates]: [Option<OsString>; 3]) -> Result {
