@@ -16,7 +16,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use common::{Result, entries};
-use wgsparse::{Context, Csr, Dense, Matrix, Monoid, Operator, Semiring};
+use wgsparse::{Context, Csr, Matrix, Monoid, Operator, Semiring};
 
 const DOCUMENTS_SHOWN: usize = 10;
 
@@ -53,13 +53,9 @@ fn run([counts, k]: [Option<OsString>; 2]) -> Result {
 
 /// Each count times ln((1 + n) / (1 + d)) + 1, for a term that is in d of the n documents.
 fn tf_idf(gpu: &Context, counts: &Matrix<f32>) -> wgsparse::Result<Matrix<f32>> {
-    let by_term = counts.map("1", None).wait()?.transpose().wait()?;
-    let documents = by_term.reduce_rows(Monoid::Plus).wait()?;
-    // Expressions have no logarithm, so this one number for each term goes through the host.
-    let n = counts.rows() as f32;
-    let documents = documents.download().wait()?;
-    let weights = documents.values().iter().map(|d| ((1.0 + n) / (1.0 + d)).ln() + 1.0).collect();
-    let weights = gpu.upload_dense(&Dense::new(counts.cols(), 1, weights)?)?;
+    let documents = counts.map("1", None).wait()?.reduce_columns(Monoid::Plus).wait()?;
+    let weights = gpu.evaluate("log((1 + n) / (1 + d)) + 1").with("d", &documents);
+    let weights = weights.constant("n", counts.rows() as f32).wait()?;
     counts.scale_columns(&weights, Operator::Times).wait()
 }
 
