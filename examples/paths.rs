@@ -9,7 +9,8 @@
 //! edges the shortest counts. The sources are SOURCES vertices, 4 by default, spread evenly over
 //! those that have an edge out.
 //!
-//! Each source has a row in the matrices below, so one product takes all the searches a step on.
+//! Each source has a column in a dense matrix, so one launch takes all the searches a step on. One
+//! number is read back for many such rounds.
 
 #[path = "checks/paths.rs"]
 mod check;
@@ -17,9 +18,14 @@ mod common;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 use common::{Result, entries};
-use wgsparse::{Context, Csr, Mask, Matrix, Operator, Semiring};
+use wgsparse::{Context, Csr, Dense, Matrix, Monoid, Operator, Scalar, Semiring};
+
+const ROUNDS_TO_A_READ_BACK: usize = 32;
+/// The sources go in batches whose distances have at most this many cells, or else one by one.
+const MOST_CELLS: usize = 1 << 24;
 
 fn main() -> ExitCode {
     common::main("paths [GRAPH [SOURCES]]", run)
@@ -30,58 +36,77 @@ fn run([graph, count]: [Option<OsString>; 2]) -> Result {
     let graph =
         common::load::<f32>(graph.unwrap_or("gen:uniform:2000:3".into()), Semiring::MIN_PLUS)?;
     require_lengths(&graph)?;
-    let sources = spread_sources(&graph, count as usize);
-    let start = (0..).zip(&sources).map(|(row, &source)| (row, source as u32, 0.0));
-    let start = Csr::from_triplets(sources.len(), graph.cols(), start)?;
+    let (n, sources) = (graph.rows(), spread_sources(&graph, count as usize));
 
     let gpu = Context::open().wait()?;
-    println!(
-        "{} vertices and {} edges, on {}",
-        graph.rows(),
-        graph.nnz(),
-        gpu.device_info().name()
-    );
-    let (lengths, start) = (gpu.upload(&graph)?, gpu.upload(&start)?);
-    let hops = hops(&lengths.cast().wait()?, start.cast().wait()?)?.download().wait()?;
-    let distances = distances(&lengths, start)?.download().wait()?;
-
+    println!("{n} vertices and {} edges, on {}", graph.nnz(), gpu.device_info().name());
+    let lengths = gpu.upload(&graph)?;
     println!("    source    reaches  most hops   farthest  at distance");
-    for (row, &source) in sources.iter().enumerate() {
-        let reached = entries(&hops, row).count();
-        let most = entries(&hops, row).map(|(_, hops)| hops).max().unwrap_or(0);
-        let farthest = entries(&distances, row).max_by(|a, b| a.1.total_cmp(&b.1));
-        let (vertex, distance) = farthest.unwrap_or((source, 0.0));
-        println!("{source:>10} {reached:>10} {most:>10} {vertex:>10} {distance:>12}");
+    // Everything runs twice, since the first run compiles the kernels.
+    let mut times = [Duration::ZERO; 2];
+    for sources in sources.chunks((MOST_CELLS / n).max(1)) {
+        for (run, time) in times.iter_mut().enumerate() {
+            let start = Instant::now();
+            let into = lengths.transpose().wait()?;
+            let ones = into.map("1", None).wait()?.cast().wait()?;
+            let hops = search(&gpu, &ones, sources, [0, u32::MAX])?;
+            let distances = search(&gpu, &into, sources, [0.0, f32::INFINITY])?;
+            *time += start.elapsed();
+
+            check::paths(&graph, sources, &hops, &distances)?;
+            if run == 0 {
+                show(sources, &hops, &distances);
+            }
+        }
     }
-    check::paths(&graph, &sources, &hops, &distances)
+    let [first, warm] = times.map(|time| 1e3 * time.as_secs_f64());
+    println!("The searches took {first:.1} ms at first, and {warm:.1} ms warm.");
+    Ok(())
 }
 
-/// The fewest edges from each source to each vertex that it reaches.
-fn hops(graph: &Matrix<u32>, start: Matrix<u32>) -> wgsparse::Result<Matrix<u32>> {
-    let (mut frontier, mut hops) = (start.clone(), start);
-    let one_more = Semiring::custom("min(a, b)", "inf", "a + 1")?;
-    while frontier.nnz() > 0 {
-        // The mask goes by the pattern, so a source's 0 counts as visited too.
-        let unvisited = Mask::from(&hops).complement();
-        frontier = frontier.matmul(graph).mask(unvisited).semiring(one_more.clone()).wait()?;
-        hops = hops.union(&frontier, Operator::First).wait()?;
+/// The length of the shortest path to each vertex from each source, or else `unreached`, by Bellman and
+/// Ford's method. Row j of `into` has the lengths of the edges into j.
+fn search<T: Scalar>(
+    gpu: &Context,
+    into: &Matrix<T>,
+    sources: &[usize],
+    [zero, unreached]: [T; 2],
+) -> wgsparse::Result<Dense<T>> {
+    let (n, sources) = (into.rows(), sources.iter().map(|&source| source as u32));
+    // With a loop of length 0 a path can wait at its source. So no round loses what an earlier one
+    // found, and the product alone is the whole round.
+    let loops = Csr::from_triplets(n, n, sources.clone().map(|source| (source, source, zero)))?;
+    let into = into.union(&gpu.upload(&loops)?, Operator::Min).wait()?;
+    let start = sources.zip(0..).map(|(source, column)| (source, column, zero));
+    let start = Csr::from_triplets(n, loops.nnz(), start)?;
+    let mut even = gpu.upload(&start)?.to_dense(unreached).wait()?;
+    let (mut odd, mut changed) = (gpu.zeros(n, even.cols()).wait()?, gpu.zeros(1, 1).wait()?);
+
+    let two_rounds = gpu.chain(&[
+        into.matmul_dense(&even).semiring(Semiring::MIN_PLUS).step(&mut odd).wait()?,
+        into.matmul_dense(&odd).semiring(Semiring::MIN_PLUS).step(&mut even).wait()?,
+    ])?;
+    let differ = gpu.evaluate("even != odd").with("even", &even).with("odd", &odd);
+    let compare = differ.reduce(Monoid::Max).step(&mut changed).wait()?;
+    let rounds =
+        gpu.chain([&two_rounds; ROUNDS_TO_A_READ_BACK / 2].into_iter().chain([&compare]))?;
+    loop {
+        gpu.run([&rounds]).wait()?;
+        if changed.download().wait()?.values() == [zero] {
+            return even.download().wait();
+        }
     }
-    Ok(hops)
 }
 
-/// The length of the shortest path from each source to each vertex that it reaches, by Bellman and
-/// Ford's method. The frontier holds the distances that the last round lowered.
-fn distances(graph: &Matrix<f32>, start: Matrix<f32>) -> wgsparse::Result<Matrix<f32>> {
-    let (mut frontier, mut distances) = (start.clone(), start);
-    while frontier.nnz() > 0 {
-        let offers = frontier.matmul(graph).semiring(Semiring::MIN_PLUS).wait()?;
-        // An offer that is no shorter than a known distance becomes -1, and is dropped.
-        let compared = offers.intersection(&distances, "select(a < b, a, -1)").wait()?;
-        let offers = offers.union(&compared, Operator::Second).wait()?;
-        frontier = offers.select_values("a >= 0", None).wait()?;
-        distances = distances.union(&frontier, Operator::Second).wait()?;
+fn show(sources: &[usize], hops: &Dense<u32>, distances: &Dense<f32>) {
+    for (column, &source) in sources.iter().enumerate() {
+        let reached = check::reached(hops, column, u32::MAX).map(|(_, hops)| hops);
+        let (count, most) = reached.fold((0, 0), |(count, most), hops| (count + 1, hops.max(most)));
+        let reached = check::reached(distances, column, f32::INFINITY);
+        let (vertex, distance) =
+            reached.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((source, 0.0));
+        println!("{source:>10} {count:>10} {most:>10} {vertex:>10} {distance:>12}");
     }
-    Ok(distances)
 }
 
 /// With a negative length the search might never end. Within this range no sum leaves `f32`'s.

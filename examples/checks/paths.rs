@@ -3,22 +3,37 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 
-use wgsparse::Csr;
+use wgsparse::{Csr, Dense, Scalar};
 
 use crate::common::{Result, entries};
 
-/// Fails unless each source's row has its hops and its distances. Both must be exact: a rounded sum
+/// Fails unless each source's column has its hops and its distances. Both must be exact: a rounded sum
 /// never falls when a term rises, so every method finds the same least sum along a path.
-pub fn paths(graph: &Csr<f32>, sources: &[usize], hops: &Csr<u32>, distances: &Csr<f32>) -> Result {
-    for (row, &source) in sources.iter().enumerate() {
-        if !entries(hops, row).eq(breadth_first(graph, source)) {
+pub fn paths(
+    graph: &Csr<f32>,
+    sources: &[usize],
+    hops: &Dense<u32>,
+    distances: &Dense<f32>,
+) -> Result {
+    for (column, &source) in sources.iter().enumerate() {
+        if !reached(hops, column, u32::MAX).eq(breadth_first(graph, source)) {
             return Err(format!("a search with a queue finds other hops from {source}").into());
         }
-        if !entries(distances, row).eq(dijkstra(graph, source)) {
+        if !reached(distances, column, f32::INFINITY).eq(dijkstra(graph, source)) {
             return Err(format!("Dijkstra's method finds other distances from {source}").into());
         }
     }
     Ok(())
+}
+
+/// The vertices that have another value than `unreached` in a column, with those values.
+pub fn reached<T: Scalar>(
+    found: &Dense<T>,
+    column: usize,
+    unreached: T,
+) -> impl Iterator<Item = (usize, T)> {
+    let values = found.values().iter().copied().skip(column).step_by(found.cols());
+    values.enumerate().filter(move |&(_, value)| value != unreached)
 }
 
 fn breadth_first(graph: &Csr<f32>, source: usize) -> BTreeMap<usize, u32> {
