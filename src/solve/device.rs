@@ -149,12 +149,16 @@ impl States {
     }
 
     /// The step that says so of each column that has ended, if some of these triplets were dropped.
-    pub(super) fn doubt(&self, device: &Arc<Device>, triplets: &DeviceTriplets) -> Result<Step> {
+    pub(super) async fn doubt(
+        &self,
+        device: &Arc<Device>,
+        triplets: &DeviceTriplets,
+    ) -> Result<Step> {
         let arguments = (Arguments::default().buffer("after", &self.words).word("cols", self.cols))
             .buffer(TALLY.name, &triplets.tally);
         let mut job = Job::new(device);
         job.launch_lanes(&variant(&DOUBT, self.kind), self.cols, &arguments)?;
-        Step::of_job(job)
+        Step::of_job(job).await
     }
 }
 
@@ -194,7 +198,7 @@ impl Stages {
         })
     }
 
-    pub(super) fn step(&self, device: &Arc<Device>, stage: Stage) -> Result<Step> {
+    pub(super) async fn step(&self, device: &Arc<Device>, stage: Stage) -> Result<Step> {
         let (mut job, Vectors { x, r, p, q, z, weights, b_norms, .. }) =
             (Job::new(device), &self.vectors);
         let shared = |is_first: bool| {
@@ -230,7 +234,7 @@ impl Stages {
                 self.launch(&mut job, &DIRECTION, arguments)?;
             }
         }
-        Step::of_job(job)
+        Step::of_job(job).await
     }
 
     fn judge(&self, job: &mut Job, moment: Moment) -> Result<()> {

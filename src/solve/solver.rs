@@ -94,23 +94,24 @@ impl Solver {
         measure.push(vectors.r.norms().step(&mut vectors.r_norms).await?);
 
         let (stages, monitor) = stages_of(&context, &vectors, goal)?;
-        let turn = |is_first| {
-            let residual = step_of(&stages, Stage::Residual { is_first })?;
-            context.chain([
-                &residual,
-                &precondition,
-                &step_of(&stages, Stage::Direction { is_first })?,
-            ])
-        };
-        let doubts = addends.iter().map(|c| doubt_of(&stages, c)).collect::<Result<Vec<_>>>()?;
+        let mut turns = Vec::new();
+        for is_first in [true, false] {
+            let residual = step_of(&stages, Stage::Residual { is_first }).await?;
+            let direction = step_of(&stages, Stage::Direction { is_first }).await?;
+            turns.push(context.chain([&residual, &precondition, &direction])?);
+        }
+        let mut doubts = Vec::new();
+        for c in addends {
+            doubts.push(doubt_of(&stages, c).await?);
+        }
         let entries = addends.iter().fold(a.nnz() as u64, |sum, c| sum + c.capacity as u64);
         Ok(Self {
             limit: goal.limit,
             products: (entries + 8 * rows as u64) * cols as u64,
             prepare: context.chain(&prepare)?,
             measure: context.chain(&measure)?,
-            set_out: turn(true)?,
-            iteration: context.chain(product.iter().chain([&turn(false)?]))?,
+            set_out: turns[0].clone(),
+            iteration: context.chain(product.iter().chain([&turns[1]]))?,
             doubt: context.chain(&doubts)?,
             context,
             stages,
@@ -119,12 +120,12 @@ impl Solver {
     }
 
     /// The whole solve, with every iteration of the budget.
-    pub(super) fn recorded(&self) -> Result<Step> {
+    pub(super) async fn recorded(&self) -> Result<Step> {
         if self.limit > MOST_RECORDED {
             let (size, limit) = (self.limit.into(), MOST_RECORDED.into());
             return Err(Error::Limit { what: "the number of iterations of a step", size, limit });
         }
-        let (start, end) = (self.judged(Moment::Start)?, self.judged(Moment::End)?);
+        let (start, end) = (self.judged(Moment::Start).await?, self.judged(Moment::End).await?);
         let iterations = std::iter::repeat_n(&self.iteration, self.limit as usize);
         self.context.chain(
             [&self.prepare, &start, &self.set_out]
@@ -136,7 +137,7 @@ impl Solver {
 
     /// Iterates until every column has ended.
     pub(super) async fn solve(&self) -> Result<Vec<Convergence>> {
-        let (start, pause) = (self.judged(Moment::Start)?, self.judged(Moment::Pause)?);
+        let (start, pause) = (self.judged(Moment::Start).await?, self.judged(Moment::Pause).await?);
         let mut pending = self.start(vec![&self.prepare, &start, &self.set_out])?;
         let mut done = 0;
         loop {
@@ -189,8 +190,8 @@ impl Solver {
         }
     }
 
-    fn judged(&self, moment: Moment) -> Result<Step> {
-        self.context.chain([&self.measure, &step_of(&self.stages, Stage::Judge(moment))?])
+    async fn judged(&self, moment: Moment) -> Result<Step> {
+        self.context.chain([&self.measure, &step_of(&self.stages, Stage::Judge(moment)).await?])
     }
 }
 
@@ -219,19 +220,21 @@ fn stages_of(
     })
 }
 
-fn step_of(stages: &Resident<host::Stages, device::Stages>, stage: Stage) -> Result<Step> {
+async fn step_of(stages: &Resident<host::Stages, device::Stages>, stage: Stage) -> Result<Step> {
     match stages {
         Resident::Host(stages) => Ok(stages.step(stage)),
-        Resident::Device(device, stages) => stages.step(device, stage),
+        Resident::Device(device, stages) => stages.step(device, stage).await,
     }
 }
 
-fn doubt_of(
+async fn doubt_of(
     stages: &Resident<host::Stages, device::Stages>,
     c: &LiveTriplets<Value>,
 ) -> Result<Step> {
     match stages {
         Resident::Host(stages) => Ok(stages.states.doubt(c.resident.on_host()?)),
-        Resident::Device(device, stages) => stages.states.doubt(device, c.resident.on(device)?),
+        Resident::Device(device, stages) => {
+            stages.states.doubt(device, c.resident.on(device)?).await
+        }
     }
 }

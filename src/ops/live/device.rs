@@ -89,7 +89,7 @@ pub(crate) struct DeviceTriplets {
 
 impl DeviceTriplets {
     /// With their refill, which must run before anything reads them.
-    pub(super) fn new(
+    pub(super) async fn new(
         device: &Arc<Device>,
         (rows, cols): (usize, usize),
         lists: &Lists<DeviceDense>,
@@ -115,7 +115,7 @@ impl DeviceTriplets {
             .buffer("columns", &columns)
             .buffer(TALLY.name, &tally);
         job.launch_lanes(&arrange, capacity.max(1), &arguments)?;
-        Ok((Self { capacity, sorted, tally }, Step::of_job(job)?))
+        Ok((Self { capacity, sorted, tally }, Step::of_job(job).await?))
     }
 
     pub(super) async fn read_tally(&self, device: &Arc<Device>) -> Result<Tally> {
@@ -124,7 +124,7 @@ impl DeviceTriplets {
     }
 
     /// For a `y` whose shape fits.
-    pub(super) fn add_step(
+    pub(super) async fn add_step(
         &self,
         device: &Arc<Device>,
         addend: Addend<DeviceDense>,
@@ -149,6 +149,6 @@ impl DeviceTriplets {
         let workgroups = Error::check_index("the number of workgroups", workgroups)?;
         let (mut job, [.., add]) = (Job::new(device), variants(y.kind));
         job.launch_long(&add, workgroups, &arguments, times_width(self.capacity))?;
-        Step::of_job(job)
+        Step::of_job(job).await
     }
 }

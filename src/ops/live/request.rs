@@ -77,7 +77,7 @@ impl Context {
                 }
                 Resident::Device(device, ()) => {
                     let lists = lists.convert(|list| list.on(device).cloned())?;
-                    let (triplets, refill) = DeviceTriplets::new(device, shape, &lists)?;
+                    let (triplets, refill) = DeviceTriplets::new(device, shape, &lists).await?;
                     (Resident::Device(device.clone(), triplets), refill)
                 }
             };
@@ -118,7 +118,7 @@ impl<T: ValueType> LiveTriplets<T> {
             match self.resident.with(&x.resident)?.with(&y.resident)? {
                 Resident::Host(((c, x), y)) => Ok(c.add_step(Addend::Product(alpha, x), y)),
                 Resident::Device(device, ((c, x), y)) => {
-                    c.add_step(&device, Addend::Product(alpha, x), &y)
+                    c.add_step(&device, Addend::Product(alpha, x), &y).await
                 }
             }
         })
@@ -131,7 +131,7 @@ impl<T: ValueType> LiveTriplets<T> {
             self.check_output(&y, (self.shape.0.min(self.shape.1), 1))?;
             match self.resident.with(&y.resident)? {
                 Resident::Host((c, y)) => Ok(c.add_step(Addend::Diagonal, y)),
-                Resident::Device(device, (c, y)) => c.add_step(&device, Addend::Diagonal, &y),
+                Resident::Device(device, (c, y)) => c.add_step(&device, Addend::Diagonal, &y).await,
             }
         })
     }
