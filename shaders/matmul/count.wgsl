@@ -20,7 +20,7 @@ fn count_columns(group: TaskGroup, task: Task, longest: u32, as_bitmap: bool, pr
     let bits = log2_up(words);
     var clear_end = TABLE;
     if as_bitmap {
-        words = divide_up(length_of(task.columns), 32u);
+        words = divide_up(length_of(task.columns), 1024u) * 32u;
         clear_end = words;
     }
     workgroupBarrier();
@@ -40,7 +40,8 @@ fn count_columns(group: TaskGroup, task: Task, longest: u32, as_bitmap: bool, pr
                 for (var item = 0u; item < ITEMS; item++) {
                     if batch.entries[item] != NONE {
                         let bit = batch.columns[item] - task.columns.start;
-                        atomicOr(&table[bit / 32u], 1u << (bit % 32u));
+                        // Neighbouring columns go to different words, so that lanes do not queue for one.
+                        atomicOr(&table[(bit / 32u) ^ (bit % 32u)], 1u << (bit % 32u));
                     }
                 }
             } else {

@@ -11,33 +11,18 @@ struct Cursors {
 #if VALUES
     scales: array<Value, WAYS>,
     values: array<Value, WAYS>,
-#else
-    // The next three columns. Loaded at once, they share a line of memory before others push it out.
-    ahead: array<vec3<u32>, WAYS>,
 #endif
-}
-
-// The column so many entries into these of B, or NONE.
-fn column_at(entries: Range, skipped: u32) -> u32 {
-    if skipped < length_of(entries) {
-        return b_column(entries.start + skipped);
-    }
-    return NONE;
 }
 
 fn read_head(cursors: ptr<function, Cursors>, way: u32) {
     let entries = (*cursors).entries[way];
-#if VALUES
     (*cursors).columns[way] = NONE;
     if entries.start < entries.end {
         (*cursors).columns[way] = b_column(entries.start);
+#if VALUES
         (*cursors).values[way] = b_values[entries.start];
-    }
-#else
-    let ahead = (*cursors).ahead[way];
-    (*cursors).columns[way] = ahead.x;
-    (*cursors).ahead[way] = vec3(ahead.y, ahead.z, column_at(entries, 3u));
 #endif
+    }
 }
 
 fn open_cursors(entries: Range) -> Cursors {
@@ -57,15 +42,14 @@ fn open_cursors(entries: Range) -> Cursors {
             cursors.entries[way] = b_row(cursors.columns[way]);
         }
     }
+    return cursors;
+}
+
+fn read_heads(cursors: ptr<function, Cursors>) {
     #unroll
     for (var way = 0u; way < WAYS; way++) {
-#if !VALUES
-        let used = cursors.entries[way];
-        cursors.ahead[way] = vec3(column_at(used, 0u), column_at(used, 1u), column_at(used, 2u));
-#endif
-        read_head(&cursors, way);
+        read_head(cursors, way);
     }
-    return cursors;
 }
 
 fn least_column(cursors: ptr<function, Cursors>) -> u32 {
@@ -116,6 +100,7 @@ var<workgroup> row_outputs: array<Range, LANES>;
 fn merge_row(row: u32) {
     let task = find_task(row);
     var cursors = open_cursors(task.entries);
+    read_heads(&cursors);
     row_outputs[lane] = Range(task.output, task.output + task.size);
     let longest = as_uniform(workgroup_max(task.size));
     for (var done = 0u; done < longest; done += STAGE) {
@@ -156,6 +141,55 @@ fn merge_row(row: u32) {
 // Of this lane's rows.
 var<private> products: u32;
 
+fn count_by_merging(cursors: ptr<function, Cursors>) -> u32 {
+    read_heads(cursors);
+    var count = 0u;
+    for (var column = least_column(cursors); column != NONE; column = least_column(cursors)) {
+        step_past(cursors, column);
+        count++;
+    }
+    return count;
+}
+
+#if !LISTED
+// The column so many entries into these of B, or NONE.
+fn column_at(entries: Range, skipped: u32) -> u32 {
+    if skipped < length_of(entries) {
+        return b_column(entries.start + skipped);
+    }
+    return NONE;
+}
+
+fn unless_among(column: u32, others: vec4<u32>) -> u32 {
+    return select(column, NONE, any(vec4(column) == others));
+}
+
+// For rows of B with four entries at most. A merge would come back to each row's line of memory, which
+// the other lanes have pushed out by then if the rows lie far apart.
+fn count_by_comparing(cursors: ptr<function, Cursors>) -> u32 {
+    var rows: array<vec4<u32>, WAYS>;
+    #unroll
+    for (var way = 0u; way < WAYS; way++) {
+        let used = (*cursors).entries[way];
+        rows[way] = vec4(column_at(used, 0u), column_at(used, 1u), column_at(used, 2u), column_at(used, 3u));
+    }
+    var count = 0u;
+    #unroll
+    for (var way = 0u; way < WAYS; way++) {
+        var left = rows[way];
+        #unroll
+        for (var earlier = 0u; earlier < WAYS; earlier++) {
+            if earlier < way {
+                let others = rows[earlier];
+                left = vec4(unless_among(left.x, others), unless_among(left.y, others), unless_among(left.z, others), unless_among(left.w, others));
+            }
+        }
+        count += u32(left.x != NONE) + u32(left.y != NONE) + u32(left.z != NONE) + u32(left.w != NONE);
+    }
+    return count;
+}
+#endif
+
 fn merge_row(row: u32) {
     let task = find_task(row);
     var cursors = open_cursors(task.entries);
@@ -165,11 +199,16 @@ fn merge_row(row: u32) {
         products += length_of(cursors.entries[way]);
     }
 #endif
-    var count = 0u;
-    for (var column = least_column(&cursors); column != NONE; column = least_column(&cursors)) {
-        step_past(&cursors, column);
-        count++;
+#if LISTED
+    let count = count_by_merging(&cursors);
+#else
+    var count: u32;
+    if params.b_longest <= 4u {
+        count = count_by_comparing(&cursors);
+    } else {
+        count = count_by_merging(&cursors);
     }
+#endif
     if count != 0u {
 #if LISTED
         write_count(params.first_task + row, task, count, NONE);

@@ -104,11 +104,13 @@ fn even_rows(name: &str, rows: u32, long: u32, cols: u32) -> Case {
 }
 
 /// A product that is small as a whole. Each row takes a stretch of B's rows, whose `length` columns lie `stride` apart.
+/// B is tall, and ends in copies of its first rows.
 fn small(name: &str, rows: u32, (long, length, stride): (u32, u32, u32)) -> Case {
     let lengths = |row| [long, 0, 1].get(row as usize).map_or(9 + row % 13, |&length| length);
-    let a = matrix(rows, 200 + long, |row| (0..lengths(row)).map(move |step| row % 170 + step));
-    let columns = move |row| (0..length).map(move |step| (row + step) * stride);
-    case(name, a, matrix(200 + long, (200 + long + length) * stride, columns))
+    let (used, cols) = (200 + long, (200 + long + length) * stride);
+    let a = matrix(rows, 2 * cols, |row| (0..lengths(row)).map(move |step| row % 170 + step));
+    let columns = move |row| (0..length).map(move |step| (row % used + step) * stride);
+    case(name, a, matrix(2 * cols, cols, columns))
 }
 
 /// A few cases that between them reach every kernel under lowered limits.
@@ -295,8 +297,8 @@ pub fn stock(tuning: &Tuned) -> Vec<Case> {
     let rows = tuning.small_products.least_rows;
     cases.extend([
         small("small, in one window", rows, (300, 60, 1)),
-        small("small, with a heavy row in two windows", rows, (600, 120, 5)),
-        small("small, for teams", rows, (30, 60, 9)),
+        small("small, with a heavy row in two windows", rows, (600, 60, 5)),
+        small("small, for teams", rows, (30, 60, 1)),
     ]);
     // With no larger rows beside them, even a few go to each of the expanding kernels.
     for length in [10, 15, 20, 30] {

@@ -116,9 +116,6 @@ fn a_full_card_is_out_of_memory_and_then_works_again() {
 #[test]
 fn bind_groups_are_reused_and_keep_no_buffer_alive() {
     let (device, queue) = host_device(true);
-    if !device.features().contains(wgpu::Features::IMMEDIATES) {
-        return eprintln!("skipped: the adapter has no immediates, so no bind group is kept");
-    }
     let gpu = Context::from_wgpu(device.clone(), queue).wait().unwrap();
     let backend = &**gpu.device().backend() as &dyn std::any::Any;
     let kept = || backend.downcast_ref::<crate::backend::wgpu::Wgpu>().unwrap().kept_groups();
@@ -131,5 +128,6 @@ fn bind_groups_are_reused_and_keep_no_buffer_alive() {
     let first = groups_after_a_product();
     assert_eq!(groups_after_a_product(), first);
     drop(x);
-    assert_eq!(kept(), first - 1);
+    // Without immediates a group binds its launch's parameters too, and none is kept.
+    assert_eq!(first - kept(), device.features().contains(wgpu::Features::IMMEDIATES).into());
 }

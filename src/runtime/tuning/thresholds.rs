@@ -50,7 +50,7 @@ pub(crate) struct SmallProducts {
     pub row_products: u64,
     /// and so many typical rows have no more than this.
     pub products: u64,
-    /// The columns fit so many windows.
+    /// The columns fit one window, or so many where B is tall and its rows are alike.
     pub windows: u32,
 }
 

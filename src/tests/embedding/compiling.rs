@@ -47,7 +47,7 @@ fn nothing_is_compiled_after_compiling_ahead() {
     backend.compiled.lock().clear();
     gpu.device().take_launched();
 
-    let names = ["short rows", "mixed rows", "a row factored twice", "short rows that never meet"];
+    let names = ["short rows", "mixed rows", "a row factored twice", "nearly empty"];
     let mut launched = HashSet::new();
     for case in catalogue::all(gpu.tuned(), 1).iter().filter(|it| names.contains(&&*it.name)) {
         let (a, b) = (quarters::<f32>(&case.a), quarters(&case.b));

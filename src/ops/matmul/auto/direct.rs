@@ -52,11 +52,14 @@ impl Direct {
         let (small, window) = (&tuning.small_products, tuning.last_window(part.a.kind)?);
         let (rows, typical) = (part.row_count(), part.typical_products());
         let most = part.most_products().min(part.b.nnz.into());
+        // Several windows are slow on scattered rows, so they are risked only where products should repeat.
+        let should_repeat = part.has_regular_b(tuning) && part.b.rows / 2 >= part.b.cols;
+        let windows = small.windows.min(if should_repeat { u32::MAX } else { 1 });
         let is_small = (small.least_rows..=small.most_rows).contains(&rows)
             && typical >= small.least_products.into()
             && typical * f64::from(rows) <= small.products as f64
             && most <= small.row_products
-            && part.b.cols <= small.windows * window.slots;
+            && part.b.cols <= windows * window.slots;
         // The smallest that no row can keep for long, or else the largest.
         let mut bitmaps = tuning.counts[1..].iter().filter(|it| part.b.cols <= 32 * it.slots);
         let largest = bitmaps.clone().next_back().filter(|_| is_small)?;
@@ -70,7 +73,11 @@ impl Direct {
         let (count, group_rows, arguments) = match self {
             Self::Lane(lanes) => {
                 let [count, _] = kernels::lane_merges(lanes, false);
-                (count, lanes.lanes * lanes.empty_rows, arguments)
+                (
+                    count,
+                    lanes.lanes * lanes.empty_rows,
+                    arguments.word("b_longest", part.b.longest_row),
+                )
             }
             Self::Team(table, _) => {
                 let teams = &tuning.teams;

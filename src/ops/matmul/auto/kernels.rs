@@ -122,7 +122,7 @@ pub(super) static LIST_LARGE: Kernel = Kernel {
 
 static COUNT_ALL_LANES: Kernel = Kernel {
     name: "count_all_by_lane",
-    parameters: &[&["task_count", "c_first_row"]],
+    parameters: &[&["task_count", "c_first_row", "b_longest"]],
     bindings: &[ROW_ENTRIES],
     constants: &[],
     sources: &[TALLY, LANE_MERGE],
