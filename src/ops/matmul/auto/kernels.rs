@@ -48,8 +48,13 @@ const CHUNK: Source =
 const UNLISTED: Source = source!("matmul/unlisted")
     .needs(&[WORKGROUP, TASK, LEFT])
     .parameters(&[&["c_first_row", "cols"]])
+    .bindings(&[&C.write()])
     .constants(&[&[("UNLISTED", 1)]])
     .flags(&["SHARED"]);
+const UNCOUNTED: Source = source!("matmul/uncounted")
+    .needs(&[TASK, LEFT])
+    .parameters(&[&["c_first_row", "cols"]])
+    .constants(&[&[("UNLISTED", 1)]]);
 const CHUNK_OF_ROWS: Source = CHUNK.needs(&[TASK_GROUP.needs(&[UNLISTED]), WALK, LEFT]);
 const COUNTS: Source = source!("matmul/count").flags(&["UNLISTED"]);
 const WINDOWS: Source = source!("matmul/fill_window").flags(&["UNLISTED"]);
@@ -169,7 +174,7 @@ static COUNT_ALL: Kernel = Kernel {
     parameters: &[],
     bindings: &[ROW_ENTRIES],
     constants: &[],
-    sources: &[TABLE, TALLY, CHUNK_OF_ROWS, COUNTS],
+    sources: &[TABLE, TALLY, CHUNK.needs(&[TASK_GROUP.needs(&[UNCOUNTED]), WALK, LEFT]), COUNTS],
 };
 
 static FILL_EXPAND: Kernel = filling(
