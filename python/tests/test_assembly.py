@@ -47,3 +47,4 @@ def test_values_that_do_not_fit_are_refused(device):
             plan(np.ones(shape, "float32"))
     with pytest.raises(TypeError, match="cannot hold float64"):
         plan(np.ones(2))
+    assert plan([0.5, 2]).to_scipy().toarray().tolist() == [[0, 0.5], [2, 0]]

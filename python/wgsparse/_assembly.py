@@ -24,7 +24,9 @@ class AssemblyPlan:
     def __call__(self, data: ArrayLike) -> Matrix:
         """A new Matrix, in which the repeats of a cell are added up."""
         values, dtype = as_dense(data, "data"), self._first.dtype
-        if values.size and not np.can_cast(values.dtype, dtype):
+        # Python's own numbers have no width, so they are rounded to the plan's floats.
+        rounds = isinstance(data, list | tuple) and dtype.kind in "fc"
+        if values.size and not np.can_cast(values.dtype, dtype, "same_kind" if rounds else "safe"):
             raise TypeError(f"the plan is for {dtype}, which cannot hold {values.dtype}")
         return Matrix._of(self._native.refill(in_rows(values, dtype)), dtype, self._first._choice)
 

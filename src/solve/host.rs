@@ -42,13 +42,15 @@ impl States {
         self.0.lock().iter().map(|state| state.report).collect()
     }
 
-    /// The step that says so of each column that has ended, if some of these triplets were dropped.
+    /// The step that says so of each column that has ended with no breakdown, if some of these triplets were dropped.
     pub(super) fn doubt(&self, triplets: &HostTriplets) -> Step {
         let (own, triplets) = (self.clone(), triplets.clone());
         Step::on_host(move || {
             if !triplets.tally().is_complete() {
                 for state in own.0.lock().iter_mut().filter(|state| !state.is_running()) {
-                    state.report.ending = Ending::DroppedTriplets;
+                    if state.report.ending != Ending::Breakdown {
+                        state.report.ending = Ending::DroppedTriplets;
+                    }
                 }
             }
             Ok(())

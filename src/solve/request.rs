@@ -81,7 +81,7 @@ impl<T: ValueType> ConjugateGradients<T> {
     /// symmetric and positive definite. Each call adds one more, and one launch to an iteration.
     ///
     /// The solve sees `c` as its last refill left it. If that dropped a triplet, it solves with the rest, and
-    /// each column ends as [`Ending::DroppedTriplets`](crate::Ending::DroppedTriplets).
+    /// each column that does not break down ends as [`Ending::DroppedTriplets`](crate::Ending::DroppedTriplets).
     #[doc(alias = "contacts")]
     pub fn plus(mut self, c: &LiveTriplets<T>) -> Self {
         self.addends.push(c.untyped());

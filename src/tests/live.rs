@@ -165,6 +165,11 @@ pub fn solves_take_live_triplets(gpu: &Context) {
     app.write(&contacts(200, 0), 401);
     gpu.run([&app.refill, &step]).wait().unwrap();
     assert_eq!(endings(), [Ending::DroppedTriplets; 3]);
+
+    // An app that puts up with dropped triplets must still hear of a breakdown.
+    app.write(&[(0, 0, f32::NAN), (0, 200, 1.0)], 2);
+    gpu.run([&app.refill, &step]).wait().unwrap();
+    assert_eq!(endings(), [Ending::Breakdown; 3]);
 }
 
 pub fn live_triplets_refuse_what_does_not_fit(gpu: &Context) {
