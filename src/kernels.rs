@@ -3,7 +3,7 @@
 use crate::backend::Variant;
 use crate::ops::matmul::{auto, factor, masked, sieve};
 use crate::ops::{build, combine, dot, gram, reduce, spmm, transpose};
-use crate::primitives::{bands, compact, convert, copy, formula, scan, sort};
+use crate::primitives::{bands, cast, compact, convert, copy, formula, scan, sort};
 use crate::resident::Resident;
 use crate::runtime::tuning::{LaneMerge, Tuned};
 use crate::{Context, Expression, Pending, Result, ScalarKind, Semiring};
@@ -103,7 +103,9 @@ impl Kernels {
                 bands::variants(kind),
                 reduce::variants(kind),
             ],
-            Self::Triplets(op) => vec![build::variants(kind, op)],
+            Self::Triplets(op) => {
+                vec![build::variants(kind, op), compact::variants(ScalarKind::U32)]
+            }
             Self::Combine(op) => vec![combine::variants(kind, op)],
         };
         [formats(tuning, kind), own.concat()].concat()
@@ -118,6 +120,7 @@ fn formats(tuning: &Tuned, kind: ScalarKind) -> Vec<Variant> {
         compact::variants(kind),
         convert::variants(kind),
         transpose::variants(kind),
+        vec![cast::variant(kind, kind)],
         formula::own_variants(kind),
     ]
     .concat()

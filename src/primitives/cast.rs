@@ -17,7 +17,7 @@ static CAST: Kernel = Kernel {
     sources: &[source!("cast/cast")],
 };
 
-fn variant(from: ScalarKind, to: ScalarKind) -> Variant {
+pub(crate) fn variant(from: ScalarKind, to: ScalarKind) -> Variant {
     let is_to_integer = match to.class() {
         Class::Signed | Class::Unsigned => true,
         Class::Float | Class::Complex | Class::Logical => false,
