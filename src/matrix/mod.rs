@@ -7,6 +7,8 @@ pub(crate) mod device_csr;
 pub(crate) mod device_dense;
 pub(crate) mod device_matrix;
 mod extent;
+#[cfg(any(feature = "faer", feature = "nalgebra-sparse", feature = "sprs"))]
+mod foreign;
 pub(crate) mod growing;
 mod hypersparse;
 mod pattern;
