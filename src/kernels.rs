@@ -18,9 +18,9 @@ pub enum Kernels {
     Formats,
     /// [`Matrix::matmul`](crate::Matrix::matmul) by the default method, whole or in panels.
     Matmul(Semiring),
-    /// The same, with or without a mask.
+    /// That product, with or without a mask.
     MaskedMatmul(Semiring),
-    /// The same, with or without a top-k, a threshold or its diagonal.
+    /// That product, with or without a top-k, a threshold or its diagonal.
     PrunedMatmul(Semiring),
     /// [`Matrix::matmul_dense`](crate::Matrix::matmul_dense).
     MatmulDense(Semiring),
@@ -28,6 +28,8 @@ pub enum Kernels {
     Dot(Semiring),
     /// [`Matrix::gram`](crate::Matrix::gram), with any method and kernel function.
     Gram(Semiring),
+    /// [`Matrix::top_k`](crate::Matrix::top_k) and [`Matrix::bottom_k`](crate::Matrix::bottom_k).
+    TopK,
     /// [`Context::matrix_from_triplets`], which folds repeats by this.
     Triplets(Expression),
     /// [`Matrix::union`](crate::Matrix::union) and [`Matrix::intersection`](crate::Matrix::intersection) by
@@ -71,6 +73,7 @@ impl Kernels {
     fn check(&self, kind: ScalarKind) -> Result<()> {
         match self {
             Self::Formats => Ok(()),
+            Self::TopK => kind.check_order("top-k"),
             Self::Matmul(semiring)
             | Self::MaskedMatmul(semiring)
             | Self::PrunedMatmul(semiring)
@@ -103,6 +106,7 @@ impl Kernels {
                 bands::variants(kind),
                 reduce::variants(kind),
             ],
+            Self::TopK => vec![sieve::variants(tuning, kind, &Semiring::PLUS_TIMES)],
             Self::Triplets(op) => {
                 vec![build::variants(kind, op), compact::variants(ScalarKind::U32)]
             }

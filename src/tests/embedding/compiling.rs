@@ -116,6 +116,7 @@ pub fn unforeseen(
         "bucketed dot by value" | "complement" => MaskedMatmul(plain),
         "top_k" | "threshold" => PrunedMatmul(plain),
         "matmul_dense" | "spmm of a transpose" => MatmulDense(plain),
+        "top_k alone" => TopK,
         "dot" | "row_dots" => Dot(plain),
         "matrix_from_triplets" => Triplets(Operator::Plus.into()),
         "add" => Combine(Operator::Plus.into()),
