@@ -3,7 +3,7 @@
 use crate::backend::Variant;
 use crate::ops::matmul::{auto, factor, masked, sieve};
 use crate::ops::{build, combine, dot, gram, reduce, spmm, transpose};
-use crate::primitives::{bands, compact, convert, copy, formula, scan, sort};
+use crate::primitives::{bands, cast, compact, convert, copy, formula, scan, sort};
 use crate::resident::Resident;
 use crate::runtime::tuning::{LaneMerge, Tuned};
 use crate::{Context, Expression, Pending, Result, ScalarKind, Semiring};
@@ -18,9 +18,9 @@ pub enum Kernels {
     Formats,
     /// [`Matrix::matmul`](crate::Matrix::matmul) by the default method, whole or in panels.
     Matmul(Semiring),
-    /// The same, with or without a mask.
+    /// That product, with or without a mask.
     MaskedMatmul(Semiring),
-    /// The same, with or without a top-k, a threshold or its diagonal.
+    /// That product, with or without a top-k, a threshold or its diagonal.
     PrunedMatmul(Semiring),
     /// [`Matrix::matmul_dense`](crate::Matrix::matmul_dense).
     MatmulDense(Semiring),
@@ -28,6 +28,8 @@ pub enum Kernels {
     Dot(Semiring),
     /// [`Matrix::gram`](crate::Matrix::gram), with any method and kernel function.
     Gram(Semiring),
+    /// [`Matrix::top_k`](crate::Matrix::top_k) and [`Matrix::bottom_k`](crate::Matrix::bottom_k).
+    TopK,
     /// [`Context::matrix_from_triplets`], which folds repeats by this.
     Triplets(Expression),
     /// [`Matrix::union`](crate::Matrix::union) and [`Matrix::intersection`](crate::Matrix::intersection) by
@@ -71,6 +73,7 @@ impl Kernels {
     fn check(&self, kind: ScalarKind) -> Result<()> {
         match self {
             Self::Formats => Ok(()),
+            Self::TopK => kind.check_order("top-k"),
             Self::Matmul(semiring)
             | Self::MaskedMatmul(semiring)
             | Self::PrunedMatmul(semiring)
@@ -103,7 +106,10 @@ impl Kernels {
                 bands::variants(kind),
                 reduce::variants(kind),
             ],
-            Self::Triplets(op) => vec![build::variants(kind, op)],
+            Self::TopK => vec![sieve::variants(tuning, kind, &Semiring::PLUS_TIMES)],
+            Self::Triplets(op) => {
+                vec![build::variants(kind, op), compact::variants(ScalarKind::U32)]
+            }
             Self::Combine(op) => vec![combine::variants(kind, op)],
         };
         [formats(tuning, kind), own.concat()].concat()
@@ -118,6 +124,7 @@ fn formats(tuning: &Tuned, kind: ScalarKind) -> Vec<Variant> {
         compact::variants(kind),
         convert::variants(kind),
         transpose::variants(kind),
+        vec![cast::variant(kind, kind)],
         formula::own_variants(kind),
     ]
     .concat()
