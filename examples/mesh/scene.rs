@@ -10,9 +10,8 @@ use crate::mesh::{Mesh, Triangle, Vertex};
 use crate::refine::{Refinement, refine};
 use crate::{Result, check};
 
-/// What wgsparse needs of a buffer.
-pub const SHARED: BufferUsages =
-    BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
+/// wgsparse needs only `STORAGE`, and the app writes the buffer by copies.
+pub const SHARED: BufferUsages = BufferUsages::STORAGE.union(BufferUsages::COPY_DST);
 
 const STRIDE: u64 = size_of::<Vertex>() as u64;
 const COLOUR: u64 = 0;

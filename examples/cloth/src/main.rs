@@ -1,6 +1,6 @@
 //! Cloth that falls over a ball, by backward Euler, with each frame's solve in Bevy's own encoder.
 //!
-//! `cargo run --release [PICTURE.png]`: after two seconds of its own time it checks the cloth. Given a
+//! `cargo run --example cloth [PICTURE.png]`: after two seconds of its time it checks the cloth. Given a
 //! file, it then saves a picture there and ends, with the status 1 if the check failed.
 
 mod check;
