@@ -30,7 +30,8 @@
 //! A [`Product`] goes from host to host, with operands of any size, and [`io`] reads and writes files.
 //! A `Matrix<`[`Value`]`>` has its scalar chosen at run time, and a [`Watch`] follows or stops long work.
 //! On native targets, the module `check` holds a device against the host.
-//! [`Context::from_wgpu`] and [`Step::record`] work inside an app's own frame.
+//! [`Context::from_wgpu`] and [`Step::record`] work inside an app's own frame, and [`Context::compile`]
+//! compiles kernels ahead of it. The guide in docs/rust.md walks through the common tasks.
 //!
 //! # Features
 //!
@@ -140,6 +141,10 @@ const _: fn() = || {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct ReadmeExample;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct GuideExamples;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
