@@ -138,6 +138,7 @@ pub static LOWERED_TUNING: LazyLock<Tuned> = LazyLock::new(|| {
             least_rows: 70,
             most_rows: 80,
             least_products: 20,
+            windows: 6,
             ..Tuned::roomy().small_products
         },
         lane_merge: LaneMerge {
