@@ -2,6 +2,7 @@
 //!
 //! Values are small whole numbers, so that results are equal in any order of summing.
 
+mod assembly;
 mod dense;
 mod embedding;
 mod plans;
@@ -67,6 +68,7 @@ checks! {
     solving::formulas,
     solving::conjugate_gradients,
     plans::refills,
+    assembly::changing_triplets,
     embedding::recording,
     embedding::large_transfers,
     embedding::lost_device,
