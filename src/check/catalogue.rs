@@ -296,8 +296,8 @@ pub fn stock(tuning: &Tuned) -> Vec<Case> {
     ]);
     let rows = tuning.small_products.least_rows;
     cases.extend([
-        small("small, in one window", rows, (300, 60, 1)),
-        small("small, with a heavy row in two windows", rows, (600, 60, 5)),
+        small("small, with a heavy row", rows, (600, 60, 1)),
+        small("small, with a heavy row in several windows", rows, (600, 60, 5)),
         small("small, for teams", rows, (30, 60, 1)),
     ]);
     // With no larger rows beside them, even a few go to each of the expanding kernels.
