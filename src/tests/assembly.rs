@@ -1,6 +1,7 @@
 //! Assembly plans, against matrices built anew on the host.
 
 use super::builds::lists;
+use super::builds::repeating;
 use super::catalogue::noise;
 use super::contexts::STOCK;
 use super::dense::upload;
@@ -8,11 +9,7 @@ use crate::{Context, Csr, Dense, Error, Format, Triplets};
 
 pub fn refills_add_up_new_values(gpu: &Context) {
     // A third of them fall in one cell.
-    let draw = |index: u64| match noise(index) {
-        bits if bits % 3 == 0 => (41, 7, index as i32),
-        bits => ((bits >> 8) as u32 % 40 * 2, (bits >> 40) as u32 % 50, bits as i32),
-    };
-    let random: Vec<_> = (0..6000).map(draw).collect();
+    let random = repeating(6000, 3);
     for (rows, triplets, format) in [
         (80, &random[..], Format::Sparse),
         (80, &random[..20], Format::Sparse),

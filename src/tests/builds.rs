@@ -12,13 +12,18 @@ pub fn lists<T: Scalar>(triplets: &[(u32, u32, T)]) -> (Vec<u32>, Vec<u32>, Vec<
     triplets.iter().copied().collect()
 }
 
-pub fn repeats_fold_in_the_order_given(gpu: &Context) {
-    // One cell has so many that its fold takes several launches.
+/// Random triplets in 80×50, of which one in `share` falls in the same cell.
+pub fn repeating(count: u64, share: u64) -> Vec<(u32, u32, i32)> {
     let draw = |index: u64| match noise(index) {
-        bits if bits % 30 == 0 => (41, 7, index as i32),
+        bits if bits % share == 0 => (41, 7, index as i32),
         bits => ((bits >> 8) as u32 % 40 * 2, (bits >> 40) as u32 % 50, bits as i32),
     };
-    let random: Vec<_> = (0..3000).map(draw).collect();
+    (0..count).map(draw).collect()
+}
+
+pub fn repeats_fold_in_the_order_given(gpu: &Context) {
+    // One cell has so many that its fold takes several launches.
+    let random = repeating(3000, 30);
     for (rows, triplets, format) in [
         (80, &random[..], Format::Sparse),
         (80, &random[..4], Format::Hypersparse),
