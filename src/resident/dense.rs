@@ -87,6 +87,22 @@ impl<T: ValueType> DenseMatrix<T> {
         Error::check_scalar("matrix", self.kind(), U::KIND)?;
         Ok(DenseMatrix::of(self.resident.clone()))
     }
+
+    /// A column as a row, or a row as a column, in the same memory. Any other shape is refused, and
+    /// so is a column with gaps in a caller's buffer.
+    pub fn transpose_vector(&self) -> Result<Self> {
+        let (rows, cols) = self.shape();
+        Ok(Self::of(match self.resident.clone() {
+            Resident::Host(x) if rows == 1 || cols == 1 => {
+                Resident::Host(HostDense { shape: (cols, rows), ..x })
+            }
+            Resident::Device(device, x) if rows == 1 || (cols, x.stride) == (1, 1) => {
+                let (rows, cols, stride) = (x.cols, x.rows, x.rows);
+                Resident::Device(device, DeviceDense { rows, cols, stride, is_packed: false, ..x })
+            }
+            _ => return Err(Error::InvalidArgument(format!("{self:?} is not a gapless vector"))),
+        }))
+    }
 }
 
 impl<T: Scalar> DenseMatrix<T> {
