@@ -6,7 +6,8 @@ use numpy::PyArrayDescr;
 use pyo3::prelude::*;
 use wgsparse::{DenseMatrix, Result, Scalar, Step, Triplets, Value, with_scalar};
 
-use crate::arrays::{Indices, Operand, kind_of};
+use crate::arrays::{Indices, kind_of};
+use crate::dense::Cells;
 use crate::device::Context;
 use crate::fork::Guarded;
 use crate::resident::{Matrix, Untyped};
@@ -57,8 +58,8 @@ fn planned<T: Scalar + Default>(
 #[pymethods]
 impl AssemblyPlan {
     /// The matrix, in values of its own.
-    fn refill(&self, py: Python<'_>, values: Operand) -> PyResult<Matrix> {
+    fn refill(&self, py: Python<'_>, values: Cells) -> PyResult<Matrix> {
         let refill = self.refill.clone();
-        self.first.get().refilled(py, move |context, a| refill(&values.upload_dense(context)?, a))
+        self.first.get().refilled(py, move |context, a| refill(&values.on(context)?, a))
     }
 }

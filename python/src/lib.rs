@@ -5,6 +5,7 @@ mod arrays;
 mod assembly;
 #[path = "../../src/bin/wgsparse/mod.rs"]
 mod cli;
+mod dense;
 mod device;
 mod errors;
 mod exit;
@@ -23,6 +24,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::assembly::{AssemblyPlan, assembly_plan};
+    #[pymodule_export]
+    use crate::dense::{Dense, evaluate, upload_dense, zeros};
     #[pymodule_export]
     use crate::device::{Context, devices};
     #[pymodule_export]

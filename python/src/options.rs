@@ -1,7 +1,8 @@
 //! The options of a product.
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use wgsparse::Semiring;
+use wgsparse::{Monoid, Semiring};
 
 use crate::arrays::Item;
 use crate::errors::to_python;
@@ -35,6 +36,12 @@ pub(crate) use with_options;
 
 pub fn extract_semiring(text: &Bound<'_, PyAny>) -> PyResult<Semiring> {
     text.extract::<&str>()?.parse().map_err(to_python)
+}
+
+pub fn monoid_of(name: &str) -> PyResult<Monoid> {
+    let monoid =
+        [Monoid::Plus, Monoid::Min, Monoid::Max].into_iter().find(|it| it.to_string() == name);
+    monoid.ok_or_else(|| PyValueError::new_err("the monoid is not plus, min or max"))
 }
 
 /// Whether a top-k and a threshold keep the least values under this semiring.

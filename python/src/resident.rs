@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use numpy::PyArrayDescr;
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use wgsparse::{Ending, Mask, Matmul, Monoid, Result, Semiring, Step, Value, with_scalar};
+use wgsparse::{Ending, Mask, Matmul, Result, Semiring, Step, Value, with_scalar};
 
 use crate::arrays::{Indices, Item, Operand, Output, kind_of};
+use crate::dense::{Answer, Cells};
 use crate::device::Context;
 use crate::fork::Guarded;
-use crate::options::{Options, extract_semiring, with_options};
+use crate::options::{Options, extract_semiring, monoid_of, with_options};
 use crate::worker::Reporter;
 
 pub type Untyped = wgsparse::Matrix<Value>;
@@ -137,9 +137,9 @@ impl Matrix {
         self.derive(py, move |own| if is_largest { own.top_k(k) } else { own.bottom_k(k) }.wait())
     }
 
-    fn scale(&self, py: Python<'_>, vector: Operand, op: String, by_row: bool) -> PyResult<Self> {
+    fn scale(&self, py: Python<'_>, vector: Cells, op: String, by_row: bool) -> PyResult<Self> {
         let scaled = self.run(py, None, move |context, own| {
-            let (vector, op) = (vector.upload_dense(context)?, op.as_str());
+            let (vector, op) = (vector.on(context)?, op.as_str());
             if by_row { own.scale_rows(&vector, op) } else { own.scale_columns(&vector, op) }.wait()
         });
         Ok(self.beside(py, scaled?))
@@ -158,11 +158,7 @@ impl Matrix {
     }
 
     fn reduce_rows(&self, py: Python<'_>, monoid: &str) -> PyResult<Output> {
-        let monoid = [Monoid::Plus, Monoid::Min, Monoid::Max]
-            .into_iter()
-            .find(|it| it.to_string() == monoid);
-        let monoid =
-            monoid.ok_or_else(|| PyValueError::new_err("the monoid is not plus, min or max"))?;
+        let monoid = monoid_of(monoid)?;
         self.run(py, None, move |_, own| Output::of_dense(own.reduce_rows(monoid).wait()?))
     }
 
@@ -186,12 +182,13 @@ impl Matrix {
     fn matmul_dense(
         &self,
         py: Python<'_>,
-        x: Operand,
+        x: Cells,
         #[pyo3(from_py_with = extract_semiring)] semiring: Semiring,
         reporter: Reporter<'_>,
-    ) -> PyResult<Output> {
+    ) -> PyResult<Answer> {
         self.run(py, reporter, move |context, a| {
-            Output::of_dense(a.matmul_dense(&x.upload_dense(context)?).semiring(semiring).wait()?)
+            let y = a.matmul_dense(&x.on(context)?).semiring(semiring).wait()?;
+            x.answer(y)
         })
     }
 
@@ -199,19 +196,19 @@ impl Matrix {
     fn cg(
         &self,
         py: Python<'_>,
-        vectors: (Operand, Option<Operand>),
+        vectors: (Cells, Option<Cells>),
         goal: (f64, f64, u32),
         is_jacobi: bool,
         inverse: Option<&Self>,
-    ) -> PyResult<(Output, Vec<(&'static str, u32)>)> {
-        let ((b, guess), (relative, absolute, limit)) = (vectors, goal);
+    ) -> PyResult<(Answer, Vec<(&'static str, u32)>)> {
+        let ((right, guess), (relative, absolute, limit)) = (vectors, goal);
         let inverse = inverse.map(|inverse| inverse.inner.clone());
         self.run(py, None, move |context, a| {
-            let b = b.upload_dense(context)?;
+            let b = right.on(context)?;
             let mut solve =
                 a.cg(&b).tolerance(relative).absolute_tolerance(absolute).max_iterations(limit);
             if let Some(guess) = guess {
-                solve = solve.guess(&guess.upload_dense(context)?);
+                solve = solve.guess(&guess.on(context)?);
             }
             if is_jacobi {
                 solve = solve.jacobi();
@@ -227,7 +224,7 @@ impl Matrix {
                 Ending::Breakdown => ("breakdown", column.iterations),
                 _ => ("unsolved", column.iterations),
             });
-            Ok((Output::of_dense(x)?, endings.collect()))
+            Ok((right.answer(x)?, endings.collect()))
         })
     }
 

@@ -125,6 +125,13 @@ def narrow_gpu(wgpu, portable_contexts, monkeypatch):
     monkeypatch.setattr(_devices, "_warned", set())
 
 
+def test_the_cpu_does_not_stand_in_for_a_dense_on_the_gpu(narrow_gpu):
+    g, x = ws.Matrix(random(3, 3)), ws.Dense(np.ones(3, "float32"))
+    assert float((g * x.sum() @ x).max()) == 3 * g.sum(1).max()
+    for call in lambda: x + np.ones(3), lambda: x.astype("int64"), lambda: np.eye(3) @ x:
+        pytest.raises(ws.DeviceError, call).match("has no")
+
+
 @pytest.mark.parametrize("dtype", ["float64", "int64", "uint64", "complex128"])
 def test_a_dtype_that_the_gpu_lacks_runs_on_the_cpu_with_one_warning(narrow_gpu, dtype):
     a = random(5, 5, dtype)

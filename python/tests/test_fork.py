@@ -34,11 +34,13 @@ def test_a_child_can_use_and_drop_what_it_inherits_and_the_parent_goes_on(device
     script = """
     g = ws.Matrix(a, device)
     plan, blocks = ws.plan(g, g), ws.matmul_blocks(g, g)
+    x = ws.Dense(a.toarray(), device)
     calls = {
         "named": lambda: ws.matmul(a, a, device=device),
         "default": lambda: ws.matmul(a, a),
         "cpu": lambda: ws.matmul(a, a, device="cpu"),
         "matrix": lambda: (g @ g).to_scipy(),
+        "dense": lambda: sp.csr_array((g @ (x + 0)).to_numpy()),
         "plan": lambda: plan(a, a),
         "blocks": lambda: next(blocks)[1],
     }
@@ -46,7 +48,7 @@ def test_a_child_can_use_and_drop_what_it_inherits_and_the_parent_goes_on(device
         for name, call in calls.items():
             attempt(f"child-{name}", call)
         ws.trim()
-        del g, plan, blocks
+        del g, x, plan, blocks
         ws._devices._contexts.clear()
         gc.collect()
         sys.exit()
@@ -54,7 +56,7 @@ def test_a_child_can_use_and_drop_what_it_inherits_and_the_parent_goes_on(device
         attempt(f"parent-{name}", call)
     """
     found = outcomes(script, device)
-    assert (found.pop("status"), found["child-cpu"], len(found)) == ("0", "True", 12)
+    assert (found.pop("status"), found["child-cpu"], len(found)) == ("0", "True", 14)
     for name, outcome in found.items():
         may_be_refused = device != "cpu" and name.startswith("child")
         assert outcome == "True" or (may_be_refused and outcome == "refused"), name

@@ -12,6 +12,7 @@ import importlib
 from types import ModuleType
 
 from ._assembly import AssemblyPlan, assembly_plan
+from ._dense import Dense, evaluate, zeros
 from ._description import Device
 from ._devices import devices, trim
 from ._dtypes import result_type
@@ -30,6 +31,7 @@ __version__ = VERSION
 
 __all__ = [
     "AssemblyPlan",
+    "Dense",
     "Device",
     "DeviceError",
     "Matrix",
@@ -38,6 +40,7 @@ __all__ = [
     "assembly_plan",
     "cg",
     "devices",
+    "evaluate",
     "gram",
     "matmul",
     "matmul_blocks",
@@ -47,6 +50,7 @@ __all__ = [
     "sp_matmul_topn",
     "triangles",
     "trim",
+    "zeros",
 ]
 
 

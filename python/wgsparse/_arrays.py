@@ -1,5 +1,6 @@
 """SciPy's and NumPy's matrices as the arrays that the library reads, and its results as theirs."""
 
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,9 @@ from . import _native
 from ._devices import opened
 from ._dtypes import BOOL, DType, computed_as
 from ._formats import Host, compressed
+
+# The name of the argument that NumPy is converting for this package, if any.
+_converting: ContextVar[str | None] = ContextVar("converting", default=None)
 
 
 class Arrays(NamedTuple):
@@ -26,13 +30,39 @@ class Arrays(NamedTuple):
         return self._replace(indices=indices, values=self.values.copy())
 
 
-def as_host(operand: object, name: str, vectors: bool = False) -> Host:
-    """The operand as a sparse matrix or an ndarray of two dimensions, or with `vectors` of one."""
+def as_ndarray(operand: object, name: str) -> NDArray[Any]:
+    """`np.asarray`, except that a Dense, even within a list, is refused and not downloaded."""
+    token = _converting.set(name)
+    try:
+        return np.asarray(operand)
+    finally:
+        _converting.reset(token)
+
+
+def check_download() -> None:
+    """Comes before NumPy downloads a Dense."""
+    if (name := _converting.get()) is not None:
+        raise TypeError(f"{name} cannot be or hold a Dense here: call to_numpy() to download it")
+
+
+def check_on_host(**arguments: object) -> None:
+    """Refuses a Dense in the place of a number, which `float` would download."""
+    for name, argument in arguments.items():
+        as_ndarray(argument, name)
+
+
+def _numbers(operand: object, name: str) -> Host:
     if isinstance(operand, np.ma.MaskedArray):
         raise TypeError(f"{name} is a masked array: say what its masked values are, with filled")
-    host: Host = operand if sp.issparse(operand) else np.asarray(operand)
+    host: Host = operand if sp.issparse(operand) else as_ndarray(operand, name)
     if host.dtype.kind not in "biufc":
         raise TypeError(f"{name} is not a matrix of numbers, but {type(operand).__name__}")
+    return host
+
+
+def as_host(operand: object, name: str, vectors: bool = False) -> Host:
+    """The operand as a sparse matrix or an ndarray of two dimensions, or with `vectors` of one."""
+    host = _numbers(operand, name)
     if host.ndim != 2 and not (vectors and host.ndim == 1):
         raise ValueError(f"{name} must have 2 dimensions, but its shape is {host.shape}")
     return host
@@ -50,21 +80,20 @@ def arrays_of(host: Host, dtype: DType) -> Arrays:
     return _sparse_arrays(compressed(host, dtype), dtype)
 
 
-def as_dense(operand: object, name: str) -> NDArray[Any]:
-    """The operand as an ndarray of one or two dimensions."""
+def as_cells(operand: object, name: str) -> NDArray[Any]:
+    """The operand as an ndarray of up to two dimensions."""
     if sp.issparse(operand):
         raise TypeError(f"{name} must be dense: convert it with toarray")
-    cells: NDArray[Any] = as_host(operand, name, vectors=True)
+    cells: NDArray[Any] = _numbers(operand, name)
+    if cells.ndim > 2:
+        raise ValueError(f"{name} must have at most 2 dimensions, but its shape is {cells.shape}")
     return cells
-
-
-def as_columns(cells: NDArray[Any]) -> NDArray[Any]:
-    return cells[:, np.newaxis] if cells.ndim == 1 else cells
 
 
 def in_rows(cells: NDArray[Any], dtype: DType) -> Arrays:
     """Dense cells in row order, where a vector is one column."""
-    return arrays_of(np.ascontiguousarray(as_columns(cells)), dtype)
+    columns = cells[:, np.newaxis] if cells.ndim == 1 else cells
+    return arrays_of(np.ascontiguousarray(columns), dtype)
 
 
 def _sparse_arrays(host: Host, dtype: DType) -> Arrays:

@@ -6,13 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
-from ._arrays import as_dense, in_rows
+from ._arrays import as_ndarray
+from ._dense import Dense, as_dense, dense_operand
 from ._devices import DeviceLike, context_for
 from ._dtypes import DType, computed_as, result_type
-from ._matrix import Matrix
-from ._options import whole_number
-
-_MOST_ROWS = 2**32 - 2
+from ._matrix import Matrix, context_of
+from ._options import MOST_ROWS, whole_number
 
 
 class AssemblyPlan:
@@ -21,14 +20,18 @@ class AssemblyPlan:
     def __init__(self, native: _native.AssemblyPlan, dtype: DType, device: DeviceLike) -> None:
         self._native, self._first = native, Matrix._of(native.first, dtype, device)
 
-    def __call__(self, data: ArrayLike) -> Matrix:
+    def __call__(self, data: ArrayLike | Dense) -> Matrix:
         """A new Matrix, in which the repeats of a cell are added up."""
         values, dtype = as_dense(data, "data"), self._first.dtype
         # Python's own numbers have no width, so they are rounded to the plan's floats.
         rounds = isinstance(data, list | tuple) and dtype.kind in "fc"
-        if values.size and not np.can_cast(values.dtype, dtype, "same_kind" if rounds else "safe"):
+        if 0 not in values.shape and not np.can_cast(
+            values.dtype, dtype, "same_kind" if rounds else "safe"
+        ):
             raise TypeError(f"the plan is for {dtype}, which cannot hold {values.dtype}")
-        return Matrix._of(self._native.refill(in_rows(values, dtype)), dtype, self._first._choice)
+        if isinstance(values, Dense):
+            context_of(None, dtype, self._first, values)
+        return self._first._like(self._native.refill(dense_operand(values, dtype)))
 
     def __repr__(self) -> str:
         return f"<wgsparse.AssemblyPlan of a matrix like {self._first!r}>"
@@ -51,8 +54,8 @@ def assembly_plan(
            [0. , 5.5]])
     """
     (row, col), (rows, cols) = coords, (whole_number(side, "a side") for side in shape)
-    if max(rows, cols) > _MOST_ROWS:
-        raise ValueError(f"a side of the shape {shape} is over {_MOST_ROWS}")
+    if max(rows, cols) > MOST_ROWS:
+        raise ValueError(f"a side of the shape {shape} is over {MOST_ROWS}")
     places, wanted = (_indices(row, rows, "row"), _indices(col, cols, "col")), result_type(dtype)
     context = context_for(device, wanted)
     native = _native.assembly_plan(context, places, (rows, cols), computed_as(wanted))
@@ -60,7 +63,7 @@ def assembly_plan(
 
 
 def _indices(given: ArrayLike, bound: int, name: str) -> NDArray[Any]:
-    indices = np.asarray(given)
+    indices = as_ndarray(given, name)
     if indices.size and indices.dtype.kind not in "iu":
         raise TypeError(f"{name} must hold integers, not {indices.dtype}")
     if indices.ndim != 1:

@@ -115,6 +115,24 @@ def context_for(device: DeviceLike, dtype: DType) -> Context:
     return opened("cpu")
 
 
+def shared_context(device: DeviceLike, dtype: DType, homes: list[Context]) -> Context:
+    """As `context_for`, but for operands that must not leave the contexts that they are on."""
+    if not homes:
+        return context_for(device, dtype)
+    context = homes[0] if device is None else opened(device)
+    for home in homes:
+        if home is not context:
+            places = " and ".join(str(Device(*it.description)) for it in (context, home))
+            raise ValueError(
+                f"the call mixes {places}, and a Dense stays on its device: "
+                "to move one, use Dense(x.to_numpy(), device)"
+            )
+    if not context.has(computed_as(dtype)):
+        name = Device(*context.description).name
+        raise DeviceError(f"{name} has no {dtype}: convert with astype, or call to_numpy()")
+    return context
+
+
 def _callers_level() -> int:
     """The `stacklevel` of the nearest frame outside this package."""
     level, package = 1, os.path.dirname(__file__) + os.sep

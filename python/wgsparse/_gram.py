@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arrays import arrays_of, from_library
+from ._arrays import arrays_of, check_on_host, from_library
 from ._devices import DeviceLike, context_for
 from ._dtypes import result_type
 from ._matrix import as_operand, choice_of, on_host
@@ -35,6 +35,7 @@ def gram(
     array([[1. , 0.8],
            [0.8, 1. ]])
     """
+    check_on_host(gamma=gamma, coef0=coef0)
     x = as_operand(X, "X")
     y = x if Y is None else as_operand(Y, "Y")
     if x.shape[1] != y.shape[1]:

@@ -9,9 +9,10 @@ import scipy.sparse as sp
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native
-from ._arrays import arrays_of, as_host, from_library, in_rows
+from ._arrays import arrays_of, as_host, check_on_host, from_library
+from ._dense import Dense, as_dense, dense_operand
 from ._description import Device
-from ._devices import DeviceLike, context_for, opened
+from ._devices import DeviceLike, context_for, opened, shared_context
 from ._dtypes import BOOL, UINT64, DType, computed_as, result_type
 from ._formats import Host
 from ._options import whole_number
@@ -24,7 +25,7 @@ class Matrix:
     `A` is any SciPy matrix, or a dense one, whose zeros are left out. It has `@`, `+`, `-`, `abs`
     and `g[rows]`. Elementwise, it has `*` by a sparse matrix, `*` and `/` by a number or a dense
     row or column, and `**` to a positive number. A sparse result is a Matrix, and a dense one an
-    ndarray. For anything else, take `to_scipy()`.
+    ndarray, or a Dense if an operand is one. For anything else, take `to_scipy()`.
 
     >>> g = Matrix(sp.csr_array([[1.0, 2.0], [0.0, 3.0]]))
     >>> (g @ g.T - g).to_scipy().toarray()
@@ -260,6 +261,7 @@ class Matrix:
 
     def _expression_type(self, b: object) -> DType:
         if b is not None and not _is_scalar(b):
+            check_on_host(b=b)
             raise TypeError(f"b must be a number, not {type(b).__name__}")
         dtype = self._dtype if b is None else self._promoted(np.multiply, b)
         _check_order(dtype, "expressions")
@@ -273,13 +275,18 @@ class Matrix:
 
     def _scaled_lines(self, op: str, ufunc: np.ufunc, other: object) -> "Matrix":
         """`op` of each entry and what a dense row or column has for it."""
-        line, (rows, cols) = as_host(other, "the factor", vectors=True), self.shape
+        rows, cols = self.shape
+        if isinstance(other, Dense) and other.ndim == 0:
+            # The library has no coefficient on the device for this, so it fills the shorter line.
+            other = other._repeated((rows, 1) if rows < cols else (1, cols))
+        line = as_dense(other, "the factor")
         if line.shape not in ((rows, 1), (1, cols), (cols,)):
             wanted = f"({rows}, 1), (1, {cols}) or ({cols},)"
             raise ValueError(f"a dense factor must have the shape {wanted}, not {line.shape}")
         dtype = self._promoted(ufunc, np.empty(0, line.dtype))
-        vector = in_rows(np.asarray(line).ravel(), dtype)
-        scaled = self._in(dtype).scale(vector, op, line.shape == (rows, 1))
+        own = resident(self, context_of(None, dtype, self, line), dtype)
+        vector = Dense._of(line._native, line.dtype, 1) if isinstance(line, Dense) else line.ravel()
+        scaled = own.scale(dense_operand(vector, dtype), op, line.shape == (rows, 1))
         return Matrix._of(scaled, dtype, self._choice)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -310,6 +317,18 @@ def choice_of(device: DeviceLike, *operands: object) -> DeviceLike:
         places = " and ".join(map(str, choices))
         raise ValueError(f"the operands are on {places}: say where to compute, with device=")
     return next(iter(choices), None)
+
+
+def context_of(device: DeviceLike, dtype: DType, *operands: object) -> _native.Context:
+    """Where a call computes. A Dense ties it to its device, and a Matrix moves only if asked."""
+    if not any(isinstance(it, Dense) for it in operands):
+        return context_for(choice_of(device, *operands), dtype)
+    tied = [
+        it._native.context
+        for it in operands
+        if isinstance(it, Dense) or (isinstance(it, Matrix) and device is None)
+    ]
+    return shared_context(device, dtype, tied)
 
 
 def resident(operand: Host, context: _native.Context, dtype: DType) -> _native.Matrix:
@@ -345,7 +364,7 @@ def _is_scalar(operand: object) -> bool:
 
 
 def _is_dense(operand: object) -> bool:
-    return isinstance(operand, (np.ndarray, list))
+    return isinstance(operand, (np.ndarray, list, Dense))
 
 
 def _item(b: object, dtype: DType) -> NDArray[Any] | None:

@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._arrays import check_on_host
 from ._dtypes import BOOL, UINT64, DType
 
 # No row is longer, and no diagonal is further out.
 _BEYOND_ANY_INDEX = 2**32
+MOST_ROWS = 2**32 - 2
 
 
 class Options(NamedTuple):
@@ -78,6 +80,7 @@ def bytes_in(memory: float | str | None) -> int | None:
 
 def _bound(threshold: float, dtype: DType, keeps_least: bool) -> NDArray[Any] | None:
     """The threshold in `dtype` that keeps the same values, or None if it keeps none."""
+    check_on_host(threshold=threshold)
     if not isinstance(threshold, (numbers.Real, np.bool_)):
         raise TypeError(f"threshold must be a real number, not {threshold!r}")
     if isinstance(threshold, (float, np.floating)) and math.isnan(threshold):

@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import scipy.sparse as sp
 
 from . import _native
 from ._arrays import Arrays, arrays_of, from_library
+from ._dense import Dense, as_dense, dense_result
 from ._devices import DeviceLike, context_for
 from ._dtypes import BOOL, DType, result_type
 from ._formats import Host, as_row
 from ._masks import as_mask, resident_mask
-from ._matrix import Matrix, as_operand, choice_of, on_host, resident
+from ._matrix import Matrix, as_operand, choice_of, context_of, on_host, resident
 from ._options import Options, checked_options
 from ._progress import Progress, Reporter, reporter_for
 
@@ -38,7 +40,8 @@ def matmul(
     """The product `A @ B` of SciPy matrices of any format, ndarrays or resident matrices.
 
     The result is a canonical `scipy.sparse.csr_array`, or a `Matrix` if an operand is one. With a
-    dense operand it is an ndarray, unless entries are masked or pruned.
+    dense operand it is an ndarray, unless entries are masked or pruned. With a `Dense`, as `B` or
+    as a vector `A`, it is a Dense, and there can be no mask, pruning or `memory`.
 
     Parameters
     ----------
@@ -68,6 +71,17 @@ def matmul(
            [6, 0, 0],
            [0, 4, 0]])
     """
+    if isinstance(A, Dense) or isinstance(B, Dense):
+        if (
+            complement
+            or not diagonal
+            or any(it is not None for it in (mask, top_k, threshold, memory))
+        ):
+            raise TypeError(
+                "a product with a Dense has no mask, pruning or memory: call to_numpy()"
+            )
+        with reporter_for(progress) as reporter:
+            return _resident_product(A, B, semiring, device, reporter)
     left, right = as_operand(A, "A", vectors=True), as_operand(B, "B", vectors=True)
     a = as_row(left) if left.ndim == 1 else left
     b = as_row(right).T if right.ndim == 1 else right
@@ -86,6 +100,35 @@ def matmul(
     if left.ndim == 1 or right.ndim == 1:
         return on_host(result).reshape(result.shape[0] * result.shape[1])
     return result
+
+
+def _resident_product(
+    A: object, B: object, semiring: str, device: DeviceLike, reporter: Reporter | None
+) -> Any:  # noqa: ANN401
+    """A product with a Dense, which stays on its device."""
+    a: Host
+    b: Host
+    a, b = (
+        as_dense(it, name) if isinstance(it, Dense) else as_operand(it, name, vectors=True)
+        for it, name in ((A, "A"), (B, "B"))
+    )
+    if a.shape[-1] != b.shape[0]:
+        raise ValueError(f"cannot multiply the shapes {a.shape} and {b.shape}")
+    dtype, ndim = result_type(a.dtype, b.dtype), a.ndim + b.ndim - 2
+    context = context_of(device, dtype, a, b)
+    checked_options(dtype, None, False, semiring)
+    is_plain = semiring == Options().semiring
+    if ndim == 0 and is_plain and not (sp.issparse(a) or sp.issparse(b)):
+        return a.dot(b) if isinstance(a, Dense) else b.dot(a)
+    if isinstance(a, Dense):
+        if a.ndim != 1 or isinstance(b, Dense) or not is_plain:
+            raise TypeError(
+                "a Dense on the left must be a vector, under plus-times, by a matrix that is not a "
+                "Dense: transpose the product, or call to_numpy()"
+            )
+        a, b = b if b.ndim == 1 else b.T, a
+    matrix = resident(as_row(a) if a.ndim == 1 else a, context, dtype)
+    return dense_result(matrix.matmul_dense(b._in(dtype), semiring, reporter), dtype, ndim)
 
 
 def _product(
@@ -107,7 +150,7 @@ def _product(
     if isinstance(a, Matrix) and options.memory is None:
         x = arrays_of(np.ascontiguousarray(b), dtype)
         y = resident(a, context, dtype).matmul_dense(x, options.semiring, reporter)
-        return from_library(y, dtype)
+        return dense_result(y, dtype, 2)
     if isinstance(b, Matrix) and options == Options() and a.shape[1] == b.shape[0]:
         return _product(b.T, a.T, None, dtype, options, device, reporter).T
     operands = _operands(a, b, mask, dtype)

@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ._arrays import as_ndarray
+
 
 def rows_of(key: object, rows: int) -> range | NDArray[np.uint32]:
     """A range of step 1 that lies within so many rows, or else a list of them."""
@@ -15,7 +17,7 @@ def rows_of(key: object, rows: int) -> range | NDArray[np.uint32]:
         if step == 1:
             return range(start, max(start, stop))
         return np.arange(start, stop, step).astype(np.uint32)
-    listed = np.asarray(key)
+    listed = as_ndarray(key, "the index")
     if listed.ndim != 1 or (listed.size and listed.dtype.kind not in "biu"):
         raise IndexError("rows are taken by a slice, a list of integers or a mask, as in g[[0]]")
     if listed.dtype.kind == "b":

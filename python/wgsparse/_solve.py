@@ -4,12 +4,12 @@ import operator
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ._arrays import as_columns, as_dense, from_library, in_rows
-from ._devices import DeviceLike, context_for
+from ._arrays import check_on_host
+from ._dense import as_dense, dense_operand, dense_result
+from ._devices import DeviceLike
 from ._dtypes import result_type
-from ._matrix import as_operand, choice_of, resident
+from ._matrix import as_operand, context_of, resident
 
 _MOST_ITERATIONS = 2**32 - 1
 
@@ -24,7 +24,7 @@ def cg(
     maxiter: int | None = None,
     M: object = None,
     device: DeviceLike = None,
-) -> tuple[NDArray[Any], int]:
+) -> tuple[Any, int]:
     """Solves `A @ x = b` by conjugate gradients, as SciPy's `cg` does, all on the device.
 
     `A` is a SciPy matrix, an ndarray or a resident Matrix, and must be symmetric, or Hermitian, and
@@ -47,7 +47,8 @@ def cg(
     Returns
     -------
     x
-        The last iterate, in the shape of `b`. Integers are solved for in float64.
+        The last iterate, in the shape of `b`, and a Dense if `b` is one. Integers are solved for
+        in float64.
     info
         0 if every column is solved. -1 if one broke down, since `A` or `M` is not positive definite
         or a value is not finite. Otherwise the most iterations of an unsolved column, at least 1.
@@ -56,9 +57,10 @@ def cg(
     >>> x.round(6), info
     (array([1., 2.]), 0)
     """
+    check_on_host(rtol=rtol, atol=atol)
     matrix, right = as_operand(A, "A"), as_dense(b, "b")
     guess = None if x0 is None else as_dense(x0, "x0")
-    if guess is not None and as_columns(guess).shape != as_columns(right).shape:
+    if guess is not None and (*guess.shape, 1)[:2] != (*right.shape, 1)[:2]:
         raise ValueError(f"x0 has the shape {guess.shape}, but b has {right.shape}")
     is_jacobi = isinstance(M, str)
     if is_jacobi and M != "jacobi":
@@ -72,14 +74,14 @@ def cg(
 
     dtype = result_type(*(it.dtype for it in (matrix, right, guess, inverse) if it is not None))
     dtype = dtype if dtype.kind in "fc" else np.dtype(np.float64)
-    context = context_for(choice_of(device, matrix, inverse), dtype)
+    context = context_of(device, dtype, matrix, inverse, right, guess)
     output, columns = resident(matrix, context, dtype).cg(
-        (in_rows(right, dtype), None if guess is None else in_rows(guess, dtype)),
+        (dense_operand(right, dtype), None if guess is None else dense_operand(guess, dtype)),
         (rtol, atol, min(limit, _MOST_ITERATIONS)),
         is_jacobi,
         None if inverse is None else resident(inverse, context, dtype),
     )
-    x = from_library(output, dtype).reshape(right.shape)
+    x = dense_result(output, dtype, right.ndim)
     if any(ending == "breakdown" for ending, _ in columns):
         return x, -1
     return x, max((max(count, 1) for ending, count in columns if ending != "solved"), default=0)

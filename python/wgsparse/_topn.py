@@ -7,7 +7,7 @@ import scipy.sparse as sp
 from numpy.typing import DTypeLike
 
 from . import _native
-from ._arrays import arrays_of
+from ._arrays import arrays_of, check_on_host
 from ._devices import DeviceLike
 from ._dtypes import DType, result_type
 from ._formats import Host, compressed
@@ -43,6 +43,7 @@ def sp_matmul_topn(
         raise TypeError("A and B must be sparse matrices")
     if idx_dtype is not None and np.dtype(idx_dtype) not in (np.int32, np.int64):
         raise TypeError(f"idx_dtype must be int32 or int64, not {idx_dtype}")
+    check_on_host(threshold=threshold)
     are_csc = A.format == B.format == "csc"
     A, B = (compressed(it, result_type(it.dtype)) for it in (A, B))
     if are_csc and A.shape[1] != B.shape[0] and A.shape[0] == B.shape[1]:
