@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 use cudarc::driver::{CudaContext, CudaStream};
-use wgsparse::{BackendKind, Context, Tuning};
+use wgsparse::{BackendKind, Context, Tuning, wgpu};
 
 use crate::cusparse::Cusparse;
 use crate::{Result, bandwidth};
@@ -18,6 +18,7 @@ pub enum Contender {
     CudaRowMerge,
     WgslRefill,
     CudaRefill,
+    Embedded,
     Portable,
     Cusparse,
     CusparseLean,
@@ -37,6 +38,7 @@ type Opened<T> = Result<T, String>;
 pub struct Devices {
     wgsl: Opened<Context>,
     cuda: Opened<Context>,
+    embedded: Opened<Context>,
     portable: Opened<Context>,
     cusparse: Opened<Cusparse>,
     wgpu_bandwidth: Option<f64>,
@@ -57,6 +59,7 @@ impl Devices {
         let cuda = open_for(contenders, &[Cuda, CudaRowMerge, CudaRefill], || {
             Ok(tuned().backend(BackendKind::Cuda).open().wait()?)
         });
+        let embedded = open_for(contenders, &[Embedded], || open_as_an_app(tuning));
         let portable =
             open_for(contenders, &[Portable], || Ok(tuned().portable(true).open().wait()?));
         let cusparse = open_for(contenders, &[Cusparse, CusparseLean], || {
@@ -68,15 +71,17 @@ impl Devices {
         };
         let cuda_name = stream.as_ref().ok().and_then(|stream| stream.context().name().ok());
         let cuda_bandwidth = stream.as_ref().ok().and_then(|s| noted(bandwidth::of_cuda(s)));
-        let wgpu_bandwidth = wgsl.as_ref().or(portable.as_ref()).ok().and_then(|gpu| {
-            match gpu.device_info().name() {
-                name if Some(name) == cuda_name.as_deref() => cuda_bandwidth,
-                name => noted(bandwidth::of_wgpu(name)),
-            }
-        });
+        let wgpu_bandwidth =
+            [&wgsl, &embedded, &portable].into_iter().flatten().next().and_then(|gpu| {
+                match gpu.device_info().name() {
+                    name if Some(name) == cuda_name.as_deref() => cuda_bandwidth,
+                    name => noted(bandwidth::of_wgpu(name)),
+                }
+            });
         Self {
             wgsl,
             cuda,
+            embedded,
             portable,
             cusparse,
             wgpu_bandwidth,
@@ -116,6 +121,7 @@ impl Devices {
             Contender::Cuda | Contender::CudaRowMerge | Contender::CudaRefill => {
                 (opened(&self.cuda)?, self.cuda_bandwidth)
             }
+            Contender::Embedded => (opened(&self.embedded)?, self.wgpu_bandwidth),
             Contender::Portable => (opened(&self.portable)?, self.wgpu_bandwidth),
             _ => (opened(&self.wgsl)?, self.wgpu_bandwidth),
         })
@@ -135,6 +141,19 @@ fn open_for<T>(
 
 fn opened<T>(device: &Opened<T>) -> Result<&T> {
     Ok(device.as_ref().map_err(String::as_str)?)
+}
+
+/// A context on a device that wgpu opened, and so on its graphics queue.
+fn open_as_an_app(tuning: &Tuning) -> Result<Context> {
+    let power_preference = wgpu::PowerPreference::HighPerformance;
+    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+    let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&options))?;
+    let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+        required_features: Context::recommended_features(&adapter),
+        required_limits: Context::recommended_limits(&adapter),
+        ..Default::default()
+    }))?;
+    Ok(Context::from_wgpu_tuned(device, queue, tuning.clone()).wait()?)
 }
 
 fn open_cuda_stream() -> Result<Arc<CudaStream>> {

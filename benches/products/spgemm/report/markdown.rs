@@ -2,14 +2,15 @@
 
 use super::Row;
 use crate::devices::Contender::{
-    self, Cuda, CudaRefill, Cusparse, CusparseLean, Portable, Wgsl, WgslRefill,
+    self, Cuda, CudaRefill, Cusparse, CusparseLean, Embedded, Portable, Wgsl, WgslRefill,
 };
 use crate::table::{Ratio, number, percent, print_header, print_line, print_ratios, rounded};
 use crate::timing::milliseconds;
 
-const RATIOS: [Ratio<Row>; 8] = [
+const RATIOS: [Ratio<Row>; 9] = [
     ("cusparse / wgsl", |row| Some(row.ms(Cusparse)? / row.ms(Wgsl)?)),
     ("wgsl / cuda", |row| Some(row.ms(Wgsl)? / row.ms(Cuda)?)),
+    ("embedded / wgsl", |row| Some(row.ms(Embedded)? / row.ms(Wgsl)?)),
     ("portable / wgsl", |row| Some(row.ms(Portable)? / row.ms(Wgsl)?)),
     ("wgsl-refill / wgsl", |row| Some(row.ms(WgslRefill)? / row.ms(Wgsl)?)),
     ("cuda-refill / cuda", |row| Some(row.ms(CudaRefill)? / row.ms(Cuda)?)),
