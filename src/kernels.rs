@@ -2,11 +2,15 @@
 
 use crate::backend::Variant;
 use crate::ops::matmul::{auto, factor, masked, sieve};
-use crate::ops::{build, combine, dot, gram, reduce, spmm, transpose};
-use crate::primitives::{bands, cast, compact, convert, copy, formula, scan, sort};
+use crate::ops::{
+    build, combine, diagonal, dot, gram, live, plan, reduce, spmm, transpose, triangles,
+};
+use crate::primitives::{bands, cast, compact, convert, copy, formula, origins, scan, sort};
 use crate::resident::Resident;
 use crate::runtime::tuning::{LaneMerge, Tuned};
-use crate::{Context, Expression, Pending, Result, ScalarKind, Semiring};
+use crate::{
+    Context, Expression, Monoid, Operator, Pending, Result, ScalarKind, Semiring, reference, solve,
+};
 
 /// An operation whose data choose among its kernels, for [`Context::compile`]. Each includes
 /// [`Formats`](Kernels::Formats), and so takes operands in any format, transposed or not.
@@ -35,6 +39,18 @@ pub enum Kernels {
     /// [`Matrix::union`](crate::Matrix::union) and [`Matrix::intersection`](crate::Matrix::intersection) by
     /// this. [`Matrix::add`](crate::Matrix::add) is the union by [`Operator::Plus`](crate::Operator::Plus).
     Combine(Expression),
+    /// [`Matrix::subtract`](crate::Matrix::subtract).
+    Subtract,
+    /// The sums of a [`Matrix`](crate::Matrix) in this monoid: whole, by rows and by columns.
+    Reduce(Monoid),
+    /// [`Matrix::triangles`](crate::Matrix::triangles), by the default method.
+    Triangles,
+    /// [`Matrix::cg`](crate::Matrix::cg), with any options.
+    ConjugateGradients,
+    /// Making and refilling plans: of a transpose, of an assembly, and of a product in this semiring.
+    Plans(Semiring),
+    /// Those, and the plan of such a product under a mask.
+    MaskedPlans(Semiring),
 }
 
 impl Context {
@@ -64,7 +80,7 @@ impl Context {
             let Resident::Device(device, ()) = engine else { return Ok(()) };
             device.check_scalar(kind)?;
             let lists = operations.iter().map(|operation| operation.variants(&device.tuning, kind));
-            device.compile_all(lists.flatten().collect()).await
+            device.compile_all(lists.collect::<Result<Vec<_>>>()?.concat()).await
         })
     }
 }
@@ -72,29 +88,31 @@ impl Context {
 impl Kernels {
     fn check(&self, kind: ScalarKind) -> Result<()> {
         match self {
-            Self::Formats => Ok(()),
+            Self::Formats | Self::Subtract | Self::Triangles => Ok(()),
+            Self::Reduce(monoid) => reduce::monoid_of(*monoid).check(kind),
+            Self::ConjugateGradients => solve::check_scalar(kind),
             Self::TopK => kind.check_order("top-k"),
             Self::Matmul(semiring)
             | Self::MaskedMatmul(semiring)
             | Self::PrunedMatmul(semiring)
             | Self::MatmulDense(semiring)
             | Self::Dot(semiring)
-            | Self::Gram(semiring) => semiring.check(kind),
+            | Self::Gram(semiring)
+            | Self::Plans(semiring)
+            | Self::MaskedPlans(semiring) => semiring.check(kind),
             Self::Triplets(op) | Self::Combine(op) => op.check(kind),
         }
     }
 
     /// Some may come more than once.
-    pub(crate) fn variants(&self, tuning: &Tuned, kind: ScalarKind) -> Vec<Variant> {
+    pub(crate) fn variants(&self, tuning: &Tuned, kind: ScalarKind) -> Result<Vec<Variant>> {
+        let (words, counting) = (ScalarKind::U32, &Semiring::PLUS_PAIR);
         let own = match self {
             Self::Formats => vec![],
             Self::Matmul(semiring) => vec![by_rows(tuning, kind, semiring)],
-            Self::MaskedMatmul(semiring) => vec![
-                by_rows(tuning, kind, semiring),
-                vec![sieve::filtering(kind)],
-                masked::variants(tuning, kind, semiring),
-                dot::variants(tuning, kind, semiring),
-            ],
+            Self::MaskedMatmul(semiring) => {
+                vec![by_rows(tuning, kind, semiring), under_a_mask(tuning, kind, semiring)]
+            }
             Self::PrunedMatmul(semiring) => {
                 vec![by_rows(tuning, kind, semiring), sieve::variants(tuning, kind, semiring)]
             }
@@ -107,12 +125,43 @@ impl Kernels {
                 reduce::variants(kind),
             ],
             Self::TopK => vec![sieve::variants(tuning, kind, &Semiring::PLUS_TIMES)],
-            Self::Triplets(op) => {
-                vec![build::variants(kind, op), compact::variants(ScalarKind::U32)]
-            }
+            Self::Triplets(op) => vec![build::variants(kind, op), compact::variants(words)],
             Self::Combine(op) => vec![combine::variants(kind, op)],
+            Self::Subtract => vec![
+                vec![formula::mapping(kind, &Expression::parse(combine::NEGATED)?)],
+                combine::variants(kind, &Expression::parse(reference::plus_negated(kind))?),
+            ],
+            Self::Reduce(monoid) => vec![
+                vec![reduce::variant(kind, *monoid)],
+                spmm::variants(tuning, kind, &reduce::monoid_of(*monoid)),
+            ],
+            Self::Triangles => vec![
+                triangles::variants(),
+                combine::variants(words, &Operator::First.into()),
+                Self::MaskedMatmul(counting.clone()).variants(tuning, words)?,
+            ],
+            Self::ConjugateGradients => vec![
+                solve::variants(kind),
+                solve::formula_variants(kind)?,
+                diagonal::variants(kind),
+                live::variants(kind).into(),
+                spmm::variants(tuning, kind, &Semiring::PLUS_TIMES),
+            ],
+            // A plan is first made on the numbers of the values.
+            Self::Plans(semiring) => vec![
+                plan::variants(),
+                origins::variants(kind),
+                Self::Triplets(Operator::First.into()).variants(tuning, words)?,
+                spmm::variants(tuning, kind, &plan::assembly::summing()),
+                by_rows(tuning, kind, semiring),
+            ],
+            Self::MaskedPlans(semiring) => vec![
+                Self::Plans(semiring.clone()).variants(tuning, kind)?,
+                under_a_mask(tuning, words, counting),
+                under_a_mask(tuning, kind, semiring),
+            ],
         };
-        [formats(tuning, kind), own.concat()].concat()
+        Ok([formats(tuning, kind), own.concat()].concat())
     }
 }
 
@@ -141,4 +190,11 @@ fn by_rows(tuning: &Tuned, kind: ScalarKind, semiring: &Semiring) -> Vec<Variant
         all.extend(auto::variants(&tuning, kind, &semiring.summing()));
     }
     all
+}
+
+/// What a mask adds to a product: a filter of its rows, or dots in their place.
+fn under_a_mask(tuning: &Tuned, kind: ScalarKind, semiring: &Semiring) -> Vec<Variant> {
+    let filter = vec![sieve::filtering(kind)];
+    [filter, masked::variants(tuning, kind, semiring), dot::variants(tuning, kind, semiring)]
+        .concat()
 }

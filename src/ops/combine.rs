@@ -60,6 +60,9 @@ static MERGE: Kernel = Kernel {
     sources: &[PLACE, source!("combine/merge")],
 };
 
+/// What a subtraction adds, for each value `a` of its right operand.
+pub(crate) const NEGATED: &str = "-a";
+
 impl<T: ValueType> Matrix<T> {
     /// The sum, where an absent entry is a zero. It has the entries and the format of a
     /// [`union`](Matrix::union), so values that cancel stay as a stored zero.
@@ -82,7 +85,7 @@ impl<T: ValueType> Matrix<T> {
     pub fn subtract<'a>(&'a self, other: &'a Self) -> Pending<'a, Matrix<T>> {
         Pending::new(async {
             self.check_like(other)?;
-            let negated = other.map("-a", None).await?;
+            let negated = other.map(NEGATED, None).await?;
             self.union(&negated, reference::plus_negated(self.kind())).await
         })
     }

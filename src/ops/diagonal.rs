@@ -149,7 +149,6 @@ async fn diagonal_matrix<T>(
     Ok(Matrix::new(device, a))
 }
 
-#[cfg(test)]
-pub(super) fn variants(kind: ScalarKind) -> Vec<Variant> {
+pub(crate) fn variants(kind: ScalarKind) -> Vec<Variant> {
     vec![variant(kind)]
 }

@@ -6,7 +6,7 @@ mod cast;
 pub(crate) mod combine;
 mod convert;
 pub(crate) mod dense;
-mod diagonal;
+pub(crate) mod diagonal;
 pub(crate) mod dot;
 pub(crate) mod gram;
 pub(crate) mod live;

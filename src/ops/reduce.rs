@@ -24,11 +24,11 @@ static REDUCE: Kernel = Kernel {
     sources: &[INTEGERS, WORKGROUP_ADD, source!("reduce/sum")],
 };
 
-fn variant(kind: ScalarKind, monoid: Monoid) -> Variant {
+pub(crate) fn variant(kind: ScalarKind, monoid: Monoid) -> Variant {
     Variant::new(&REDUCE, LANES).scalar(kind).semiring(&monoid_of(monoid))
 }
 
-fn monoid_of(monoid: Monoid) -> Semiring {
+pub(crate) fn monoid_of(monoid: Monoid) -> Semiring {
     Semiring::new(monoid, Operator::First)
 }
 

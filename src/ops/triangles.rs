@@ -129,7 +129,6 @@ async fn symmetric(job: &mut Job, graph: &DeviceMatrix) -> Result<Rows> {
     union(job, located, &transposed).await
 }
 
-#[cfg(test)]
-pub(super) fn variants() -> Vec<Variant> {
+pub(crate) fn variants() -> Vec<Variant> {
     vec![Variant::new(&ORIENT, LANES)]
 }

@@ -89,9 +89,14 @@ pub(crate) fn nonzero(job: &mut Job, a: &DeviceCsr) -> Result<Lease> {
     passing(job, &a.clone().into(), &Operator::First.into(), Value::zero(a.kind))
 }
 
+/// That of [`mapped`], for an `op` that uses no row or column.
+pub(crate) fn mapping(kind: ScalarKind, op: &Expression) -> Variant {
+    with_formula(&MAP, kind, op)
+}
+
 /// Those of [`nonzero`] and, for a complex scalar, [`conjugated`].
 pub(crate) fn own_variants(kind: ScalarKind) -> Vec<Variant> {
-    let conjugate = kind.is_complex().then(|| with_formula(&MAP, kind, &Expression::conjugate()));
+    let conjugate = kind.is_complex().then(|| mapping(kind, &Expression::conjugate()));
     conjugate.into_iter().chain([with_formula(&TEST, kind, &Operator::First.into())]).collect()
 }
 

@@ -68,7 +68,6 @@ pub(crate) fn gathered(
     Ok(moved.with_values(values))
 }
 
-#[cfg(test)]
 pub(crate) fn variants(kind: ScalarKind) -> Vec<Variant> {
     vec![Variant::new(&NUMBER, LANES), Variant::new(&GATHER, LANES).scalar(kind)]
 }

@@ -271,7 +271,6 @@ impl Stages {
     }
 }
 
-#[cfg(test)]
 pub(crate) fn variants(kind: ScalarKind) -> Vec<Variant> {
     let kernels = [&DOT, &RESIDUAL, &DIRECTION, &JUDGE, &DOUBT]
         .into_iter()

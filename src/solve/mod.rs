@@ -12,6 +12,6 @@ mod solver;
 mod stage;
 
 pub use convergence::{Convergence, Ending, Monitor};
-#[cfg(test)]
 pub(crate) use device::variants;
 pub use request::ConjugateGradients;
+pub(crate) use request::{check_scalar, formula_variants};

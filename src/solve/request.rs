@@ -2,10 +2,14 @@
 
 use std::marker::PhantomData;
 
-use super::solver::{Preconditioner, Solver, System};
+use super::solver::{Preconditioner, RECIPROCAL, Solver, System};
 use super::stage::Goal;
 use super::{Convergence, Monitor};
-use crate::{DenseMatrix, Error, LiveTriplets, Matrix, Pending, Result, Step, Value, ValueType};
+use crate::backend::Variant;
+use crate::ops::dense::{in_place_variant, norms_variant};
+use crate::{
+    DenseMatrix, Error, LiveTriplets, Matrix, Pending, Result, ScalarKind, Step, Value, ValueType,
+};
 
 impl<T: ValueType> Matrix<T> {
     /// Solves A·X = B by conjugate gradients, for a matrix that is symmetric, or Hermitian, and positive
@@ -154,12 +158,7 @@ impl<T: ValueType> ConjugateGradients<T> {
     /// Refuses operands, options and an output that do not fit together.
     fn check(&self, output: Option<&DenseMatrix<Value>>) -> Result<()> {
         let Self { a, b, .. } = self;
-        if !a.kind().part().is_float() {
-            return Err(Error::InvalidArgument(format!(
-                "conjugate gradients need floats, not {}",
-                a.kind()
-            )));
-        }
+        check_scalar(a.kind())?;
         Error::check_shape("matrix", a.shape(), (a.rows(), a.rows()))?;
         for c in &self.addends {
             a.resident.with(&c.resident)?;
@@ -204,4 +203,19 @@ impl<T: ValueType> IntoFuture for ConjugateGradients<T> {
             }
         })
     }
+}
+
+pub(crate) fn check_scalar(kind: ScalarKind) -> Result<()> {
+    match kind.part().is_float() {
+        true => Ok(()),
+        false => {
+            Err(Error::InvalidArgument(format!("conjugate gradients need floats, not {kind}")))
+        }
+    }
+}
+
+/// The kernels of the dense formulas in a solve.
+pub(crate) fn formula_variants(kind: ScalarKind) -> Result<Vec<Variant>> {
+    let reciprocal = in_place_variant(kind, RECIPROCAL, Some("d"))?;
+    Ok(vec![in_place_variant(kind, "0", None)?, reciprocal, norms_variant(kind)?])
 }

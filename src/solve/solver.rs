@@ -5,6 +5,9 @@ use super::{Convergence, Ending, Monitor, device, host};
 use crate::resident::Resident;
 use crate::{Context, DenseMatrix, Error, LiveTriplets, Matrix, Pending, Result, Step, Value};
 
+/// Jacobi's weights, from the diagonal `d`.
+pub(super) const RECIPROCAL: &str = "1 / d";
+
 /// Each iteration of a step holds its own commands.
 const MOST_RECORDED: u32 = 1 << 16;
 
@@ -79,7 +82,7 @@ impl Solver {
             for c in addends {
                 prepare.push(c.add_diagonal_step(weights).await?);
             }
-            prepare.push(context.evaluate("1 / d").with("d", weights).step(weights).await?);
+            prepare.push(context.evaluate(RECIPROCAL).with("d", weights).step(weights).await?);
         }
         let [minus, plus] = [-1, 1].map(|sign| Value::I32(sign).cast(kind));
         let mut measure = vec![

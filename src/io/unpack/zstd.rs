@@ -24,7 +24,11 @@ impl<R: BufRead> Frames<R> {
             })) => {
                 let skipped =
                     io::copy(&mut (&mut self.source).take(length.into()), &mut io::sink())?;
-                if skipped == length.into() { Ok(()) } else { Err(ErrorKind::UnexpectedEof.into()) }
+                if skipped == u64::from(length) {
+                    Ok(())
+                } else {
+                    Err(ErrorKind::UnexpectedEof.into())
+                }
             }
             started => started.map_err(|cause| self.fault(cause)),
         }

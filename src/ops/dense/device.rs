@@ -74,7 +74,7 @@ fn variant(
 impl Formula<DeviceDense> {
     /// The formula that is one matrix.
     fn of_matrix(x: DeviceDense) -> Result<Self> {
-        let expression = Expression::parse_of("x", ["x"].into_iter())?;
+        let expression = of_one_matrix()?;
         let (kind, shape) = (x.kind, (x.rows as usize, x.cols as usize));
         Ok(Self { expression, operands: vec![x], constants: Vec::new(), kind, shape })
     }
@@ -156,6 +156,25 @@ impl Formula<DeviceDense> {
         }
         Ok(arguments)
     }
+}
+
+/// The kernel of a formula whose only matrix, if it names one, is its output.
+pub(crate) fn in_place_variant(
+    kind: ScalarKind,
+    text: &str,
+    name: Option<&str>,
+) -> Result<Variant> {
+    let (expression, operands) = (Expression::parse_of(text, name.into_iter())?, name.is_some());
+    Ok(variant(kind, &expression, (operands.into(), operands.into()), None))
+}
+
+/// The kernel of a matrix's norms.
+pub(crate) fn norms_variant(kind: ScalarKind) -> Result<Variant> {
+    Ok(variant(kind, &of_one_matrix()?, (1, 0), Some(Sum::Norm)))
+}
+
+fn of_one_matrix() -> Result<Expression> {
+    Expression::parse_of("x", ["x"].into_iter())
 }
 
 #[cfg(test)]

@@ -11,4 +11,5 @@ mod storage;
 
 #[cfg(test)]
 pub(crate) use device::variants;
+pub(crate) use device::{in_place_variant, norms_variant};
 pub use request::Evaluate;

@@ -9,8 +9,7 @@ mod request;
 mod tally;
 
 pub(crate) use device::DeviceTriplets;
-#[cfg(test)]
-pub(super) use device::variants;
+pub(crate) use device::variants;
 pub(crate) use host::HostTriplets;
 pub use request::LiveTriplets;
 pub use tally::Tally;

@@ -41,6 +41,11 @@ pub(super) fn variant() -> Variant {
     Variant::new(&RUNS, LANES)
 }
 
+/// The semiring of a refill.
+pub(crate) fn summing() -> Semiring {
+    Semiring::new(Monoid::Plus, Operator::Second)
+}
+
 /// A matrix from triplets whose places are known, from [`Context::assembly_plan`]. On a device it holds
 /// 4 bytes a triplet and 4 an entry.
 pub struct AssemblyPlan<T> {
@@ -164,9 +169,7 @@ impl<T: ValueType> AssemblyPlan<T> {
             };
             Error::check_scalar("list of values", values.kind(), sums.kind())?;
             Error::check_shape("list of values", values.shape(), (sums.cols(), 1))?;
-            let product =
-                sums.matmul_dense(&values).semiring(Semiring::new(Monoid::Plus, Operator::Second));
-            product.step(&mut a.values()?).await
+            sums.matmul_dense(&values).semiring(summing()).step(&mut a.values()?).await
         })
     }
 }

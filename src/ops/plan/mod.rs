@@ -1,6 +1,6 @@
 //! What all plans share: the checks and the step of a refill.
 
-mod assembly;
+pub(crate) mod assembly;
 mod device;
 mod host;
 mod pattern;
@@ -62,7 +62,6 @@ impl Outline {
     }
 }
 
-#[cfg(test)]
 pub(crate) fn variants() -> Vec<crate::backend::Variant> {
     [pattern::variants(), vec![assembly::variant()]].concat()
 }

@@ -89,7 +89,6 @@ impl Pattern {
     }
 }
 
-#[cfg(test)]
 pub(crate) fn variants() -> Vec<Variant> {
     vec![Variant::new(&COMPARE, LANES)]
 }

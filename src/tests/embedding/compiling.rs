@@ -6,12 +6,15 @@ use std::thread::ThreadId;
 use parking_lot::Mutex;
 
 use crate::backend::Variant;
+use crate::primitives::cast;
+use crate::primitives::formula::mapping;
 use crate::tests::catalogue::{self, random};
 use crate::tests::check::quarters;
 use crate::tests::checks::open_on;
 use crate::tests::contexts::{STOCK_PORTABLE, host_device};
 use crate::{
-    Context, Csr, Error, Kernels, Operator, ScalarKind, Semiring, Triplets, Tuning, reference,
+    Context, Csr, Error, Kernels, Monoid, Operator, ScalarKind, Semiring, Triplets, Tuning,
+    reference,
 };
 
 #[test]
@@ -77,6 +80,8 @@ fn compiling_ahead_refuses_what_the_operation_would() {
     }
     let lacking = STOCK_PORTABLE.compile(ScalarKind::F64, unordered()).wait();
     assert!(matches!(lacking, Err(Error::Unsupported(_))));
+    let integers = Context::host().compile(ScalarKind::I32, [Kernels::ConjugateGradients]).wait();
+    assert!(integers.unwrap_err().to_string().contains("need floats"));
     assert!(Context::host().compile(ScalarKind::F64, unordered()).wait().is_ok());
 }
 
@@ -120,11 +125,24 @@ pub fn unforeseen(
         "dot" | "row_dots" => Dot(plain),
         "matrix_from_triplets" => Triplets(Operator::Plus.into()),
         "add" => Combine(Operator::Plus.into()),
+        "subtract" => Subtract,
+        "reduce" => Reduce(Monoid::Plus),
+        "reduce_rows" | "reduce_columns" => Reduce(Monoid::Min),
+        "triangles" => Triangles,
+        "plan" | "transpose_plan" | "assembly_plan" => Plans(plain),
+        "plan under a mask" => MaskedPlans(plain),
+        _ if check.starts_with("cg") => ConjugateGradients,
         _ if check.starts_with("mask") => MaskedMatmul(plain),
         _ if check.starts_with("gram") => Gram(plain),
         _ => return Vec::new(),
     };
-    let foreseen = operation.variants(gpu.tuned(), kind);
+    let mut foreseen = operation.variants(gpu.tuned(), kind).unwrap();
+    // These checks make an operand, or round their answer, by a call of their own.
+    match operation {
+        Plans(_) | MaskedPlans(_) => foreseen.push(mapping(kind, &"a - b".parse().unwrap())),
+        ConjugateGradients => foreseen.push(cast::variant(kind, ScalarKind::I32)),
+        _ => {}
+    }
     let others = launched.iter().filter(|variant| !foreseen.contains(variant));
     others.map(|variant| format!("{} in {check}", variant.kernel.name)).collect()
 }
