@@ -57,6 +57,20 @@ pub fn formulas_repeat_short_sides_and_write_in_place(gpu: &Context) {
     }
 }
 
+pub fn a_transposed_vector_shares_its_memory(gpu: &Context) {
+    // A row of five is padded on a device, and a column is not.
+    for shape in [(5, 1), (1, 5), (1, 1), (0, 1), (1, 0)] {
+        let x = upload(gpu, shape, small);
+        let (before, mut view) = (cells(&x), x.transpose_vector().unwrap());
+        assert_eq!((view.shape(), cells(&view)), ((shape.1, shape.0), before.clone()));
+        let doubling = gpu.evaluate("2 * v").with("v", &view).step(&mut view);
+        gpu.run([&doubling.wait().unwrap()]).wait().unwrap();
+        assert_eq!(cells(&x), Vec::from_iter(before.iter().map(|cell| 2.0 * cell)));
+    }
+    let refused = upload(gpu, (2, 2), small).transpose_vector();
+    assert!(matches!(refused, Err(Error::InvalidArgument(_))));
+}
+
 pub fn sums_match_plain_loops(gpu: &Context) {
     for shape @ (rows, cols) in
         [(9000, 1), (1, 9000), (5000, 3), (130, 70), (3, 700), (1, 1), (0, 3), (3, 0)]

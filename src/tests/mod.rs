@@ -137,6 +137,7 @@ macro_rules! suite {
             whole_jobs::vast_operands_are_renumbered
             dense::formulas_repeat_short_sides_and_write_in_place
             dense::sums_match_plain_loops
+            dense::a_transposed_vector_shares_its_memory
             dense::norms_hold_at_any_scale
             dense::formulas_refuse_what_does_not_fit
             solve::each_right_side_is_solved_at_its_own_scale
