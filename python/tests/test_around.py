@@ -79,8 +79,28 @@ def test_expressions_see_each_stored_entry_and_its_place(device):
     mapped = g.map("a * b + row - column", 3).to_scipy()
     assert_equal(mapped.data, (3 * a.data + row - column).astype("int32"))
     kept = g.select("a > b && row >= column", 0.5).to_scipy()
-    assert_equal(kept, np.tril(a.toarray().clip(0)).astype("float64"))
+    assert_equal(kept, np.tril(a.toarray().clip(0)))
     assert kept.data.all()
+
+
+@pytest.mark.parametrize("dtype", ["bool", "int32", "uint32", "int64"])
+def test_an_expression_of_integers_has_numpys_dtype(device, dtype):
+    a = sp.csr_array(np.array([[1, 0, 3], [5, 2, 0], [0, 7, 1]], dtype))
+    g, values = ws.Matrix(a, device), a.data.astype("float64")
+    for text, expected in {
+        "a / 2": values / 2,
+        "a * 0.5": values / 2,
+        "log(1 + a)": np.log1p(values),
+        "pow(a, 2)": values**2,
+    }.items():
+        np.testing.assert_allclose(g.map(text).to_scipy().data, expected, strict=True)
+    assert_equal(g.select("row < column").to_scipy(), np.triu(a.toarray(), 1))
+    assert_equal(g.select("a / 2 > 1").to_scipy(), a.toarray() * (a.toarray() > 2))
+
+
+def test_a_selection_keeps_the_values_that_its_test_rounds(device):
+    a = np.int64([[2**60 + 1, -3]])
+    assert_equal(ws.Matrix(a, device).select("a > b", 0.5).to_scipy(), a.clip(0))
 
 
 @pytest.mark.parametrize(

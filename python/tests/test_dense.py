@@ -78,11 +78,19 @@ def test_a_write_converts_and_repeats_its_values(device):
             assert_holds(x, a)
 
 
+def test_a_write_drops_leading_sides_of_one(device):
+    x, number = ws.Dense([1, 2, 3], device), ws.Dense(0, device)
+    x[...], number[...] = (2 * x)[None], [[7]]
+    assert_holds(x, [2, 4, 6])
+    assert_holds(number, 7)
+
+
 def test_a_single_cell_becomes_a_number(device):
     x = ws.Dense(np.float32([2.5]), device)
     assert (float(x), int(x), complex(x * 1j), bool(x > 3), len(x)) == (2.5, 2, 2.5j, False, 1)
     assert_equal(np.asarray(x), np.float32([2.5]))
-    assert repr(x) == f"<wgsparse.Dense (1,) of float32, on {x.device}>"
+    assert f"{x:.2f}" == "2.50"
+    assert f"{x}" == repr(x) == f"<wgsparse.Dense (1,) of float32, on {x.device}>"
 
 
 def test_shapes_broadcast_as_in_numpy(device):
@@ -158,10 +166,12 @@ def test_a_formula_takes_arrays_numbers_and_places(device):
         "n * 0.5": whole * 0.5,
         "n * 5e-1": whole * 0.5,
         "sqrt(n)": np.sqrt(whole),
+        "pow(n, 2)": whole**2.0,
         "n * 2 - 1": whole * 2 - 1,
     }.items():
         assert_holds(ws.evaluate(text, n=whole, device=device), expected)
     assert_holds(ws.evaluate("b + 1", b=[True, False], device=device), [2, 1])
+    assert_holds(ws.evaluate("b * row", b=[True, False, True], device=device), [0, 0, 2])
 
 
 @pytest.mark.parametrize("dtype", ["bool", "int32", "uint32", "float32", "complex64"])
@@ -181,6 +191,15 @@ def test_reductions_are_numpys(device, dtype):
             b = cells(shape, dtype, 1)
             for got in x.dot(b), x @ ws.Dense(b, device), b @ x:
                 assert_holds(got, a.dot(b))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64", "complex64"])
+def test_no_square_spoils_a_norm(device, dtype):
+    limits = np.finfo(dtype)
+    units = np.array([0, limits.tiny * 8, 1, limits.max / 8, np.inf, np.nan], limits.dtype)
+    a = np.stack([3 * units, -4 * units]).astype(dtype)
+    for got in ws.Dense(a, device).norm(0), ws.Dense(a.T, device).norm(1):
+        np.testing.assert_allclose(got.to_numpy(), 5 * units, rtol=1e-6, strict=True)
 
 
 def test_a_nan_wins_a_max_and_a_min(device):
@@ -214,11 +233,11 @@ def test_a_product_takes_a_semiring_and_sums_of_either_axis(device):
         assert_holds(g[:1].T @ x.sum(axis)[None], a[[0]].T @ b.sum(axis)[None])
 
 
-@pytest.mark.parametrize("shape", [(), (6,), (1, 6), (4, 1)])
+@pytest.mark.parametrize("shape", [(), (1,), (1, 1), (6,), (1, 6), (4, 1)])
 def test_a_dense_scales_a_matrix(device, shape):
     a, b = random(4, 6), nonzero(shape, "float32")
     g, v = ws.Matrix(a, device), ws.Dense(b, device)
-    for got, expected in (g * v, b), (v * g, b), (g / v, 1 / b):
+    for got, expected in (g * v, b), (v * g, b), (g * b, b), (g / v, 1 / b):
         np.testing.assert_allclose(got.to_scipy().toarray(), a.toarray() * expected, rtol=1e-6)
 
 
@@ -294,6 +313,7 @@ def test_mistakes_are_named(device):
         (TypeError, "unhashable", lambda: hash(x)),
         (TypeError, "negated", lambda: -(x > 0)),
         (TypeError, "whole number", lambda: whole**-1),
+        (TypeError, "whole number", lambda: 2**whole),
         (TypeError, "cannot hold", lambda: operator.itruediv(whole, 2)),
         (ValueError, "cannot hold", lambda: operator.imatmul(x, x)),
         (ValueError, "out of range", lambda: operator.setitem(whole, ..., 2**80)),

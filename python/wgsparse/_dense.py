@@ -29,6 +29,16 @@ def _comparison(formula: str) -> Callable[["Dense", object], "Dense"]:
     return lambda x, y: evaluate(formula, x=x, y=y).astype(BOOL)
 
 
+def _power(base: object, power: object) -> "Dense":
+    x, y = _operand(base, "the base"), _operand(power, "the power")
+    dtype = formula_type("", x, y)
+    if dtype.kind == "f":
+        return evaluate("pow(x, y)", x=x, y=y)
+    if dtype == BOOL or _is_array(y) or y not in _WHOLE_POWERS:
+        raise TypeError(f"a power in {dtype} must be a whole number from 0 to 63")
+    return evaluate(" * ".join("x" * _WHOLE_POWERS.index(y)) or "1", x=x, y=y)
+
+
 def _in_place(operation: Callable[[Any, Any], Any]) -> Callable[["Dense", object], "Dense"]:
     def update(x: "Dense", y: object) -> "Dense":
         result = operation(x, y)
@@ -159,11 +169,16 @@ class Dense:
         return Dense._of(_native.evaluate(context, formula, "plus"), dtype, 0)
 
     def norm(self, axis: int | None = None) -> "Dense":
-        """The Euclidean norm of all cells, or along an axis, as `numpy.linalg.norm` gives it."""
+        """The Euclidean norm of all cells, or along an axis. No square on the way overflows."""
         dtype = self._dtype if self._dtype.kind in "fc" else np.dtype(np.float64)
         axis = self._axis(axis)
         if axis == 1:
-            return (abs(Dense._of(self._in(dtype), dtype, 2)) ** 2).sum(1) ** 0.5
+            # The library has only the norms of columns.
+            sizes, tiny = abs(Dense._of(self._in(dtype), dtype, 2)), np.finfo(dtype).tiny
+            most = sizes._reduced("x", "max", 1, sizes.dtype)
+            unit = evaluate("min(max(most, low), high)", most=most, low=tiny, high=1 / tiny)
+            squares = (sizes / unit[:, None])._reduced("x * x", "plus", 1, sizes.dtype)
+            return evaluate("sqrt(squares) * unit", squares=squares, unit=unit)
         norms = self._in(dtype).norms()
         if axis is None and self._ndim == 2:
             norms = norms.transpose_vector().norms()
@@ -186,17 +201,10 @@ class Dense:
         return other * self if isinstance(other, Matrix) else evaluate("x * y", x=self, y=other)
 
     def __pow__(self, power: object) -> "Dense":
-        exponent = _operand(power, "the power")
-        dtype = formula_type("", self, exponent)
-        if dtype.kind == "f":
-            return evaluate("pow(x, y)", x=self, y=exponent)
-        if dtype == BOOL or _is_array(exponent) or exponent not in _WHOLE_POWERS:
-            raise TypeError(f"a power in {dtype} must be a whole number from 0 to 63")
-        product = " * ".join("x" * _WHOLE_POWERS.index(exponent)) or "1"
-        return evaluate(product, x=self, y=exponent)
+        return _power(self, power)
 
     def __rpow__(self, base: object) -> "Dense":
-        return evaluate("pow(y, x)", x=self, y=base)
+        return _power(base, self)
 
     def __neg__(self) -> "Dense":
         return evaluate("-x", x=self)
@@ -230,8 +238,10 @@ class Dense:
         """Overwrites all the cells. `values` are converted and repeated to fit, as in NumPy."""
         target, source = self[key], _operand(values, "the value")
         shape = getattr(source, "shape", ())
+        while target.ndim < len(shape):
+            target = target[None]
         if np.broadcast_shapes(shape, target.shape) != target.shape:
-            raise ValueError(f"values of the shape {shape} do not fit a Dense of {target.shape}")
+            raise ValueError(f"values of the shape {shape} do not fit {self[key].shape}")
         _context_of(None, self._dtype, [self, source])
         target._native.assign(_formula("x", {"x": source}, self._dtype, target.ndim))
 
@@ -257,6 +267,9 @@ class Dense:
 
     def __complex__(self) -> complex:
         return complex(self.item())
+
+    def __format__(self, spec: str) -> str:
+        return format(self.item(), spec) if spec else str(self)
 
     def __copy__(self) -> "Dense":
         return self.copy()
@@ -329,8 +342,8 @@ def evaluate(formula: str, /, *, device: DeviceLike = None, **operands: object) 
 
     The operands are numbers and up to six arrays, Dense or ndarrays, which broadcast as in NumPy.
     All of the formula is computed in the one dtype that NumPy gives for them and for the numbers in
-    the text. With a `/`, `sqrt`, `exp` or `log`, integers become float64. Each new text compiles a
-    kernel, and new operands do not.
+    the text. With a `/`, `sqrt`, `exp`, `log` or `pow`, integers become float64. Each new text
+    compiles a kernel, and new operands do not.
 
     >>> x, v = Dense([1.0, 2.0]), Dense([10.0, 20.0])
     >>> evaluate("x + h * v + 100 * row", x=x, v=v, h=0.5).to_numpy()

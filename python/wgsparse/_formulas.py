@@ -8,8 +8,8 @@ import numpy as np
 from ._dtypes import BOOL, UINT64, DType, result_type
 
 # What makes a Python expression at least a float, and what makes it at least an integer.
-_FLOAT = re.compile(r"[/.]|\b\d+[eE]|\b(sqrt|exp|log)\s*\(")
-_INTEGER = re.compile(r"\b\d")
+_FLOAT = re.compile(r"[/.]|\b\d+[eE]|\b(sqrt|exp|log|pow)\s*\(")
+_INTEGER = re.compile(r"\b(\d|row\b|column\b)")
 # What differs between uint64 and the int64 that stands in for it.
 _SIGNED = re.compile(r"[<>]|\b(min|max|abs)\s*\(")
 

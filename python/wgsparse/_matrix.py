@@ -9,12 +9,13 @@ import scipy.sparse as sp
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native
-from ._arrays import arrays_of, as_host, check_on_host, from_library
-from ._dense import Dense, as_dense, dense_operand
+from ._arrays import arrays_of, as_cells, as_host, check_on_host, from_library
+from ._dense import Dense, dense_operand
 from ._description import Device
 from ._devices import DeviceLike, context_for, opened, shared_context
 from ._dtypes import BOOL, UINT64, DType, computed_as, result_type
 from ._formats import Host
+from ._formulas import formula_type
 from ._options import whole_number
 from ._rows import rows_of
 
@@ -136,23 +137,28 @@ class Matrix:
     def map(self, expression: str, b: complex | None = None) -> "Matrix":
         """An expression of each stored value `a`, its `row` and `column`, and the number `b`.
 
-        It is computed in the dtype of `g * b`. Each new text compiles a kernel, and a new `b` does
-        not. Absent entries stay absent.
+        Its dtype is chosen as in `evaluate`, so `a / 2` or `log(a)` of integers is float64. Each
+        new text compiles a kernel, and a new `b` does not. Absent entries stay absent.
 
         >>> Matrix([[1.0, 0.0], [4.0, 9.0]]).map("sqrt(a) + b * row", 10).to_scipy().toarray()
         array([[ 1.,  0.],
                [12., 13.]])
         """
-        return self._mapped(expression, self._expression_type(b), b)
+        return self._mapped(expression, self._expression_type(expression, b), b)
 
     def select(self, test: str, b: complex | None = None) -> "Matrix":
-        """The stored entries for which an expression, as in `map`, holds. They have its dtype.
+        """The stored entries for which an expression, as in `map`, holds. They keep their dtype.
 
         >>> Matrix([[1, 5], [4, 2]]).select("a >= b && row <= column", 2).to_scipy().data.tolist()
         [5, 2]
         """
-        dtype = self._expression_type(b)
-        return Matrix._of(self._in(dtype).select(test, _item(b, dtype)), dtype, self._choice)
+        dtype = self._expression_type(test, b)
+        kept = self._in(dtype).select(test, _item(b, dtype))
+        if dtype == self._dtype:
+            return self._like(kept)
+        # The conversion may have rounded the values, so only their places count.
+        places = self._like(kept.cast(computed_as(self._dtype)))._in(self._dtype)
+        return self._like(self._in(self._dtype).intersection(places, "a"))
 
     def __matmul__(self, other: object) -> Any:  # noqa: ANN401
         from ._products import matmul
@@ -259,13 +265,13 @@ class Matrix:
         except OverflowError as error:
             raise ValueError(f"{b} is out of range for a Matrix of {self._dtype}") from error
 
-    def _expression_type(self, b: object) -> DType:
+    def _expression_type(self, expression: str, b: object) -> DType:
         if b is not None and not _is_scalar(b):
             check_on_host(b=b)
             raise TypeError(f"b must be a number, not {type(b).__name__}")
         dtype = self._dtype if b is None else self._promoted(np.multiply, b)
         _check_order(dtype, "expressions")
-        return dtype
+        return formula_type(expression, np.empty(0, dtype))
 
     def _scaled(self, op: str, ufunc: np.ufunc, b: object) -> "Matrix":
         return self._mapped(op, self._promoted(ufunc, b), b)
@@ -276,10 +282,11 @@ class Matrix:
     def _scaled_lines(self, op: str, ufunc: np.ufunc, other: object) -> "Matrix":
         """`op` of each entry and what a dense row or column has for it."""
         rows, cols = self.shape
-        if isinstance(other, Dense) and other.ndim == 0:
+        line = other if isinstance(other, Dense) else as_cells(other, "the factor")
+        if all(side == 1 for side in line.shape):
             # The library has no coefficient on the device for this, so it fills the shorter line.
-            other = other._repeated((rows, 1) if rows < cols else (1, cols))
-        line = as_dense(other, "the factor")
+            shape = (rows, 1) if rows < cols else (1, cols)
+            line = line._repeated(shape) if isinstance(line, Dense) else np.full(shape, line)
         if line.shape not in ((rows, 1), (1, cols), (cols,)):
             wanted = f"({rows}, 1), (1, {cols}) or ({cols},)"
             raise ValueError(f"a dense factor must have the shape {wanted}, not {line.shape}")
