@@ -55,6 +55,9 @@ pub(crate) struct Wgpu {
     staging: Arc<Mutex<Vec<wgpu::Buffer>>>,
     /// The buffers of the last uploads, oldest first.
     uploads: Mutex<VecDeque<upload::InFlight>>,
+    /// A word of staging memory. Those buffers could otherwise fill all of wgpu's blocks of it, and each
+    /// small write would then have the driver allocate a block and free it.
+    _anchor: Option<wgpu::Buffer>,
     /// On Metal, whose lost work wgpu does not report.
     ledger: Option<Ledger>,
     #[cfg(test)]
@@ -91,12 +94,15 @@ impl Wgpu {
             groups: Arc::default(),
             staging: Arc::default(),
             uploads: Mutex::default(),
+            _anchor: None,
             ledger: None,
             #[cfg(test)]
             rig: Mutex::default(),
             device,
             queue,
         };
+        let _anchor = Some(backend.create_staging(4, BufferUsages::MAP_WRITE)?);
+        let backend = Self { _anchor, ..backend };
         if needs_proof { on_host(|| backend.with_ledger()).await } else { Ok(backend) }
     }
 
