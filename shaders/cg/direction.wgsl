@@ -30,7 +30,7 @@ fn run(workgroup: u32) {
     var beta = Value(0);
     if moves {
         distance = state.alpha * state.scale;
-        beta = product / state.rho;
+        beta = ratio_of(product, state.rho);
         state.iterations += 1u;
     }
     if state.status == RUNNING {

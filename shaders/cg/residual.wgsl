@@ -12,7 +12,7 @@ fn run(workgroup: u32) {
     } else {
         let curvature = total_of(0u, station);
         if state.status == RUNNING {
-            state.alpha = state.rho / curvature;
+            state.alpha = ratio_of(state.rho, curvature);
             state.status = select(BREAKDOWN, RUNNING, is_positive(curvature) && is_positive(state.alpha));
         }
     }

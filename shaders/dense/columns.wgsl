@@ -45,7 +45,7 @@ fn hypotenuse(one: Size, other: Size) -> Size {
     if greater >= INFINITY_BITS || (greater | INFINITY_BITS) - INFINITY_BITS == greater {
         return size;
     }
-    let ratio = select(one, other, is_first) / size;
+    let ratio = ratio_of(select(one, other, is_first), size);
     return size * sqrt(Size(1) + ratio * ratio);
 }
 

@@ -79,6 +79,12 @@ fn is_steep(value: Value) -> bool {
     return magnitude_of(value.y) > magnitude_of(value.x);
 }
 
+// A quotient of parts, as `value.wgsl` has it.
+fn ratio_of(one: Part, other: Part) -> Part {
+    let factor = select(Part(1), Part(0.25), magnitude_of(other) > magnitude_of(Part(0x1p64)));
+    return (one * factor) / (other * factor);
+}
+
 // The modulus. Only the ratio of the parts is squared, so it overflows only if the result does.
 fn absolute(value: Value) -> Value {
     let sizes = select(value, value.yx, is_steep(value));
@@ -86,7 +92,7 @@ fn absolute(value: Value) -> Value {
     if magnitude_of(sizes.y) == PartBits(0) || magnitude_of(greater) >= INFINITY_BITS {
         return Value(greater, Part(0));
     }
-    let ratio = sizes.y / greater;
+    let ratio = ratio_of(sizes.y, greater);
     return Value(greater * sqrt(Part(1) + ratio * ratio), Part(0));
 }
 
@@ -99,6 +105,7 @@ fn product_of(one: Value, other: Value) -> Value {
 fn quotient_of(one: Value, other: Value) -> Value {
     let dividend = select(one, Value(one.y, -one.x), is_steep(other));
     let divisor = select(other, Value(other.y, -other.x), is_steep(other));
-    let slope = divisor.y / divisor.x;
-    return Value(dividend.x + dividend.y * slope, dividend.y - dividend.x * slope) / (divisor.x + divisor.y * slope);
+    let slope = ratio_of(divisor.y, divisor.x);
+    let size = divisor.x + divisor.y * slope;
+    return Value(ratio_of(dividend.x + dividend.y * slope, size), ratio_of(dividend.y - dividend.x * slope, size));
 }

@@ -165,11 +165,18 @@ fn product_of(one: Value, other: Value) -> Value {
     return one * other;
 }
 
+// WGSL promises a quotient only for a divisor up to a quarter of the greatest float, and NVIDIA's
+// Vulkan driver gives 0 beyond that.
+fn ratio_of(one: Value, other: Value) -> Value {
+    let factor = select(Value(1), Value(0.25), magnitude_of(other) > magnitude_of(Value(0x1p64)));
+    return (one * factor) / (other * factor);
+}
+
 fn quotient_of(one: Value, other: Value) -> Value {
     if is_subnormal(one) || is_subnormal(other) {
         return lifted(one) / lifted(other) * (lowering_of(one) / lowering_of(other));
     }
-    return one / other;
+    return ratio_of(one, other);
 }
 
 fn root_of(value: Value) -> Value {

@@ -2,7 +2,9 @@
 
 use super::cases::ones;
 use super::check::{METHODS, Testable, map};
+use super::dense::{cells, upload};
 use super::gram::join;
+use crate::num_complex::Complex32;
 use crate::reference::{self, Sieve};
 use crate::{Context, Csr, Dense, GramKernel, GramMethod, Mask, Method, Monoid, Semiring};
 
@@ -105,6 +107,28 @@ pub fn an_infinite_identity_changes_no_sum(gpu: &Context) {
     let a = Csr::<f32>::from_picture("inf 4 .; 4 inf 4; inf inf .; 3.4028233e38 . .");
     let expected = [4.0, 2.0, f32::INFINITY, 3.402_823_3e38];
     assert_row_sums(gpu, (&a, 0.0), "a * b / (a + b); inf; a", &expected);
+}
+
+/// A device that multiplies by the reciprocal finds that too small to hold.
+pub fn the_greatest_floats_divide(gpu: &Context) {
+    let unit = 2f32.powi(125);
+    let assert_near = |found: f32, wanted: f32| {
+        approx::assert_relative_eq!(found, wanted, max_relative = 1e-6);
+    };
+    let x = upload(gpu, (2, 1), |row, _| [3.0, -4.0][row] * unit);
+    assert_near(cells(&x.norms().wait().unwrap())[0], 5.0 * unit);
+    let quotients = gpu.evaluate("x / y").with("x", &x).constant("y", 6.0 * unit);
+    assert_near(cells(&quotients.wait().unwrap())[0], 0.5);
+
+    let z = upload(gpu, (1, 1), |_, _| Complex32::new(3.0, -4.0) * unit);
+    let of = |text| {
+        let formula = gpu.evaluate(text).with("z", &z);
+        cells(&formula.constant("w", Complex32::new(unit, 0.0)).wait().unwrap())[0]
+    };
+    assert_near(cells(&z.norms().wait().unwrap())[0].re, 5.0 * unit);
+    assert_near(of("abs(z)").re, 5.0 * unit);
+    assert_near(of("w / z").re, 0.12);
+    assert_near(of("w / z").im, 0.16);
 }
 
 pub fn tiny_values_are_true_and_in_order(gpu: &Context) {

@@ -161,6 +161,7 @@ macro_rules! suite {
             casts::casts_mean_what_rust_does
             extremes::nan_loses_every_min_and_max_and_no_float_is_a_marker
             extremes::an_infinite_identity_changes_no_sum
+            extremes::the_greatest_floats_divide
             extremes::tiny_values_are_true_and_in_order
             gram_accuracy::the_cosine_keeps_its_range_at_any_scale
             gram_accuracy::a_row_that_is_not_finite_spoils_only_its_own_cells
