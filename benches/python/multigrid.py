@@ -6,10 +6,12 @@ EXAMPLE is the program that `cargo build --release --example multigrid` makes. A
 side 100 by default. Both solvers get the same matrix and random right side, and precondition
 conjugate gradients down to a relative residual of 1e-8. SciPy checks PyAMG's, and the example its
 own. Times go from arrays on the host to a solution on the host. PyAMG runs with several settings,
-and the fastest counts.
+and the fastest counts. Our first process starts with an empty cache of shaders, on NVIDIA's and
+Mesa's drivers.
 """
 
 import argparse
+import os
 import re
 import statistics
 import subprocess
@@ -73,9 +75,10 @@ def by_pyamg(a: Sparse, b: Vector, settings: dict[str, Any]) -> Run:
     return Run(1000 * (set_up - started), 1000 * (solved - set_up), len(norms) - 1)
 
 
-def by_example(command: list[Path]) -> tuple[str, Run, Run]:
+def by_example(command: list[Path], cache: str) -> tuple[str, Run, Run]:
     """The example's first line, which names the device, and its first and its warm run."""
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    env = os.environ | {"__GL_SHADER_DISK_CACHE_PATH": cache, "MESA_SHADER_CACHE_DIR": cache}
+    done = subprocess.run(command, capture_output=True, text=True, check=False, env=env)
     runs = {name: Run(*map(float, figures)) for name, *figures in REPORT.findall(done.stdout)}
     if done.returncode != 0 or len(runs) != 2:
         sys.exit(f"the example failed:\n{done.stdout}{done.stderr}")
@@ -94,14 +97,18 @@ def compare(example: Path, side: int, runs: int) -> None:
         sparse.save_npz(files[0], a, compressed=False)
         np.save(files[1], b[:, np.newaxis])
         titles, firsts, warms = zip(
-            *(by_example([example, *files]) for _ in range(runs)), strict=True
+            *(by_example([example, *files], folder) for _ in range(1 + runs)), strict=True
         )
     rows = {
         f"PyAMG, {name}": median([by_pyamg(a, b, settings) for _ in range(runs)])
         for name, settings in SETTINGS.items()
     }
     best = min(run.whole for run in rows.values())
-    rows |= {"ours, first": median([*firsts]), "ours, warm": median([*warms])}
+    rows |= {
+        "ours, first ever": firsts[0],
+        "ours, in a new process": median([*firsts[1:]]),
+        "ours, warm": median([*warms]),
+    }
 
     print(f"Poisson {side}^3: {titles[0]}")
     print("ms of set-up, solve and both; iterations; speed-up over PyAMG's fastest")

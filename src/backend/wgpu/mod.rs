@@ -6,6 +6,7 @@ mod compute_queue;
 mod errors;
 mod groups;
 mod ledger;
+mod prune;
 mod record;
 // A browser has no subgroups, and cannot wait.
 #[cfg(not(target_arch = "wasm32"))]
@@ -159,7 +160,7 @@ impl Wgpu {
     fn create_module(&self, variant: &Variant, source: &str) -> wgpu::ShaderModule {
         let descriptor = wgpu::ShaderModuleDescriptor {
             label: Some(variant.kernel.name),
-            source: wgpu::ShaderSource::Wgsl(source.into()),
+            source: wgpu::ShaderSource::Wgsl(prune::pruned(source).into()),
         };
         if self.is_checked {
             return self.device.create_shader_module(descriptor);
