@@ -56,8 +56,8 @@ pub(crate) struct Wgpu {
     staging: Arc<Mutex<Vec<wgpu::Buffer>>>,
     /// The buffers of the last uploads, oldest first.
     uploads: Mutex<VecDeque<upload::InFlight>>,
-    /// A word of staging memory. Those buffers could otherwise fill all of wgpu's blocks of it, and each
-    /// small write would then have the driver allocate a block and free it.
+    /// A word of staging memory. The upload buffers could otherwise fill all of wgpu's blocks of it, and
+    /// each small write would then have the driver allocate a block and free it.
     _anchor: Option<wgpu::Buffer>,
     /// On Metal, whose lost work wgpu does not report.
     ledger: Option<Ledger>,
