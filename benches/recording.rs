@@ -1,5 +1,7 @@
 //! What recording many steps costs an app's thread, beside as many dispatches of its own in one pass.
 
+#[path = "products/app.rs"]
+mod app;
 #[allow(dead_code)]
 #[path = "products/timing.rs"]
 mod timing;
@@ -23,13 +25,7 @@ fn main(@builtin(local_invocation_index) cell: u32) {
 }";
 
 fn main() -> Result<()> {
-    let instance = wgpu::Instance::default();
-    let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
-    let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-        required_features: Context::recommended_features(&adapter),
-        required_limits: Context::recommended_limits(&adapter),
-        ..Default::default()
-    }))?;
+    let (device, queue) = app::open_device()?;
     let gpu = Context::from_wgpu(device.clone(), queue.clone()).wait()?;
     let mut x = gpu.zeros::<f32>(CELLS, 1).wait()?;
     let step = gpu.evaluate("x + 1").with("x", &x.clone()).step(&mut x).wait()?;

@@ -152,7 +152,7 @@ impl Kernels {
                 plan::variants(),
                 origins::variants(kind),
                 Self::Triplets(Operator::First.into()).variants(tuning, words)?,
-                spmm::variants(tuning, kind, &plan::assembly::summing()),
+                spmm::variants(tuning, kind, &Semiring::PLUS_TIMES.summing()),
                 by_rows(tuning, kind, semiring),
             ],
             Self::MaskedPlans(semiring) => vec![

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 use cudarc::driver::{CudaContext, CudaStream};
-use wgsparse::{BackendKind, Context, Tuning, wgpu};
+use wgsparse::{BackendKind, Context, Tuning};
 
 use crate::cusparse::Cusparse;
-use crate::{Result, bandwidth};
+use crate::{Result, app, bandwidth};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum Contender {
@@ -59,7 +59,10 @@ impl Devices {
         let cuda = open_for(contenders, &[Cuda, CudaRowMerge, CudaRefill], || {
             Ok(tuned().backend(BackendKind::Cuda).open().wait()?)
         });
-        let embedded = open_for(contenders, &[Embedded], || open_as_an_app(tuning));
+        let embedded = open_for(contenders, &[Embedded], || {
+            let (device, queue) = app::open_device()?;
+            Ok(Context::from_wgpu_tuned(device, queue, tuning.clone()).wait()?)
+        });
         let portable =
             open_for(contenders, &[Portable], || Ok(tuned().portable(true).open().wait()?));
         let cusparse = open_for(contenders, &[Cusparse, CusparseLean], || {
@@ -141,19 +144,6 @@ fn open_for<T>(
 
 fn opened<T>(device: &Opened<T>) -> Result<&T> {
     Ok(device.as_ref().map_err(String::as_str)?)
-}
-
-/// A context on a device that wgpu opened, and so on its graphics queue.
-fn open_as_an_app(tuning: &Tuning) -> Result<Context> {
-    let power_preference = wgpu::PowerPreference::HighPerformance;
-    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-    let adapter = pollster::block_on(wgpu::Instance::default().request_adapter(&options))?;
-    let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-        required_features: Context::recommended_features(&adapter),
-        required_limits: Context::recommended_limits(&adapter),
-        ..Default::default()
-    }))?;
-    Ok(Context::from_wgpu_tuned(device, queue, tuning.clone()).wait()?)
 }
 
 fn open_cuda_stream() -> Result<Arc<CudaStream>> {

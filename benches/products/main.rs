@@ -1,5 +1,6 @@
 //! Times sparse matrix products in WGSL, CUDA, cuSPARSE and on the host, in one process.
 
+mod app;
 mod bandwidth;
 mod cases;
 mod check;

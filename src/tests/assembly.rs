@@ -1,7 +1,6 @@
 //! Assembly plans, against matrices built anew on the host.
 
-use super::builds::lists;
-use super::builds::repeating;
+use super::builds::{lists, repeating};
 use super::catalogue::noise;
 use super::contexts::STOCK;
 use super::dense::upload;

@@ -8,8 +8,7 @@ mod host;
 mod request;
 mod tally;
 
-pub(crate) use device::DeviceTriplets;
-pub(crate) use device::variants;
+pub(crate) use device::{DeviceTriplets, variants};
 pub(crate) use host::HostTriplets;
 pub use request::LiveTriplets;
 pub use tally::Tally;

@@ -21,8 +21,8 @@ use crate::primitives::{LANES, WORKGROUP};
 use crate::resident::Resident;
 use crate::runtime::{Device, Job, Purpose};
 use crate::{
-    Context, Csr, Dense, DenseMatrix, Error, Matrix, Monoid, Operator, Pending, Result, Scalar,
-    ScalarKind, Semiring, Step, Triplets, Value, ValueType,
+    Context, Csr, Dense, DenseMatrix, Error, Matrix, Operator, Pending, Result, Scalar, ScalarKind,
+    Semiring, Step, Triplets, Value, ValueType,
 };
 
 static RUNS: Kernel = Kernel {
@@ -39,11 +39,6 @@ static RUNS: Kernel = Kernel {
 
 pub(super) fn variant() -> Variant {
     Variant::new(&RUNS, LANES)
-}
-
-/// The semiring of a refill.
-pub(crate) fn summing() -> Semiring {
-    Semiring::new(Monoid::Plus, Operator::Second)
 }
 
 /// A matrix from triplets whose places are known, from [`Context::assembly_plan`]. On a device it holds
@@ -169,7 +164,10 @@ impl<T: ValueType> AssemblyPlan<T> {
             };
             Error::check_scalar("list of values", values.kind(), sums.kind())?;
             Error::check_shape("list of values", values.shape(), (sums.cols(), 1))?;
-            sums.matmul_dense(&values).semiring(summing()).step(&mut a.values()?).await
+            sums.matmul_dense(&values)
+                .semiring(Semiring::PLUS_TIMES.summing())
+                .step(&mut a.values()?)
+                .await
         })
     }
 }

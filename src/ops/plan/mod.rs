@@ -1,6 +1,6 @@
 //! What all plans share: the checks and the step of a refill.
 
-pub(crate) mod assembly;
+mod assembly;
 mod device;
 mod host;
 mod pattern;
