@@ -29,6 +29,11 @@ class Arrays(NamedTuple):
         indices = self.indices and (self.indices[0].copy(), self.indices[1].copy())
         return self._replace(indices=indices, values=self.values.copy())
 
+    def unshared(self, context: _native.Context) -> "Arrays":
+        """A copy if an upload to `context` would keep the user's own arrays, as the CPU's does."""
+        is_shared = context.description[0] == "cpu" and not self.is_transposed
+        return self.copied() if is_shared else self
+
 
 def as_ndarray(operand: object, name: str) -> NDArray[Any]:
     """`np.asarray`, except that a Dense, even within a list, is refused and not downloaded."""
@@ -94,6 +99,11 @@ def in_rows(cells: NDArray[Any], dtype: DType) -> Arrays:
     """Dense cells in row order, where a vector is one column."""
     columns = cells[:, np.newaxis] if cells.ndim == 1 else cells
     return arrays_of(np.ascontiguousarray(columns), dtype)
+
+
+def as_item(number: object, dtype: DType) -> NDArray[Any]:
+    """A number as the library takes it."""
+    return np.array([number], dtype).view(computed_as(dtype))
 
 
 def _sparse_arrays(host: Host, dtype: DType) -> Arrays:

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native
-from ._arrays import Arrays, as_cells, check_download, from_library, in_rows
+from ._arrays import Arrays, as_cells, as_item, check_download, from_library, in_rows
 from ._description import Device
 from ._devices import DeviceLike, shared_context
-from ._dtypes import BOOL, UINT64, DType, computed_as, result_type
+from ._dtypes import BOOL, UINT64, DType, check_order, computed_as, result_type
 from ._formulas import formula_type
 from ._options import MOST_ROWS, whole_number
 
@@ -81,8 +81,7 @@ class Dense:
             native = cells.copy()._native
         else:
             arrays = in_rows(np.atleast_1d(cells), dtype)
-            is_shared = context.description[0] == "cpu"
-            native = _native.upload_dense(context, arrays.copied() if is_shared else arrays)
+            native = _native.upload_dense(context, arrays.unshared(context))
         # A vector is held as one column.
         self._native: _native.Dense = native
         self._dtype: DType = dtype
@@ -304,8 +303,7 @@ class Dense:
 
     def _extreme(self, monoid: str, axis: int | None) -> "Dense":
         axis = self._axis(axis)
-        if self._dtype == UINT64:
-            raise TypeError(f"uint64 has no {monoid}: use int64")
+        check_order(self._dtype, monoid)
         if 0 in (self.shape if axis is None else [self.shape[axis]]):
             raise ValueError(f"there is no {monoid} of no values")
         best = self._reduced("x", monoid, axis, self._dtype)
@@ -408,7 +406,7 @@ def _formula(text: str, operands: dict[str, Any], dtype: DType, ndim: int) -> "_
             arrays.append((name, dense_operand(operand[None] if is_row else operand, dtype)))
             continue
         try:
-            constants.append((name, np.array([operand], dtype).view(computed_as(dtype))))
+            constants.append((name, as_item(operand, dtype)))
         except OverflowError as error:
             raise ValueError(f"{operand} is out of range for {dtype}") from error
     return text, arrays, constants

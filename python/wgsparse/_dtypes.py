@@ -30,3 +30,9 @@ def result_type(*dtypes: DTypeLike) -> DType:
 def computed_as(dtype: DType) -> DType:
     """The library has no uint64, whose sums and products have the same bits in int64."""
     return np.dtype(np.int64) if dtype == UINT64 else dtype
+
+
+def check_order(dtype: DType, what: str) -> None:
+    """Refuses uint64, which the int64 that stands in for it would order wrongly."""
+    if dtype == UINT64:
+        raise TypeError(f"uint64 has no {what}: use int64")

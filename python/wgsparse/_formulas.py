@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ._dtypes import BOOL, UINT64, DType, result_type
+from ._dtypes import BOOL, DType, check_order, result_type
 
 # What makes a Python expression at least a float, and what makes it at least an integer.
 _FLOAT = re.compile(r"[/.]|\b\d+[eE]|\b(sqrt|exp|log|pow)\s*\(")
@@ -28,6 +28,6 @@ def formula_type(formula: str, *operands: Any) -> DType:  # noqa: ANN401
     dtype = result_type(np.result_type(np.result_type(*kinds), literal))
     if dtype == BOOL and "-" in formula:
         raise TypeError("booleans cannot be subtracted or negated: convert them with astype")
-    if dtype == UINT64 and _SIGNED.search(formula):
-        raise TypeError("uint64 has no order: use int64")
+    if _SIGNED.search(formula):
+        check_order(dtype, "order")
     return dtype

@@ -9,11 +9,11 @@ import scipy.sparse as sp
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native
-from ._arrays import arrays_of, as_cells, as_host, check_on_host, from_library
+from ._arrays import arrays_of, as_cells, as_host, as_item, check_on_host, from_library
 from ._dense import Dense, dense_operand
 from ._description import Device
 from ._devices import DeviceLike, context_for, opened, shared_context
-from ._dtypes import BOOL, UINT64, DType, computed_as, result_type
+from ._dtypes import BOOL, UINT64, DType, check_order, computed_as, result_type
 from ._formats import Host
 from ._formulas import formula_type
 from ._options import whole_number
@@ -131,7 +131,7 @@ class Matrix:
         >>> Matrix([[3, -1, 7], [0, 2, 0]]).top_k(1).to_scipy().toarray().tolist()
         [[0, 0, 7], [0, 2, 0]]
         """
-        _check_order(self._dtype, "top_k")
+        check_order(self._dtype, "top_k")
         return self._like(self._native.top_k(min(whole_number(k, "k"), self.nnz), bool(largest)))
 
     def map(self, expression: str, b: complex | None = None) -> "Matrix":
@@ -246,7 +246,7 @@ class Matrix:
         return sums.ravel()
 
     def _extreme(self, monoid: str, ufunc: np.ufunc, axis: int | None) -> Any:  # noqa: ANN401
-        _check_order(self._dtype, monoid)
+        check_order(self._dtype, monoid)
         lines, counts = self._along(axis), np.dtype(np.uint32)
         if lines.shape[1] == 0:
             raise ValueError(f"there is no {monoid} of no values")
@@ -270,7 +270,7 @@ class Matrix:
             check_on_host(b=b)
             raise TypeError(f"b must be a number, not {type(b).__name__}")
         dtype = self._dtype if b is None else self._promoted(np.multiply, b)
-        _check_order(dtype, "expressions")
+        check_order(dtype, "expressions")
         return formula_type(expression, np.empty(0, dtype))
 
     def _scaled(self, op: str, ufunc: np.ufunc, b: object) -> "Matrix":
@@ -359,9 +359,7 @@ def resident_copy(operand: Host, context: _native.Context, dtype: DType) -> _nat
     """As `resident`, but sharing no array that the user may change."""
     if isinstance(operand, Matrix):
         return resident(operand, context, dtype)
-    arrays = arrays_of(operand, dtype)
-    is_shared = context.description[0] == "cpu" and not arrays.is_transposed
-    return _native.upload(context, arrays.copied() if is_shared else arrays)
+    return _native.upload(context, arrays_of(operand, dtype).unshared(context))
 
 
 def _is_scalar(operand: object) -> bool:
@@ -375,12 +373,7 @@ def _is_dense(operand: object) -> bool:
 
 
 def _item(b: object, dtype: DType) -> NDArray[Any] | None:
-    return None if b is None else np.array([b], dtype).view(computed_as(dtype))
-
-
-def _check_order(dtype: DType, what: str) -> None:
-    if dtype == UINT64:
-        raise TypeError(f"uint64 has no {what}: use int64")
+    return None if b is None else as_item(b, dtype)
 
 
 def _combined(left: Host, sign: str, right: Host) -> Matrix:
