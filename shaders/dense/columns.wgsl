@@ -30,23 +30,17 @@ fn leads_column(station: Station) -> bool {
 }
 
 #if NORM
-#if COMPLEX_VALUES
-alias Size = Part;
-#else
-alias Size = Value;
-#endif
-
 // The root of the sum of two squares. Only their ratio is squared, so it overflows or underflows only
 // if the result does. Of two subnormal values, which a device may not divide, it is the greater.
-fn hypotenuse(one: Size, other: Size) -> Size {
+fn hypotenuse(one: Part, other: Part) -> Part {
     let is_first = magnitude_of(one) > magnitude_of(other);
     let greater = magnitude_of(select(other, one, is_first));
-    let size = bitcast<Size>(greater);
+    let size = bitcast<Part>(greater);
     if greater >= INFINITY_BITS || (greater | INFINITY_BITS) - INFINITY_BITS == greater {
         return size;
     }
     let ratio = ratio_of(select(one, other, is_first), size);
-    return size * sqrt(Size(1) + ratio * ratio);
+    return size * sqrt(Part(1) + ratio * ratio);
 }
 
 fn combined(one: Value, other: Value) -> Value {

@@ -3,20 +3,6 @@
 //
 // Parts are tested by their bits, for the reasons given there.
 
-#if WIDE_PARTS
-alias Part = f64;
-alias PartBits = u64;
-const SIGN_BIT = 0x8000000000000000lu;
-const MAGNITUDE_BITS = 0x7ffffffffffffffflu;
-const INFINITY_BITS = 0x7ff0000000000000lu;
-#else
-alias Part = f32;
-alias PartBits = u32;
-const SIGN_BIT = 0x80000000u;
-const MAGNITUDE_BITS = 0x7fffffffu;
-const INFINITY_BITS = 0x7f800000u;
-#endif
-
 // The part with this low and this high word of bits.
 fn part_of(low: u32, high: u32) -> Part {
 #if WIDE_PARTS
@@ -38,14 +24,6 @@ fn truth_of(holds: bool) -> Value {
 // The number of a row or a column.
 fn value_of_index(index: u32) -> Value {
     return Value(Part(index), Part(0));
-}
-
-fn magnitude_of(part: Part) -> PartBits {
-    return bitcast<PartBits>(part) & MAGNITUDE_BITS;
-}
-
-fn negated_part(part: Part) -> Part {
-    return bitcast<Part>(bitcast<PartBits>(part) ^ SIGN_BIT);
 }
 
 fn are_equal_parts(one: Part, other: Part) -> bool {
@@ -77,12 +55,6 @@ fn conjugate(value: Value) -> Value {
 // Whether the imaginary part is the greater in size.
 fn is_steep(value: Value) -> bool {
     return magnitude_of(value.y) > magnitude_of(value.x);
-}
-
-// A quotient of parts, as `value.wgsl` has it.
-fn ratio_of(one: Part, other: Part) -> Part {
-    let factor = select(Part(1), Part(0.25), magnitude_of(other) > magnitude_of(Part(0x1p64)));
-    return (one * factor) / (other * factor);
 }
 
 // The modulus. Only the ratio of the parts is squared, so it overflows only if the result does.

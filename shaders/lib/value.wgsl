@@ -1,4 +1,5 @@
-// What every kernel with a real scalar can ask of a `Value`. Complex ones have `complex.wgsl`.
+// What every kernel with a real scalar can ask of a `Value`. Complex ones have `complex.wgsl`,
+// and floats of both kinds also have `part.wgsl`.
 //
 // Floats are tested and ordered by their bits. Metal and DXC compile with fast math, which may assume
 // that no float is NaN or infinite, and many devices take a subnormal float for zero.
@@ -46,21 +47,11 @@ fn bits_of(value: Value) -> Bits {
 alias Key = i64;
 const FRACTION_BITS = 52u;
 const TOP_EXPONENT = 0x7ffu;
-const SIGN_BIT = 0x8000000000000000lu;
-const MAGNITUDE_BITS = 0x7ffffffffffffffflu;
-const INFINITY_BITS = 0x7ff0000000000000lu;
 #else
 alias Key = i32;
 const FRACTION_BITS = 23u;
 const TOP_EXPONENT = 0xffu;
-const SIGN_BIT = 0x80000000u;
-const MAGNITUDE_BITS = 0x7fffffffu;
-const INFINITY_BITS = 0x7f800000u;
 #endif
-
-fn magnitude_of(value: Value) -> Bits {
-    return bits_of(value) & MAGNITUDE_BITS;
-}
 
 // The biased exponent, which is 0 for zero and for subnormal values.
 fn exponent_of(value: Value) -> u32 {
@@ -80,7 +71,7 @@ fn is_zero(value: Value) -> bool {
 }
 
 fn negated(value: Value) -> Value {
-    return bitcast<Value>(bits_of(value) ^ SIGN_BIT);
+    return negated_part(value);
 }
 
 fn absolute(value: Value) -> Value {
@@ -163,13 +154,6 @@ fn product_of(one: Value, other: Value) -> Value {
         return lifted(one) * lifted(other) * lowering_of(one) * lowering_of(other);
     }
     return one * other;
-}
-
-// WGSL promises a quotient only for a divisor up to a quarter of the greatest float, and NVIDIA's
-// Vulkan driver gives 0 beyond that.
-fn ratio_of(one: Value, other: Value) -> Value {
-    let factor = select(Value(1), Value(0.25), magnitude_of(other) > magnitude_of(Value(0x1p64)));
-    return (one * factor) / (other * factor);
 }
 
 fn quotient_of(one: Value, other: Value) -> Value {

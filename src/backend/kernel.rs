@@ -145,7 +145,7 @@ impl Variant {
     /// | `FLOAT_VALUES` | `f32` and `f64` |
     /// | `LONG_INTEGERS` | `i64` |
     /// | `COMPLEX_VALUES` | `c64` and `c128` |
-    /// | `WIDE_PARTS` | `c128` |
+    /// | `WIDE_PARTS` | `f64` and `c128` |
     pub(crate) fn scalar(mut self, kind: ScalarKind) -> Self {
         self.scalar = Some(kind);
         self
@@ -207,7 +207,7 @@ impl Variant {
                 ("FLOAT_VALUES", holds(ScalarKind::is_float)),
                 ("LONG_INTEGERS", holds(|kind| kind == ScalarKind::I64)),
                 ("COMPLEX_VALUES", holds(ScalarKind::is_complex)),
-                ("WIDE_PARTS", holds(|kind| kind == ScalarKind::C128)),
+                ("WIDE_PARTS", holds(|kind| kind.part() == ScalarKind::F64)),
             ])
             .chain([("SEMIRING", self.semiring.is_some().into())])
             .chain(Linked::of(self.kernel).constants.iter().copied())

@@ -16,7 +16,9 @@ pub(crate) fn value_library(kind: ScalarKind) -> String {
             include_str!("../../shaders/lib/value.wgsl")
         }
     };
-    alias("Value", kind) + functions
+    let part =
+        if kind.part().is_float() { include_str!("../../shaders/lib/part.wgsl") } else { "" };
+    alias("Value", kind) + part + functions
 }
 
 /// Defines `exp_of`, `log_of` and `pow_of` if this source calls any of them. Few kernels do.
