@@ -168,7 +168,7 @@ impl Dense {
         self.derive(py, Untyped::transpose_vector)
     }
 
-    fn norms(&self, py: Python<'_>) -> PyResult<Self> {
-        self.derive(py, |own| own.norms().wait())
+    fn norms(&self, py: Python<'_>, by_row: bool) -> PyResult<Self> {
+        self.derive(py, move |own| if by_row { own.row_norms() } else { own.norms() }.wait())
     }
 }

@@ -171,16 +171,9 @@ class Dense:
         """The Euclidean norm of all cells, or along an axis. No square on the way overflows."""
         dtype = self._dtype if self._dtype.kind in "fc" else np.dtype(np.float64)
         axis = self._axis(axis)
-        if axis == 1:
-            # The library has only the norms of columns.
-            sizes, tiny = abs(Dense._of(self._in(dtype), dtype, 2)), np.finfo(dtype).tiny
-            most = sizes._reduced("x", "max", 1, sizes.dtype)
-            unit = evaluate("min(max(most, low), high)", most=most, low=tiny, high=1 / tiny)
-            squares = (sizes / unit[:, None])._reduced("x * x", "plus", 1, sizes.dtype)
-            return evaluate("sqrt(squares) * unit", squares=squares, unit=unit)
-        norms = self._in(dtype).norms()
+        norms = self._in(dtype).norms(by_row=axis == 1)
         if axis is None and self._ndim == 2:
-            norms = norms.transpose_vector().norms()
+            norms = norms.norms(by_row=True)
         return Dense._of(norms, dtype, 0 if axis is None else self._ndim - 1)._real()
 
     __add__, __radd__ = _binary("x + y"), _binary("y + x")

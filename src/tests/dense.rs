@@ -115,9 +115,13 @@ pub fn sums_match_plain_loops(gpu: &Context) {
 }
 
 fn assert_norms<T: Testable>(gpu: &Context, scales: [f64; 4], unit: impl Fn(f64) -> T) {
-    let x = upload(gpu, (3000, 4), |row, column| unit(f64::from(small(row, 0)) * scales[column]));
+    let cell = |index, line: usize| unit(f64::from(small(index, 0)) * scales[line]);
+    let tall = upload(gpu, (3000, 4), cell);
+    let wide = upload(gpu, (4, 3000), |row, column| cell(column, row));
+    let norms = [tall.norms(), wide.row_norms()].map(computed).concat();
+    assert_eq!(norms.len(), 8);
     let plain = (0..3000).map(|row| f64::from(small(row, 0)).powi(2)).sum::<f64>().sqrt();
-    for (found, scale) in computed(x.norms()).into_iter().zip(scales) {
+    for (found, scale) in norms.into_iter().zip(scales.repeat(2)) {
         let wanted = plain * scale;
         assert!(
             (found.real() - wanted).abs() <= 20.0 * T::EPSILON * wanted,

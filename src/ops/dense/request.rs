@@ -50,6 +50,11 @@ impl<T: ValueType> DenseMatrix<T> {
         self.as_formula().norms()
     }
 
+    /// [`Evaluate::row_norms`] of this matrix.
+    pub fn row_norms(&self) -> Evaluate<T> {
+        self.as_formula().row_norms()
+    }
+
     /// [`Evaluate::reduce`] of this matrix.
     #[doc(alias = "sum")]
     pub fn reduce(&self, monoid: Monoid) -> Evaluate<T> {
@@ -123,6 +128,11 @@ impl<T: ValueType> Evaluate<T> {
     /// overflows or underflows only if the norm itself does.
     pub fn norms(self) -> Self {
         self.summed(Lines::EachColumn, Sum::Norm)
+    }
+
+    /// Asks for the column of each row's Euclidean norm, as [`norms`](Evaluate::norms) finds it.
+    pub fn row_norms(self) -> Self {
+        self.summed(Lines::EachRow, Sum::Norm)
     }
 
     fn summed(self, of: Lines, sum: Sum) -> Self {
