@@ -275,12 +275,6 @@ class Dense:
     def __repr__(self) -> str:
         return f"<wgsparse.Dense {self.shape} of {self._dtype}, on {self.device}>"
 
-    def _repeated(self, shape: tuple[int, int]) -> "Dense":
-        native = _native.zeros(self._native.context, shape, computed_as(self._dtype))
-        repeated = Dense._of(native, self._dtype, 2)
-        repeated[...] = self
-        return repeated
-
     def _real(self) -> "Dense":
         return self.astype(np.finfo(self._dtype).dtype) if self._dtype.kind == "c" else self
 

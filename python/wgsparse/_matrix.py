@@ -280,14 +280,11 @@ class Matrix:
         return Matrix._of(self._in(dtype).map(op, _item(b, dtype)), dtype, self._choice)
 
     def _scaled_lines(self, op: str, ufunc: np.ufunc, other: object) -> "Matrix":
-        """`op` of each entry and what a dense row or column has for it."""
+        """`op` of each entry and what a dense row, column or single cell has for it."""
         rows, cols = self.shape
         line = other if isinstance(other, Dense) else as_cells(other, "the factor")
-        if all(side == 1 for side in line.shape):
-            # The library has no coefficient on the device for this, so it fills the shorter line.
-            shape = (rows, 1) if rows < cols else (1, cols)
-            line = line._repeated(shape) if isinstance(line, Dense) else np.full(shape, line)
-        if line.shape not in ((rows, 1), (1, cols), (cols,)):
+        is_one_cell = all(side == 1 for side in line.shape)
+        if not is_one_cell and line.shape not in ((rows, 1), (1, cols), (cols,)):
             wanted = f"({rows}, 1), (1, {cols}) or ({cols},)"
             raise ValueError(f"a dense factor must have the shape {wanted}, not {line.shape}")
         dtype = self._promoted(ufunc, np.empty(0, line.dtype))

@@ -14,7 +14,7 @@ use crate::{DenseMatrix, Error, Expression, IntoExpression, Matrix, Pending, Res
 
 static SCALE: Kernel = Kernel {
     name: "scale",
-    parameters: &[&X.parameters(), &["by_column"]],
+    parameters: &[&X.parameters(), &["by_column", "last_index"]],
     bindings: &[&A.read(), &[Binding::read(X.values, Item::Value), C.write()[1]]],
     constants: &[],
     sources: &[ENTRY_PLACE, source!("scale/apply")],
@@ -22,7 +22,8 @@ static SCALE: Kernel = Kernel {
 
 impl<T: ValueType> Matrix<T> {
     /// The same pattern and format, with `op` of each value `a` and the value `b` that `vector` has
-    /// for its row. [`Operator::Times`](crate::Operator::Times) is the plain scaling.
+    /// for its row. [`Operator::Times`](crate::Operator::Times) is the plain scaling. A 1×1 `vector`
+    /// is the `b` of every value, so a coefficient can stay on the device.
     ///
     /// ```
     /// use wgsparse::{Context, Csr, Dense};
@@ -61,7 +62,9 @@ impl<T: ValueType> Matrix<T> {
         let (op, both) = (op?, self.resident.with(&vector.resident)?);
         Error::check_scalar("vector", vector.kind(), self.kind())?;
         let length = if by_column { self.cols() } else { self.rows() };
-        Error::check_shape("vector", vector.shape(), (length, 1))?;
+        if vector.shape() != (1, 1) {
+            Error::check_shape("vector", vector.shape(), (length, 1))?;
+        }
         match both {
             Resident::Host((a, x)) => {
                 Matrix::from_host(move || on_host(&a, &x, &op, by_column)).await
@@ -78,7 +81,8 @@ fn on_host(a: &HostMatrix, x: &HostDense, op: &Expression, by_column: bool) -> R
     by_kind!(a.kind(), T => {
         let (stored, x) = (a.stored_rows::<T>()?, x.values.get::<T>()?);
         let c = stored.with_values(stored.triplets().map(|(row, column, value)| {
-            op.apply(value, x[if by_column { column } else { a.row_number(row as usize) } as usize])
+            let index = if by_column { column } else { a.row_number(row as usize) };
+            op.apply(value, x[(index as usize).min(x.len() - 1)])
         }))?;
         Ok(a.with_values(HostMatrix::from(&c).values))
     })
@@ -94,7 +98,8 @@ async fn on_device(
     let values = a.values();
     let scaled = values.like(job, Purpose::Result)?;
     let arguments = (x.bind(&X, a.place_arguments()).buffer(C.values, &scaled.values))
-        .word("by_column", by_column.into());
+        .word("by_column", by_column.into())
+        .word("last_index", x.rows.saturating_sub(1));
     job.launch_lanes(&with_formula(&SCALE, a.kind(), op), values.rows, &arguments)?;
     job.finish().await?;
     Ok(a.with_values(scaled))

@@ -59,6 +59,7 @@ pub fn assert_steps<T: Testable>(gpu: &Context, hosts: [&Csr<f64>; 2], formats: 
         |length| Dense::new(length, 1, (0..length).map(|i| T::of(i as f64 / 99.0 - 0.3)).collect());
     let [by_row, by_column] = [host.rows(), host.cols()].map(|length| vector(length).unwrap());
     let [rows, columns] = [&by_row, &by_column].map(|vector| gpu.upload_dense(vector).unwrap());
+    let single = gpu.upload_dense(&Dense::new(1, 1, vec![T::of(2.0)]).unwrap()).unwrap();
     for &format in formats {
         let (a, fewer) = (upload(gpu, host, format), compressed(&[format]));
         for b in [Some(T::of(0.5)), host.values().first().copied()].into_iter().flatten() {
@@ -76,6 +77,9 @@ pub fn assert_steps<T: Testable>(gpu: &Context, hosts: [&Csr<f64>; 2], formats: 
         );
         let expected = reference::scale_columns(host, &by_column, MINUS);
         assert_gives(a.scale_columns(&columns, MINUS), expected, format);
+        for scaled in [a.scale_rows(&single, MINUS), a.scale_columns(&single, MINUS)] {
+            assert_gives(scaled, reference::map(host, MINUS, Some(T::of(2.0))), format);
+        }
         for &other_format in formats.iter().filter(|format| formats_of(other).contains(format)) {
             let (b, more) = (upload(gpu, other, other_format), compressed(&[format, other_format]));
             assert_gives(a.union(&b, MINUS), reference::union(host, other, MINUS), more);
