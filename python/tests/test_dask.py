@@ -54,8 +54,7 @@ def single(a, b, **options):
     return ws.matmul(a, b, device="cpu", **options)
 
 
-@st.composite
-def disguises(draw, x):
+def disguised(draw, x):
     """The same matrix in another format, or in Dask blocks, which may be transposed ones."""
     chunks = tuple(draw(st.integers(max(1, n // 3), n + 1)) for n in x.shape)
     forms = [lambda: blocked(x, chunks)]
@@ -88,9 +87,9 @@ def test_any_blocks_and_options_give_the_single_calls_result(data):
         {"block_products": 30, "block_bytes": 300}, {"chunks": (5, 2)}, {"chunks": (-1, 1)}, {}
     )
     lazy = product(
-        data.draw(disguises(a)),
-        data.draw(disguises(b)),
-        mask=None if mask is None else data.draw(disguises(mask)),
+        disguised(data.draw, a),
+        disguised(data.draw, b),
+        mask=None if mask is None else disguised(data.draw, mask),
         **options,
         **cuts,
     )
