@@ -30,17 +30,35 @@ fn leads_column(station: Station) -> bool {
 }
 
 #if NORM
-// The root of the sum of two squares. Only their ratio is squared, so it overflows or underflows only
-// if the result does. Of two subnormal values, which a device may not divide, it is the greater.
+// The value of a magnitude, times LIFT.
+fn raised(bits: PartBits) -> Part {
+    return select(bitcast<Part>(bits) * LIFT, Part(bits) * LIFTED_UNIT, bits < LEAST_NORMAL_BITS);
+}
+
+// What undoes `raised`. The sum is rounded to LIFTED_UNIT, so its fraction is that of the subnormal value.
+fn lowered(size: Part) -> Part {
+    let subnormal = magnitude_of(size + LIFTED_NORMAL) - magnitude_of(LIFTED_NORMAL);
+    return bitcast<Part>(select(magnitude_of(size * (Part(1) / LIFT)), subnormal, size < LIFTED_NORMAL));
+}
+
+// Only the ratio is squared, so it overflows or underflows only if the result does.
+fn ordered_hypotenuse(lesser: Part, greater: Part) -> Part {
+    let ratio = ratio_of(lesser, greater);
+    return greater * sqrt(Part(1) + ratio * ratio);
+}
+
+// The root of the sum of two squares, also on a device that takes a subnormal value for zero.
 fn hypotenuse(one: Part, other: Part) -> Part {
     let is_first = magnitude_of(one) > magnitude_of(other);
     let greater = magnitude_of(select(other, one, is_first));
-    let size = bitcast<Part>(greater);
-    if greater >= INFINITY_BITS || (greater | INFINITY_BITS) - INFINITY_BITS == greater {
-        return size;
+    let lesser = magnitude_of(select(one, other, is_first));
+    if greater >= INFINITY_BITS || lesser == PartBits(0) {
+        return bitcast<Part>(greater);
     }
-    let ratio = ratio_of(select(one, other, is_first), size);
-    return size * sqrt(Part(1) + ratio * ratio);
+    if lesser < LEAST_NORMAL_BITS && greater < magnitude_of(Part(1)) {
+        return lowered(ordered_hypotenuse(raised(lesser), raised(greater)));
+    }
+    return ordered_hypotenuse(bitcast<Part>(lesser), bitcast<Part>(greater));
 }
 
 fn combined(one: Value, other: Value) -> Value {

@@ -128,13 +128,6 @@ fn greater_of(one: Value, other: Value) -> Value {
 #if FLOAT_VALUES
 // A device may take a subnormal operand for zero, though its product, quotient or root is far from
 // that. These lift it into the normal range first, by a factor of LIFT.
-const LIFT = Value(0x1p64);
-#if WIDE_VALUES
-const LIFTED_UNIT = Value(0x1p-1010);
-#else
-const LIFTED_UNIT = Value(0x1p-85);
-#endif
-
 fn is_subnormal(value: Value) -> bool {
     return exponent_of(value) == 0u && !is_zero(value);
 }

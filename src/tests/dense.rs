@@ -135,7 +135,13 @@ pub fn norms_hold_at_any_scale(gpu: &Context) {
     assert_norms(gpu, [1.0, 1e30, 1e-30, 0.0], |size| Complex32::new(0.6, -0.8) * size as f32);
     if gpu.device_info().has_f64() {
         assert_norms(gpu, [1.0, 1e300, 1e-300, 0.0], |size| size);
+        assert_norms(gpu, [16.0, 32.0, 2.0, 1.0].map(|it| f64::MIN_POSITIVE / it), |size| size);
     }
+    // The cells of the first two lines are subnormal, and their norms are not.
+    assert_norms(gpu, [2f64.powi(-130), 2f64.powi(-131), 2f64.powi(-127), 0.0], |size| size as f32);
+    let tiny = [[3, 1], [4, 0x80_0000]].map(|row| row.map(f32::from_bits));
+    let norms = computed(upload(gpu, (2, 2), |row, column| tiny[row][column]).norms());
+    assert_eq!([norms[0].to_bits(), norms[1].to_bits()], [5, 0x80_0000]);
     let odd = [[f32::INFINITY, f32::NAN, 1e-40], [1.0, f32::INFINITY, 0.0]];
     let norms = computed(upload(gpu, (2, 3), |row, column| odd[row][column]).norms());
     assert!(norms[0] == f32::INFINITY && norms[1].is_nan() && norms[2] == 1e-40, "{norms:?}");
