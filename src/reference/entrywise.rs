@@ -77,9 +77,12 @@ fn scale<T: Scalar>(
 ) -> Result<Csr<T>> {
     let op = checked(op, T::KIND)?;
     let length = if by_column { a.cols() } else { a.rows() };
-    Error::check_shape("vector", vector.shape(), (length, 1))?;
+    if vector.shape() != (1, 1) {
+        Error::check_shape("vector", vector.shape(), (length, 1))?;
+    }
     a.with_values(a.triplets().map(|(row, column, value)| {
-        op.apply(value, vector.values()[if by_column { column } else { row } as usize])
+        let index = if by_column { column } else { row } as usize;
+        op.apply(value, vector.values()[index.min(vector.rows() - 1)])
     }))
 }
 

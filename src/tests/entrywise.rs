@@ -80,6 +80,12 @@ pub fn assert_steps<T: Testable>(gpu: &Context, hosts: [&Csr<f64>; 2], formats: 
         for scaled in [a.scale_rows(&single, MINUS), a.scale_columns(&single, MINUS)] {
             assert_gives(scaled, reference::map(host, MINUS, Some(T::of(2.0))), format);
         }
+        let two = Dense::new(1, 1, vec![T::of(2.0)]).unwrap();
+        assert_gives(
+            a.scale_rows(&single, MINUS),
+            reference::scale_rows(host, &two, MINUS),
+            format,
+        );
         for &other_format in formats.iter().filter(|format| formats_of(other).contains(format)) {
             let (b, more) = (upload(gpu, other, other_format), compressed(&[format, other_format]));
             assert_gives(a.union(&b, MINUS), reference::union(host, other, MINUS), more);
