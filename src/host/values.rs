@@ -49,9 +49,14 @@ impl HostValues {
         })
     }
 
+    /// Whether a write to either changes both.
+    pub(crate) fn is_shared_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.list, &other.list)
+    }
+
     /// Refuses to write these values while also reading them, as a device does.
     pub(crate) fn check_apart<'a>(&self, read: impl IntoIterator<Item = &'a Self>) -> Result<()> {
-        match read.into_iter().any(|read| Arc::ptr_eq(&read.list, &self.list)) {
+        match read.into_iter().any(|read| self.is_shared_with(read)) {
             true => Err(Error::shared_output()),
             false => Ok(()),
         }

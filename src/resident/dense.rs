@@ -68,6 +68,17 @@ impl<T> DenseMatrix<T> {
         })
     }
 
+    /// Whether both are the same cells in the same memory.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        match self.resident.with(&other.resident) {
+            Ok(Resident::Host((own, other))) => {
+                own.shape == other.shape && own.values.is_shared_with(&other.values)
+            }
+            Ok(Resident::Device(_, (own, other))) => own.is_same(&other),
+            Err(_) => false,
+        }
+    }
+
     pub(crate) fn shape(&self) -> (usize, usize) {
         match &self.resident {
             Resident::Host(matrix) => matrix.shape,

@@ -19,9 +19,10 @@ pub enum Ending {
     ZeroRightSide,
     /// The budget of iterations ran out.
     OutOfIterations,
-    /// Rounding keeps the true residual above the tolerance, though the iteration's own has met it.
+    /// Rounding keeps the true residual above the tolerance, though the iteration's own has met it; or
+    /// the tolerance is so near the least float that underflow could hide a greater residual.
     Stalled,
-    /// The matrix or the preconditioner is not positive definite, or a value is not finite.
+    /// The matrix or the preconditioner is not positive definite, a value is not finite, or a dot underflows.
     Breakdown,
     /// The last refill of some [live triplets](crate::ConjugateGradients::plus) dropped any, so the solve
     /// was of another system than the one given.
@@ -36,7 +37,8 @@ pub struct Convergence {
     pub ending: Ending,
     /// The iterations that changed x.
     pub iterations: u32,
-    /// The true residual's norm over that of the right side, or 0 if that is zero.
+    /// The true residual's norm over that of the right side, or 0 if that is zero. If it may all have
+    /// underflowed, it is the most that could have.
     pub residual: f64,
 }
 
@@ -55,7 +57,7 @@ impl Display for Convergence {
             Ending::ZeroRightSide => return f.write_str("is zero"),
             Ending::Converged => "converged",
             Ending::OutOfIterations => "used up its budget",
-            Ending::Stalled => "was stalled by rounding",
+            Ending::Stalled => "was stalled by rounding or underflow",
             Ending::Breakdown => "broke down, as one does if the matrix is not positive definite,",
             Ending::DroppedTriplets => {
                 "left out triplets beyond the capacity or outside the shape, and ended"

@@ -25,6 +25,7 @@ const RELATIVE: [&str; 2] = ["relative_low", "relative_high"];
 const ABSOLUTE: [&str; 2] = ["absolute_low", "absolute_high"];
 const AIM: [&str; 2] = ["aim_low", "aim_high"];
 const LEAST: [&str; 2] = ["least_low", "least_high"];
+const UNDERFLOW: [&str; 2] = ["underflow_low", "underflow_high"];
 
 const STATE_WORDS: u32 = 12;
 /// Where the residual lies among those words.
@@ -90,7 +91,14 @@ static DIRECTION: Kernel = Kernel {
 
 static JUDGE: Kernel = Kernel {
     name: "cg_judge",
-    parameters: &[&RELATIVE, &ABSOLUTE, &AIM, &LEAST, &["cols", "is_first", "may_resume"]],
+    parameters: &[
+        &RELATIVE,
+        &ABSOLUTE,
+        &AIM,
+        &LEAST,
+        &UNDERFLOW,
+        &["cols", "is_first", "may_resume"],
+    ],
     bindings: &[&[read("b_norms"), read("r_norms")]],
     constants: &[],
     sources: &[STATE_IN_PLACE, source!("cg/judge")],
@@ -247,6 +255,7 @@ impl Stages {
             .real(ABSOLUTE, real(self.goal.absolute))
             .real(AIM, real(Goal::AIM))
             .real(LEAST, real(Goal::least_share(kind)))
+            .real(UNDERFLOW, real(self.goal.underflow(Goal::least_normal(kind))))
             .word("is_first", (moment == Moment::Start).into())
             .word("may_resume", (moment == Moment::Pause).into());
         job.launch_lanes(&variant(&JUDGE, kind), cols, &arguments)

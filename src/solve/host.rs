@@ -89,24 +89,30 @@ impl Stages {
     }
 
     fn judge<T: Scalar>(&self, now: &Vectors<Dense<T>>, states: &mut [State], moment: Moment) {
+        let least = Goal::least_share(T::KIND);
+        // The host has subnormal values, whose spacing is ε times the least normal one.
+        let underflow = self.goal.underflow(Goal::least_normal(T::KIND) * Goal::epsilon(T::KIND));
         for (column, state) in states.iter_mut().enumerate() {
             if moment == Moment::Start {
                 *state = State::default();
             }
             let [size, gap]: [f64; 2] =
                 [&now.b_norms, &now.r_norms].map(|it| convert(it.values()[column]));
-            let tolerance = (self.goal.relative * size).max(self.goal.absolute);
+            let hidden = if underflow <= least * size { 0.0 } else { underflow };
+            let tolerance = (self.goal.relative * size).max(self.goal.absolute) - hidden;
             let has_stalled = state.report.ending == Ending::Stalled;
             let resumes = moment == Moment::Pause && has_stalled && 2.0 * gap <= state.scale;
-            state.report.residual = gap / size;
+            state.report.residual = if gap == 0.0 { hidden } else { gap } / size;
             if size == 0.0 {
                 (state.report.ending, state.report.residual) = (Ending::ZeroRightSide, 0.0);
             } else if !size.is_finite() || !gap.is_finite() {
                 state.report.ending = Ending::Breakdown;
             } else if gap <= tolerance {
                 state.report.ending = Ending::Converged;
+            } else if gap <= hidden {
+                state.report.ending = Ending::Stalled;
             } else if moment == Moment::Start || resumes {
-                let share = (Goal::AIM * tolerance / gap).max(Goal::least_share(T::KIND));
+                let share = (Goal::AIM * tolerance / gap).max(least);
                 (state.report.ending, state.scale, state.goal) =
                     (Ending::Unfinished, gap, share * share);
             }

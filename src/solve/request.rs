@@ -142,8 +142,8 @@ impl<T: ValueType> ConjugateGradients<T> {
                 Error::InvalidArgument("a step has a fixed budget: set max_iterations".into())
             })?;
             let guess = match &self.guess {
-                Some(guess) => Some(x.copy_step(guess).await?),
-                None => None,
+                Some(guess) if !guess.is_same(&x) => Some(x.copy_step(guess).await?),
+                _ => None,
             };
             let solver = Solver::new(self.system(x, guess, limit)).await?;
             Ok((solver.recorded().await?, solver.monitor))
@@ -152,7 +152,17 @@ impl<T: ValueType> ConjugateGradients<T> {
 
     fn system(&self, x: DenseMatrix<Value>, guess: Option<Step>, limit: u32) -> System<'_> {
         let Self { ref a, ref addends, ref b, ref preconditioner, relative, absolute, .. } = *self;
-        System { a, addends, b, x, guess, preconditioner, goal: Goal { relative, absolute, limit } }
+        let own = a.rows() as u64 + a.nnz() as u64;
+        let terms = addends.iter().fold(own, |sum, c| sum + c.capacity as u64);
+        System {
+            a,
+            addends,
+            b,
+            x,
+            guess,
+            preconditioner,
+            goal: Goal { relative, absolute, limit, terms },
+        }
     }
 
     /// Refuses operands, options and an output that do not fit together.

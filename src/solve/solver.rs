@@ -107,10 +107,9 @@ impl Solver {
         for c in addends {
             doubts.push(doubt_of(&stages, c).await?);
         }
-        let entries = addends.iter().fold(a.nnz() as u64, |sum, c| sum + c.capacity as u64);
         Ok(Self {
             limit: goal.limit,
-            products: (entries + 8 * rows as u64) * cols as u64,
+            products: (goal.terms + 7 * rows as u64) * cols as u64,
             prepare: context.chain(&prepare)?,
             measure: context.chain(&measure)?,
             set_out: turns[0].clone(),

@@ -60,6 +60,8 @@ pub(super) struct Goal {
     pub absolute: f64,
     /// The most iterations.
     pub limit: u32,
+    /// The terms of all the rows of b - A·x.
+    pub terms: u64,
 }
 
 impl Goal {
@@ -69,8 +71,20 @@ impl Goal {
 
     /// Once the running residual is this share of what it started from, it says nothing about the true one.
     pub(super) fn least_share(kind: ScalarKind) -> f64 {
-        let epsilon =
-            if kind.part() == ScalarKind::F32 { f32::EPSILON.into() } else { f64::EPSILON };
-        epsilon / 16.0
+        Self::epsilon(kind) / 16.0
+    }
+
+    /// A bound on what underflow takes from the norm of the true residual, if it takes up to `loss` from each
+    /// result of arithmetic. A complex term has eight of those.
+    pub(super) fn underflow(&self, loss: f64) -> f64 {
+        8.0 * self.terms as f64 * loss
+    }
+
+    pub(super) fn epsilon(kind: ScalarKind) -> f64 {
+        if kind.part() == ScalarKind::F32 { f32::EPSILON.into() } else { f64::EPSILON }
+    }
+
+    pub(super) fn least_normal(kind: ScalarKind) -> f64 {
+        if kind.part() == ScalarKind::F32 { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE }
     }
 }

@@ -144,6 +144,7 @@ macro_rules! suite {
             solve::wide_and_complex_systems_are_solved
             solve::preconditioners_save_iterations
             solve::what_is_no_solution_is_reported
+            solve::underflow_passes_nothing_off_as_a_solution
             solve::a_step_stops_changing_x_and_follows_its_operands
             solve::a_call_starts_again_where_its_residual_has_drifted
             solve::solves_refuse_what_does_not_fit

@@ -157,6 +157,42 @@ pub fn what_is_no_solution_is_reported(gpu: &Context) {
     assert_eq!(endings(&report(band(gpu, 0, |_| 1.0, 0f32).cg(&nothing)).1), [(ZeroRightSide, 0)]);
 }
 
+/// From a scale at which each must be solved, down to the least float.
+fn assert_truthful<T: Scalar>(gpu: &Context, above: T, exponents: [i32; 6]) {
+    let scale = |column: usize| 2f64.powi(exponents[column] + 100) * 2f64.powi(-100);
+    let b = upload(gpu, (30, 6), |row, column| convert((2.1 + random(row, 0)) * scale(column)));
+    let small = convert(convert::<T, Complex64>(above) * 1e-10);
+    for (a, budget) in [
+        (band(gpu, 30, |_| 2.5e-10, small), 8),
+        (band(gpu, 30, |_| 1.0, T::ZERO), 8),
+        (band(gpu, 30, |_| 2.5, above), 99),
+    ] {
+        let (x, columns) =
+            a.cg(&b).tolerance(1e-4).max_iterations(budget).reported().wait().unwrap();
+        for (column, residual) in columns.iter().zip(residuals(&a, &x, &b)) {
+            assert!(!column.is_solved() || residual <= 1.05e-4, "{column:?}: {residual}");
+        }
+        assert!(budget == 8 || columns[0].is_solved(), "{columns:?}");
+        assert!(columns[5].ending == Ending::Stalled && columns[5].residual > 1e-4, "{columns:?}");
+    }
+    assert!(band(gpu, 30, |_| 2.5, above).cg(&b).absolute_tolerance(1e-20).wait().is_ok());
+}
+
+pub fn underflow_passes_nothing_off_as_a_solution(gpu: &Context) {
+    let exponents = [-90, -112, -120, -126, -130, -149];
+    assert_truthful(gpu, -1f32, exponents);
+    assert_truthful(gpu, Complex32::new(0.6, -0.8), exponents);
+    if gpu.device_info().has_f64() {
+        assert_truthful(gpu, -1f64, [-900, -1008, -1016, -1022, -1030, -1074]);
+    }
+    let identity = band(gpu, 2, |_| 1.0, 0f32);
+    let [b, guess, ones] = [2e-38f32, 3e-38, 1.0].map(|value| upload(gpu, (2, 1), |_, _| value));
+    let (x, columns) = identity.cg(&b).guess(&guess).reported().wait().unwrap();
+    assert!(!columns[0].is_solved() || residuals(&identity, &x, &b)[0] < 1e-5, "{columns:?}");
+    // At an ordinary scale an exact solution still meets a tolerance of 0.
+    assert!(identity.cg(&ones).guess(&ones).tolerance(0.0).wait().is_ok());
+}
+
 pub fn a_step_stops_changing_x_and_follows_its_operands(gpu: &Context) {
     let a = band(gpu, 200, |_| 4.0, -1f32);
     let mut b = upload(gpu, (200, 2), |row, column| random(row, column) as f32);
@@ -172,6 +208,11 @@ pub fn a_step_stops_changing_x_and_follows_its_operands(gpu: &Context) {
     assert_eq!((cells(&x), read()), (cells(&called), columns));
     gpu.run([&step]).wait().unwrap();
     assert_eq!((cells(&x), endings(&read())), (cells(&called), vec![(Ending::Converged, 0); 2]));
+
+    let in_place = a.cg(&b).guess(&x).tolerance(1e-4).max_iterations(1).step(&mut x);
+    let (in_place, its_monitor) = in_place.wait().unwrap();
+    gpu.run([&in_place]).wait().unwrap();
+    assert_eq!(endings(&its_monitor.read().wait().unwrap()), [(Ending::Converged, 0); 2]);
 
     // Only the new diagonal solves this in the budget. The old x is so far off that it takes two runs.
     let steep = band(gpu, 200, |row| 3.0 + f64::from(row * row), -1f32).values().unwrap();
