@@ -47,7 +47,7 @@ pub enum Kernels {
     Triangles,
     /// [`Matrix::cg`](crate::Matrix::cg), with any options.
     ConjugateGradients,
-    /// Making and refilling plans: of a transpose, of an assembly, and of a product in this semiring.
+    /// Making and refilling plans: of a transpose, of rows, of a sum, of an assembly, and of a product in this semiring.
     Plans(Semiring),
     /// Those, and the plan of such a product under a mask.
     MaskedPlans(Semiring),
@@ -149,7 +149,7 @@ impl Kernels {
             ],
             // A plan is first made on the numbers of the values.
             Self::Plans(semiring) => vec![
-                plan::variants(),
+                plan::variants(kind)?,
                 origins::variants(kind),
                 Self::Triplets(Operator::First.into()).variants(tuning, words)?,
                 spmm::variants(tuning, kind, &Semiring::PLUS_TIMES.summing()),

@@ -101,7 +101,7 @@ pub use ops::dot::{Dot, RowDots};
 pub use ops::gram::{Gram, GramMethod, GramPanels};
 pub use ops::live::{LiveTriplets, Tally};
 pub use ops::matmul::{Mask, Matmul, Method, Operand, Panels, Plan};
-pub use ops::plan::{AssemblyPlan, TransposePlan};
+pub use ops::plan::{AssemblyPlan, RowsPlan, SumPlan, TransposePlan};
 pub use ops::spmm::MatmulDense;
 pub use ops::triangles::Triangles;
 pub use pending::Pending;
@@ -132,6 +132,7 @@ const _: fn() = || {
     shared::<(Csr<f32>, Dense<f32>, Hypersparse<f32>, Matrix<f32>, DenseMatrix<f32>)>();
     shared::<(Matmul<f32>, MatmulDense<f32>, Gram<f32>, Panels<f32>, GramPanels<f32>)>();
     shared::<(Dot<f32>, RowDots<f32>, Mask, Operand<f32>, Select, Triplets<f32>, Evaluate<f32>)>();
+    shared::<(RowsPlan<f32>, SumPlan<f32>)>();
     shared::<(Plan<f32>, TransposePlan<f32>, Tuning, Watch, ConjugateGradients<f32>, Monitor)>();
     shared::<(Product, GramProduct, Prepared, ProductPanels, Panel, CsrView<f32>)>();
     shared::<(AssemblyPlan<f32>, LiveTriplets<f32>, Tally)>();

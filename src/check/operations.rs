@@ -217,6 +217,19 @@ pub(crate) const OPERATIONS: &[Operation] = operations! { |gpu, h, d|
     "subtract", Any: d.a.subtract(&d.like_a).wait(),
     "slice_rows", Any: d.a.slice_rows(d.a.rows() / 3..d.a.rows()).wait(),
     "take_rows", Any: d.a.take_rows(&listed(d.a.rows())).wait(),
+    "subtract_plan", Any: {
+        let (plan, mut c) = d.a.map(MINUS, d.value(1.0)).wait()?.subtract_plan(&d.like_a).wait()?;
+        gpu.run([&plan.refill(&d.a, &d.like_a, &mut c).wait()?]).wait().and(Ok(c))
+    },
+    "take_rows_plan", Any: {
+        let (plan, mut c) = d.a.map(MINUS, d.value(1.0)).wait()?.take_rows_plan(&listed(d.a.rows())).wait()?;
+        gpu.run([&plan.refill(&d.a, &mut c).wait()?]).wait().and(Ok(c))
+    },
+    "steps of values", Any: {
+        let (mut b, mut c) = (d.a.cast_to(d.kind()).wait()?, d.a.cast_to(d.kind()).wait()?);
+        let map = d.a.map_step(MINUS, d.value(2.0), &mut b).wait()?;
+        gpu.run([&map, &b.scale_rows_step(&d.by_row, MINUS, &mut c).wait()?]).wait().and(Ok(c))
+    },
     "identity", Any: by_kind!(h.kind(), T => gpu.identity::<T>(h.a.rows()).wait()?.untyped()),
     "to_diagonal", Any: d.by_row.to_diagonal().wait(),
     "diagonal", Any: d.a.diagonal().wait(),

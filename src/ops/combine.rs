@@ -120,7 +120,7 @@ impl<T: ValueType> Matrix<T> {
         Pending::new(self.combined(other, checked(op, self.kind()), false))
     }
 
-    fn check_like(&self, other: &Self) -> Result<()> {
+    pub(super) fn check_like(&self, other: &Self) -> Result<()> {
         Error::check_scalar("second operand", other.kind(), self.kind())?;
         Error::check_shape("second operand", other.shape(), self.shape())
     }
@@ -144,7 +144,12 @@ impl<T: ValueType> Matrix<T> {
     }
 }
 
-fn on_host(a: &HostMatrix, b: &HostMatrix, op: Expression, is_union: bool) -> Result<HostMatrix> {
+pub(super) fn on_host(
+    a: &HostMatrix,
+    b: &HostMatrix,
+    op: Expression,
+    is_union: bool,
+) -> Result<HostMatrix> {
     let rows = match a.row_numbers.is_some() && (b.row_numbers.is_some() || !is_union) {
         true => Axis::of_indices(a.rows, a.used_rows().chain(b.used_rows()).map(|(row, _)| row))?,
         false => Axis::whole(a.rows),

@@ -69,11 +69,7 @@ impl<T: ValueType> Matrix<T> {
             match self.resident.clone() {
                 Resident::Host(a) => {
                     let rows = try_copy(rows)?;
-                    Matrix::from_host(move || {
-                        let stored = rows.iter().map(|&row| a.stored_row(row));
-                        by_kind!(a.kind(), U => Ok((&reference::taken_rows(&a.stored_rows::<U>()?, stored)?).into()))
-                    })
-                    .await
+                    Matrix::from_host(move || take_on_host(&a, &rows)).await
                 }
                 Resident::Device(device, a) => {
                     Ok(Matrix::new(&device, take(&mut Job::new(&device), &a, rows).await?))
@@ -92,7 +88,12 @@ fn renumbered(numbers: &[u32], rows: &Range<u32>) -> Result<(Range<usize>, Vec<u
     Ok((start..end, within))
 }
 
-fn slice_on_host(a: &HostMatrix, rows: Range<u32>) -> Result<HostMatrix> {
+pub(super) fn take_on_host(a: &HostMatrix, rows: &[u32]) -> Result<HostMatrix> {
+    let stored = rows.iter().map(|&row| a.stored_row(row));
+    by_kind!(a.kind(), T => Ok((&reference::taken_rows(&a.stored_rows::<T>()?, stored)?).into()))
+}
+
+pub(super) fn slice_on_host(a: &HostMatrix, rows: Range<u32>) -> Result<HostMatrix> {
     let (stored, row_numbers) = match &a.row_numbers {
         Some(numbers) => {
             renumbered(numbers, &rows).map(|(stored, numbers)| (stored, Some(numbers.into())))?
@@ -103,7 +104,11 @@ fn slice_on_host(a: &HostMatrix, rows: Range<u32>) -> Result<HostMatrix> {
     Ok(HostMatrix { rows: rows.len(), row_numbers, ..slice })
 }
 
-async fn slice(job: &mut Job, a: &DeviceMatrix, rows: Range<u32>) -> Result<DeviceMatrix> {
+pub(super) async fn slice(
+    job: &mut Job,
+    a: &DeviceMatrix,
+    rows: Range<u32>,
+) -> Result<DeviceMatrix> {
     let a = convert::rows(job, a).await?;
     let (stored, numbering) = match a.row_numbers() {
         Some(numbers) => {
@@ -124,7 +129,7 @@ async fn slice(job: &mut Job, a: &DeviceMatrix, rows: Range<u32>) -> Result<Devi
     Ok(slice)
 }
 
-async fn take(job: &mut Job, a: &DeviceMatrix, list: &[u32]) -> Result<DeviceCsr> {
+pub(super) async fn take(job: &mut Job, a: &DeviceMatrix, list: &[u32]) -> Result<DeviceCsr> {
     let (a, rows) = (convert::rows(job, a).await?, list.len() as u32);
     DeviceCsr::sizes(&job.device, a.csr.kind, rows, 0)?;
     let (listed, starts) = (job.scratch_words(rows)?, job.scratch_words(rows)?);
@@ -146,7 +151,6 @@ async fn take(job: &mut Job, a: &DeviceMatrix, list: &[u32]) -> Result<DeviceCsr
     Ok(c)
 }
 
-#[cfg(test)]
 pub(super) fn variants(kind: crate::ScalarKind) -> Vec<Variant> {
     vec![Variant::new(&FIND, LANES), Variant::new(&TAKE, LANES).scalar(kind)]
 }

@@ -1,5 +1,6 @@
 //! Combines each value with a vector's value for its row or its column.
 
+use super::plan::check_output;
 use crate::backend::{Binding, Item, Kernel, source};
 use crate::host::{HostDense, HostMatrix};
 use crate::matrix::device_dense::DeviceDense;
@@ -10,7 +11,9 @@ use crate::resident::Resident;
 use crate::runtime::{Job, Purpose};
 use crate::value::by_kind;
 use crate::value::expression::checked;
-use crate::{DenseMatrix, Error, Expression, IntoExpression, Matrix, Pending, Result, ValueType};
+use crate::{
+    DenseMatrix, Error, Expression, IntoExpression, Matrix, Pending, Result, Step, ValueType,
+};
 
 static SCALE: Kernel = Kernel {
     name: "scale",
@@ -53,6 +56,36 @@ impl<T: ValueType> Matrix<T> {
         Pending::new(self.scaled(vector, checked(op, self.kind()), true))
     }
 
+    /// A [`Step`] that writes the values of [`scale_rows`](Matrix::scale_rows) to `c`, which is as for
+    /// [`map_step`](Matrix::map_step). It sees new values in the matrix and in the vector.
+    pub fn scale_rows_step(
+        &self,
+        vector: &DenseMatrix<T>,
+        op: impl IntoExpression,
+        c: &mut Self,
+    ) -> Pending<'_, Step> {
+        Pending::new(self.scaling(vector.clone(), checked(op, self.kind()), false, c.clone()))
+    }
+
+    /// The same for [`scale_columns`](Matrix::scale_columns).
+    pub fn scale_columns_step(
+        &self,
+        vector: &DenseMatrix<T>,
+        op: impl IntoExpression,
+        c: &mut Self,
+    ) -> Pending<'_, Step> {
+        Pending::new(self.scaling(vector.clone(), checked(op, self.kind()), true, c.clone()))
+    }
+
+    fn check_vector(&self, vector: &DenseMatrix<T>, by_column: bool) -> Result<()> {
+        Error::check_scalar("vector", vector.kind(), self.kind())?;
+        let length = if by_column { self.cols() } else { self.rows() };
+        match vector.shape() {
+            (1, 1) => Ok(()),
+            shape => Error::check_shape("vector", shape, (length, 1)),
+        }
+    }
+
     async fn scaled(
         &self,
         vector: &DenseMatrix<T>,
@@ -60,18 +93,43 @@ impl<T: ValueType> Matrix<T> {
         by_column: bool,
     ) -> Result<Self> {
         let (op, both) = (op?, self.resident.with(&vector.resident)?);
-        Error::check_scalar("vector", vector.kind(), self.kind())?;
-        let length = if by_column { self.cols() } else { self.rows() };
-        if vector.shape() != (1, 1) {
-            Error::check_shape("vector", vector.shape(), (length, 1))?;
-        }
+        self.check_vector(vector, by_column)?;
         match both {
             Resident::Host((a, x)) => {
                 Matrix::from_host(move || on_host(&a, &x, &op, by_column)).await
             }
             Resident::Device(device, (a, x)) => {
-                let scaled = on_device(&mut Job::new(&device), &a, &x, &op, by_column).await?;
-                Ok(Matrix::new(&device, scaled))
+                let job = &mut Job::new(&device);
+                let scaled = a.values().like(job, Purpose::Result)?;
+                launch(job, (&a, &x), &op, by_column, &scaled)?;
+                job.finish().await?;
+                Ok(Matrix::new(&device, a.with_values(scaled)))
+            }
+        }
+    }
+
+    async fn scaling(
+        &self,
+        vector: DenseMatrix<T>,
+        op: Result<Expression>,
+        by_column: bool,
+        c: Self,
+    ) -> Result<Step> {
+        let (op, both) = (op?, self.resident.with(&vector.resident)?);
+        self.check_vector(&vector, by_column)?;
+        check_output(self, &c).await?;
+        match both {
+            Resident::Host((a, x)) => {
+                let values = c.resident.on_host()?.values.clone();
+                values.check_apart([&x.values])?;
+                Ok(Step::on_host(move || {
+                    on_host(&a, &x, &op, by_column).map(|new| values.assign(&new.values))
+                }))
+            }
+            Resident::Device(device, (a, x)) => {
+                let mut job = Job::new(&device);
+                launch(&mut job, (&a, &x), &op, by_column, &c.resident.on(&device)?.values())?;
+                Step::of_job(job).await
             }
         }
     }
@@ -88,21 +146,17 @@ fn on_host(a: &HostMatrix, x: &HostDense, op: &Expression, by_column: bool) -> R
     })
 }
 
-async fn on_device(
+fn launch(
     job: &mut Job,
-    a: &DeviceMatrix,
-    x: &DeviceDense,
+    (a, x): (&DeviceMatrix, &DeviceDense),
     op: &Expression,
     by_column: bool,
-) -> Result<DeviceMatrix> {
-    let values = a.values();
-    let scaled = values.like(job, Purpose::Result)?;
+    scaled: &DeviceDense,
+) -> Result<()> {
     let arguments = (x.bind(&X, a.place_arguments()).buffer(C.values, &scaled.values))
         .word("by_column", by_column.into())
         .word("last_index", x.rows.saturating_sub(1));
-    job.launch_lanes(&with_formula(&SCALE, a.kind(), op), values.rows, &arguments)?;
-    job.finish().await?;
-    Ok(a.with_values(scaled))
+    job.launch_lanes(&with_formula(&SCALE, a.kind(), op), scaled.rows, &arguments)
 }
 
 #[cfg(test)]

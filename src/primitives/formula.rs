@@ -2,6 +2,7 @@
 
 use crate::backend::{Kernel, Source, Variant, source};
 use crate::matrix::device_csr::DeviceCsr;
+use crate::matrix::device_dense::DeviceDense;
 use crate::matrix::device_matrix::{DeviceMatrix, Rows};
 use crate::matrix::roles::{A, C, ENTRY_PLACE};
 use crate::primitives::kept::{self, KEPT};
@@ -57,11 +58,22 @@ pub(crate) fn mapped(
     b: Value,
     purpose: Purpose,
 ) -> Result<DeviceMatrix> {
-    let (mapped, kernel) =
-        (a.values().like(job, purpose)?, if op.has_place() { &MAP_PLACED } else { &MAP });
-    let arguments = a.place_arguments().value(B_VALUE, b).buffer(C.values, &mapped.values);
-    job.launch_lanes(&with_formula(kernel, a.kind(), op), mapped.rows, &arguments)?;
+    let mapped = a.values().like(job, purpose)?;
+    map_into(job, a, op, b, &mapped)?;
     Ok(a.with_values(mapped))
+}
+
+/// Writes those values to a vector like the matrix's own.
+pub(crate) fn map_into(
+    job: &mut Job,
+    a: &DeviceMatrix,
+    op: &Expression,
+    b: Value,
+    values: &DeviceDense,
+) -> Result<()> {
+    let kernel = if op.has_place() { &MAP_PLACED } else { &MAP };
+    let arguments = a.place_arguments().value(B_VALUE, b).buffer(C.values, &values.values);
+    job.launch_lanes(&with_formula(kernel, a.kind(), op), values.rows, &arguments)
 }
 
 /// The same pattern, with the conjugate of each value.

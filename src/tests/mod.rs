@@ -51,6 +51,7 @@ mod translation;
 mod triangles;
 mod tuning;
 mod untyped;
+mod value_steps;
 mod vendor_compilers;
 mod watching;
 mod whole_jobs;
@@ -106,6 +107,10 @@ macro_rules! suite {
             plans::refills_have_the_bits_of_the_full_product
             plans::plans_take_every_format_transpose_and_mask
             plans::transposes_are_refilled
+            value_steps::sums_are_refilled_in_every_format
+            value_steps::rows_are_refilled_in_every_format
+            value_steps::maps_and_scalings_follow_their_operands
+            value_steps::steps_of_values_refuse_what_does_not_fit
             plans::a_dense_step_sees_a_refilled_bitmap
             plans::a_planned_pattern_does_not_depend_on_values
             plans::refills_chain_in_one_submit

@@ -95,7 +95,8 @@ pub fn tuned_variants(
         all.extend([factor::variants(kind), transpose::variants(kind)].concat());
         all.extend(compact::variants(kind));
         all.extend(
-            [crate::ops::plan::variants(), crate::primitives::origins::variants(kind)].concat(),
+            [crate::ops::plan::variants(kind).unwrap(), crate::primitives::origins::variants(kind)]
+                .concat(),
         );
         all.extend(crate::primitives::bands::variants(kind));
         all.extend(crate::ops::matmul::masked::variants(tuning, kind, plain));

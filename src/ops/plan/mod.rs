@@ -2,14 +2,16 @@
 
 mod assembly;
 mod device;
+mod gather;
 mod host;
 mod pattern;
-mod transpose;
+mod sum;
 
 pub use assembly::AssemblyPlan;
 pub(crate) use device::DeviceRefill;
+pub use gather::{RowsPlan, TransposePlan};
 pub(crate) use host::HostRefill;
-pub use transpose::TransposePlan;
+pub use sum::SumPlan;
 
 use crate::resident::Resident;
 use crate::runtime::Job;
@@ -34,6 +36,26 @@ impl Refill {
             }
         })
     }
+}
+
+/// Refuses an output for new values of `a` that is stored in another way, or shares its values.
+pub(crate) async fn check_output<T>(a: &Matrix<T>, output: &Matrix<T>) -> Result<()> {
+    let checked = match a.resident.with(&output.resident)? {
+        Resident::Host((a, c)) => {
+            c.values.check_apart([&a.values])?;
+            host::Planned::of("output", &a).check(&c)
+        }
+        Resident::Device(device, (a, c)) => {
+            device.check_apart([&a.values().values], &c.values().values)?;
+            pattern::Pattern::of(&a).check(&mut Job::new(&device), "output", &c).await
+        }
+    };
+    checked.map_err(|error| match error {
+        Error::WrongPattern { differs, .. } => {
+            Error::InvalidArgument(format!("the output has another {differs} than the operand"))
+        }
+        other => other,
+    })
 }
 
 /// All that a plan can tell of a matrix without looking at its indices.
@@ -62,6 +84,7 @@ impl Outline {
     }
 }
 
-pub(crate) fn variants() -> Vec<crate::backend::Variant> {
-    [pattern::variants(), vec![assembly::variant()]].concat()
+pub(crate) fn variants(kind: ScalarKind) -> Result<Vec<crate::backend::Variant>> {
+    let moves = super::rows::variants(ScalarKind::U32);
+    Ok([pattern::variants(), vec![assembly::variant()], moves, sum::variants(kind)?].concat())
 }

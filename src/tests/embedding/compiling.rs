@@ -130,6 +130,7 @@ pub fn unforeseen(
         "reduce_rows" | "reduce_columns" => Reduce(Monoid::Min),
         "triangles" => Triangles,
         "plan" | "transpose_plan" | "assembly_plan" => Plans(plain),
+        "subtract_plan" | "take_rows_plan" => Plans(plain),
         "plan under a mask" => MaskedPlans(plain),
         _ if check.starts_with("cg") => ConjugateGradients,
         _ if check.starts_with("mask") => MaskedMatmul(plain),

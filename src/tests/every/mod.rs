@@ -180,7 +180,8 @@ pub fn operands_of_another_context_are_refused(gpu: &Context) {
         "matmul, row merge, matmul of transposes, panels, matmul_from_host, mask, bucketed dot by \
          value, complement, top_k, threshold, plan, matmul_dense, spmm of a transpose, \
          steps, chain, gram, gram by dense vectors, gram panels, dot, row_dots, \
-         live_triplets, union, intersection, scale_rows, scale_columns, subtract, evaluate"
+         live_triplets, union, intersection, scale_rows, scale_columns, subtract, \
+         subtract_plan, steps of values, evaluate"
     );
 }
 
