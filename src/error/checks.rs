@@ -39,6 +39,11 @@ impl Error {
         if found == wanted { Ok(()) } else { Err(Error::WrongShape { what, found, wanted }) }
     }
 
+    /// Refuses a vector that has neither a value for each of so many rows or columns, nor one for all.
+    pub(crate) fn check_factors(found: (usize, usize), length: usize) -> Result<()> {
+        if found == (1, 1) { Ok(()) } else { Self::check_shape("vector", found, (length, 1)) }
+    }
+
     /// Refuses an operand, such as "threshold", whose scalar is not the one that the others call for.
     pub(crate) fn check_scalar(
         what: &'static str,

@@ -80,10 +80,7 @@ impl<T: ValueType> Matrix<T> {
     fn check_vector(&self, vector: &DenseMatrix<T>, by_column: bool) -> Result<()> {
         Error::check_scalar("vector", vector.kind(), self.kind())?;
         let length = if by_column { self.cols() } else { self.rows() };
-        match vector.shape() {
-            (1, 1) => Ok(()),
-            shape => Error::check_shape("vector", shape, (length, 1)),
-        }
+        Error::check_factors(vector.shape(), length)
     }
 
     async fn scaled(

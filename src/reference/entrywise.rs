@@ -77,9 +77,7 @@ fn scale<T: Scalar>(
 ) -> Result<Csr<T>> {
     let op = checked(op, T::KIND)?;
     let length = if by_column { a.cols() } else { a.rows() };
-    if vector.shape() != (1, 1) {
-        Error::check_shape("vector", vector.shape(), (length, 1))?;
-    }
+    Error::check_factors(vector.shape(), length)?;
     a.with_values(a.triplets().map(|(row, column, value)| {
         let index = if by_column { column } else { row } as usize;
         op.apply(value, vector.values()[index.min(vector.rows() - 1)])

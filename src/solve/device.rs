@@ -247,6 +247,7 @@ impl Stages {
 
     fn judge(&self, job: &mut Job, moment: Moment) -> Result<()> {
         let States { ref words, cols, kind } = self.states;
+        let [_, least_normal, _] = kind.float_limits();
         let real = |number| Value::F64(number).cast(kind.part());
         let arguments = (Arguments::default().buffer("after", words).word("cols", cols))
             .buffer("b_norms", &self.vectors.b_norms.values)
@@ -255,7 +256,7 @@ impl Stages {
             .real(ABSOLUTE, real(self.goal.absolute))
             .real(AIM, real(Goal::AIM))
             .real(LEAST, real(Goal::least_share(kind)))
-            .real(UNDERFLOW, real(self.goal.underflow(Goal::least_normal(kind))))
+            .real(UNDERFLOW, real(self.goal.underflow(least_normal)))
             .word("is_first", (moment == Moment::Start).into())
             .word("may_resume", (moment == Moment::Pause).into());
         job.launch_lanes(&variant(&JUDGE, kind), cols, &arguments)

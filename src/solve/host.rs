@@ -90,8 +90,9 @@ impl Stages {
 
     fn judge<T: Scalar>(&self, now: &Vectors<Dense<T>>, states: &mut [State], moment: Moment) {
         let least = Goal::least_share(T::KIND);
+        let [epsilon, least_normal, _] = T::KIND.float_limits();
         // The host has subnormal values, whose spacing is ε times the least normal one.
-        let underflow = self.goal.underflow(Goal::least_normal(T::KIND) * Goal::epsilon(T::KIND));
+        let underflow = self.goal.underflow(least_normal * epsilon);
         for (column, state) in states.iter_mut().enumerate() {
             if moment == Moment::Start {
                 *state = State::default();

@@ -71,20 +71,13 @@ impl Goal {
 
     /// Once the running residual is this share of what it started from, it says nothing about the true one.
     pub(super) fn least_share(kind: ScalarKind) -> f64 {
-        Self::epsilon(kind) / 16.0
+        let [epsilon, ..] = kind.float_limits();
+        epsilon / 16.0
     }
 
     /// A bound on what underflow takes from the norm of the true residual, if it takes up to `loss` from each
     /// result of arithmetic. A complex term has eight of those.
     pub(super) fn underflow(&self, loss: f64) -> f64 {
         8.0 * self.terms as f64 * loss
-    }
-
-    pub(super) fn epsilon(kind: ScalarKind) -> f64 {
-        if kind.part() == ScalarKind::F32 { f32::EPSILON.into() } else { f64::EPSILON }
-    }
-
-    pub(super) fn least_normal(kind: ScalarKind) -> f64 {
-        if kind.part() == ScalarKind::F32 { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE }
     }
 }

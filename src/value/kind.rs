@@ -107,6 +107,14 @@ impl ScalarKind {
         self.class() == Class::Float
     }
 
+    /// For a real or complex float: the ε of its parts, their least normal value and their greatest.
+    pub(crate) fn float_limits(self) -> [f64; 3] {
+        match self.part() == Self::F32 {
+            true => [f32::EPSILON, f32::MIN_POSITIVE, f32::MAX].map(f64::from),
+            false => [f64::EPSILON, f64::MIN_POSITIVE, f64::MAX],
+        }
+    }
+
     /// What `-inf` and `inf` stand for: themselves, or the least and the greatest whole value.
     pub(crate) fn bounds(self) -> [Value; 2] {
         [f64::NEG_INFINITY, f64::INFINITY].map(|infinity| match self.class() {

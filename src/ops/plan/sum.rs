@@ -91,29 +91,33 @@ impl<T: ValueType> Matrix<T> {
     }
 }
 
-/// The union by `op` of the left operand, and `addend` of each value of the right one.
+/// The union by `op` of the left operand, and the right one or its `negation`.
 struct Sum {
     op: Expression,
-    addend: Expression,
+    negation: Option<Expression>,
 }
 
 impl Sum {
     fn new(kind: ScalarKind, subtracts: bool) -> Result<Self> {
         Ok(match subtracts {
-            false => Self { op: Operator::Plus.into(), addend: Operator::First.into() },
+            false => Self { op: Operator::Plus.into(), negation: None },
             true => Self {
                 op: Expression::parse(reference::plus_negated(kind))?,
-                addend: Expression::parse(combine::NEGATED)?,
+                negation: Some(Expression::parse(combine::NEGATED)?),
             },
         })
     }
 
     fn variant(&self, kind: ScalarKind) -> Variant {
-        with_formula(&SUM, kind, &self.op).function("addend", &self.addend)
+        let addend = self.negation.clone().unwrap_or_else(|| Operator::First.into());
+        with_formula(&SUM, kind, &self.op).function("addend", &addend)
     }
 
     fn on_host(&self, a: &HostMatrix, b: &HostMatrix) -> Result<HostMatrix> {
-        let addend = map::on_host(b, &self.addend, Value::zero(b.kind()))?;
+        let addend = match &self.negation {
+            Some(negation) => map::on_host(b, negation, Value::zero(b.kind()))?,
+            None => b.clone(),
+        };
         combine::on_host(a, &addend, self.op.clone(), true)
     }
 

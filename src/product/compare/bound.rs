@@ -34,10 +34,7 @@ impl Standard {
     pub(super) fn of(problem: &Problem) -> Result<Self> {
         let kind = problem.a.matrix.kind();
         let [epsilon, min_positive, max] = match kind.class() {
-            Class::Float | Class::Complex if kind.part().bytes() == 4 => {
-                [f32::EPSILON, f32::MIN_POSITIVE, f32::MAX].map(f64::from)
-            }
-            Class::Float | Class::Complex => [f64::EPSILON, f64::MIN_POSITIVE, f64::MAX],
+            Class::Float | Class::Complex => kind.float_limits(),
             Class::Signed | Class::Unsigned | Class::Logical => return Ok(Self::Exact),
         };
         let Some((add, multiply)) = problem.options.semiring.names() else {
